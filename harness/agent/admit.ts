@@ -1,0 +1,32 @@
+import { excessOf, isObject, parseJson, show } from '../config/json.ts';
+import type { ToolCall } from '../model/model.ts';
+import type { Toolset } from '../model/toolset.ts';
+import { formatProblems } from '../schema/problem.ts';
+import type { Call } from './trace.ts';
+
+/** Checks a call's name and arguments. A rejected call carries the error that the model will get. */
+export function admit(toolCall: ToolCall, tools: Toolset, reply: number): Call {
+  const skill = tools.find(toolCall.name);
+  const parsed = parseJson(toolCall.arguments);
+  const readable = isObject(parsed) && !excessOf(parsed);
+  const call: Call = {
+    skill: skill?.name ?? toolCall.name,
+    arguments: readable ? parsed : toolCall.arguments,
+    reply,
+  };
+
+  if (!skill) return reject(call, 'unknown-skill', `There is no skill named ${show(toolCall.name)}.`);
+  if (!readable) {
+    return reject(
+      call,
+      'invalid-arguments',
+      `arguments must be a JSON object, not ${show(toolCall.arguments)}`,
+    );
+  }
+  const problems = skill.parameters.problems(parsed);
+  return problems.length > 0 ? reject(call, 'invalid-arguments', formatProblems(problems)) : call;
+}
+
+export function reject(call: Call, reason: NonNullable<Call['rejected']>, message: string): Call {
+  return { ...call, rejected: reason, error: { code: reason.toUpperCase().replace('-', '_'), message } };
+}

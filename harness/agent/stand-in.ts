@@ -1,0 +1,20 @@
+import { canonicalJson, type JsonObject } from '../config/json.ts';
+import { exampleOf } from '../schema/example.ts';
+import { SchemaNode } from '../schema/schema-node.ts';
+import type { Skill } from '../skill/skill.ts';
+import type { Call } from './trace.ts';
+
+const generated = new WeakMap<Skill, unknown>();
+
+/** The result for a call that has no mock and may not really run. */
+export function standIn(skill: Skill, args: JsonObject): Pick<Call, 'result' | 'source'> {
+  const samples = skill.samples.filter((sample) => !sample.fails);
+  const golden =
+    samples.find((sample) => canonicalJson(sample.arguments) === canonicalJson(args)) ?? samples[0];
+  if (golden) return { result: golden.result, source: 'stand-in' };
+
+  if (!generated.has(skill))
+    generated.set(skill, skill.returns ? exampleOf(new SchemaNode(skill.returns), true) : {});
+  // A made-up value fits the schema, but tells the model nothing.
+  return { result: generated.get(skill), source: 'empty stand-in' };
+}

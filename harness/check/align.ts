@@ -1,0 +1,106 @@
+import { resultsBefore } from '../agent/earlier-results.ts';
+import type { Call, Trace } from '../agent/trace.ts';
+import { Assignment } from '../schema/assignment.ts';
+import { mismatches } from '../schema/matcher.ts';
+import type { Problem } from '../schema/problem.ts';
+import type { ExpectedCall, Route } from '../suite/case.ts';
+
+/** One route laid beside the calls of a turn. */
+export interface Alignment {
+  route: Route;
+  pairs: Map<ExpectedCall, Call>;
+  missing: ExpectedCall[];
+  /** Calls that pair with nothing, retries aside. */
+  surplus: Call[];
+  /** Calls that repeat a paired one after it failed. They are no routing mistake. */
+  retries: Map<Call, ExpectedCall>;
+  /** The skills were called in order, arguments aside, as far as they were called. */
+  skillsInOrder: boolean;
+  /** Every expected call was made in order, with matching arguments. */
+  satisfied: boolean;
+}
+
+type Fits = (expected: ExpectedCall, call: Call) => boolean;
+
+export function argumentProblems(expected: ExpectedCall, call: Call, trace: Trace): Problem[] {
+  return mismatches(expected.arguments, call.arguments, resultsBefore(trace, call.reply));
+}
+
+export function align(route: Route, calls: Call[], trace: Trace): Alignment {
+  const sameSkill: Fits = (expected, call) =>
+    expected.skill === call.skill && call.rejected !== 'unknown-skill';
+  const sameCall: Fits = (expected, call) =>
+    sameSkill(expected, call) && argumentProblems(expected, call, trace).length === 0;
+
+  const inOrder = pairInOrder(route, calls, sameCall);
+  const satisfied = inOrder.size === route.flat().length;
+  const pairs = satisfied ? inOrder : pairFreely(route.flat(), calls, sameCall, sameSkill, trace);
+
+  const paired = new Set(pairs.values());
+  const retries = new Map<Call, ExpectedCall>();
+  for (const call of calls.filter((one) => !paired.has(one))) {
+    const retried = [...pairs].filter(
+      ([expected, first]) => sameSkill(expected, call) && isRetry(first, call, calls),
+    );
+    const [expected] = retried.find(([one]) => sameCall(one, call)) ?? retried[0] ?? [];
+    if (expected) retries.set(call, expected);
+  }
+  return {
+    route,
+    pairs,
+    missing: route.flat().filter((expected) => !pairs.has(expected)),
+    surplus: calls.filter((call) => !paired.has(call) && !retries.has(call)),
+    retries,
+    skillsInOrder: satisfied || pairInOrder(route, calls, sameSkill).size === pairs.size,
+    satisfied,
+  };
+}
+
+/** Completes each step as early as possible, which leaves the most calls for the later ones. */
+function pairInOrder(route: Route, calls: Call[], fits: Fits): Map<ExpectedCall, Call> {
+  const steps = route.map((step) => new Assignment(step, fits));
+  for (const call of calls) steps.find((step) => !step.complete)?.offer(call);
+  return new Map(steps.flatMap((step) => [...step.pairs]));
+}
+
+/** Pairs as many whole calls as possible, then each of the rest with the nearest call to its skill. */
+function pairFreely(
+  wanted: ExpectedCall[],
+  calls: Call[],
+  sameCall: Fits,
+  sameSkill: Fits,
+  trace: Trace,
+): Map<ExpectedCall, Call> {
+  const assignment = new Assignment(wanted, sameCall);
+  const free = calls.filter((call) => !assignment.offer(call));
+  const { pairs } = assignment;
+  for (const expected of wanted.filter((one) => !pairs.has(one))) {
+    const distance = (call: Call): number => argumentProblems(expected, call, trace).length;
+    const [nearest] = free
+      .filter((call) => sameSkill(expected, call))
+      .sort((a, b) => distance(a) - distance(b));
+    if (!nearest) continue;
+    pairs.set(expected, nearest);
+    free.splice(free.indexOf(nearest), 1);
+  }
+  return pairs;
+}
+
+/** Two attempts at one call: in different replies, with every attempt before the later one failed. */
+function isRetry(a: Call, b: Call, calls: Call[]): boolean {
+  const [first, last] = a.reply < b.reply ? [a, b] : [b, a];
+  const between = calls.filter(
+    ({ skill, reply }) => skill === a.skill && reply > first.reply && reply < last.reply,
+  );
+  const rivals = calls.filter(
+    (call) => call !== a && call !== b && call.skill === a.skill && call.reply === last.reply,
+  );
+  const failedBefore = calls.filter(
+    (call) => call.skill === a.skill && call.reply < last.reply && call.error,
+  );
+  return (
+    first.reply < last.reply &&
+    [first, ...between].every((call) => call.error) &&
+    rivals.length < failedBefore.length
+  );
+}

@@ -1,0 +1,143 @@
+import type { Call, Trace, TurnTrace } from '../agent/trace.ts';
+import { formatProblems } from '../schema/problem.ts';
+import type { Expectation, ExpectedCall } from '../suite/case.ts';
+import { type Alignment, align, argumentProblems } from './align.ts';
+import type { Finding } from './finding.ts';
+
+/** An expected call beside the call that was made in its place. Either may be missing. */
+export interface Row {
+  expected?: ExpectedCall;
+  call?: Call;
+  /** Rows that say nothing about routing. */
+  aside?: 'allowed' | 'retry' | 'not reached';
+  finding?: Finding;
+}
+
+export interface CallsCheck {
+  rows: Row[];
+  findings: Finding[];
+  /** The right skills in the right order, arguments aside. */
+  routed: boolean;
+  /** Further calls could still complete or mend this route. */
+  open: boolean;
+  alignment: Alignment;
+}
+
+/** Checks a turn's calls against each acceptable route, with the closest first. */
+export function checkRoutes(expect: Expectation, turn: TurnTrace, trace: Trace): CallsCheck[] {
+  const calls = turn.calls.filter((call) => !expect.ignore.includes(call.skill));
+  const checks = (expect.routes ?? [[]]).map((route) =>
+    checkRoute(align(route, calls, trace), expect, turn, trace),
+  );
+  return checks.sort(
+    (a, b) =>
+      Number(b.routed) - Number(a.routed) ||
+      a.findings.length - b.findings.length ||
+      b.alignment.pairs.size - a.alignment.pairs.size,
+  );
+}
+
+function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, trace: Trace): CallsCheck {
+  const { route, pairs, missing, surplus, retries, skillsInOrder, satisfied } = alignment;
+  const extraAllowed = expect.extra || !expect.routes;
+  const isBanned = (call: Call): boolean =>
+    call.rejected === 'unknown-skill' || expect.never.includes(call.skill);
+  const strays = surplus.filter((call) => !extraAllowed || isBanned(call));
+
+  const rows = turn.calls.map((call): Row => {
+    const expected = [...pairs].find(([, paired]) => paired === call)?.[0] ?? retries.get(call);
+    if (expected) {
+      const finding = argumentFinding(call, expected, trace);
+      return { expected, call, aside: retries.has(call) ? 'retry' : undefined, finding };
+    }
+    if (!strays.includes(call)) {
+      return { call, aside: 'allowed', finding: surplus.includes(call) ? argumentFinding(call) : undefined };
+    }
+    const replaced = missing[strays.indexOf(call)];
+    return { expected: replaced, call, finding: strayFinding(call, replaced, expect) };
+  });
+
+  // A turn that was cut short might have gone on to make the calls that are missing.
+  const cutShort = turn.ending !== 'answered' && turn.ending !== 'empty';
+  for (const expected of missing.slice(strays.length)) {
+    const finding: Finding = {
+      kind: 'no-call',
+      message: `${expected.skill} was not called`,
+      skill: expected.skill,
+    };
+    const next = route
+      .flat()
+      .slice(route.flat().indexOf(expected))
+      .find((later) => pairs.has(later));
+    const position = cutShort || !next ? rows.length : rows.findIndex((row) => row.expected === next);
+    rows.splice(position, 0, cutShort ? { expected, aside: 'not reached' } : { expected, finding });
+  }
+
+  const findings = rows.flatMap((row) => row.finding ?? []);
+  const allCalled = missing.length === 0;
+  const argumentsSwapped = allCalled && !satisfied && findings.length === 0;
+  const skippedAhead = !skillsInOrder && cutShort && strays.length === 0;
+  if ((allCalled && !skillsInOrder) || argumentsSwapped || skippedAhead)
+    findings.push(orderFinding(alignment, turn));
+
+  const routed = allCalled && strays.length === 0 && skillsInOrder;
+  const open = strays.length === 0 && (extraAllowed ? !satisfied : skillsInOrder && !allCalled);
+  return { rows, findings, routed, open, alignment };
+}
+
+function argumentFinding(call: Call, expected?: ExpectedCall, trace: Trace = []): Finding | undefined {
+  const { skill, rejected, error } = call;
+  if (rejected === 'invalid-arguments')
+    return { kind: rejected, message: `${skill}: ${error?.message}`, skill };
+  if (!expected) return undefined;
+  if (rejected === 'call-limit')
+    return { kind: rejected, message: `${skill} came after agent.maxCalls was reached`, skill };
+  const problems = argumentProblems(expected, call, trace);
+  return problems.length > 0
+    ? { kind: 'wrong-arguments', message: `${skill}: ${formatProblems(problems)}`, skill }
+    : undefined;
+}
+
+function strayFinding(
+  { skill, rejected }: Call,
+  replaced: ExpectedCall | undefined,
+  { never }: Expectation,
+): Finding {
+  if (rejected === 'unknown-skill') {
+    return {
+      kind: 'invented-skill',
+      message: `called ${skill}, which is not offered`,
+      skill: replaced?.skill ?? skill,
+    };
+  }
+  if (never.includes(skill))
+    return { kind: 'forbidden-call', message: `called ${skill}, which is in "never"`, skill };
+  if (!replaced) return { kind: 'needless-call', message: `called ${skill}, which was not needed`, skill };
+  return {
+    kind: 'wrong-skill',
+    message: `called ${skill} instead of ${replaced.skill}`,
+    skill: replaced.skill,
+  };
+}
+
+function orderFinding({ route, pairs }: Alignment, turn: TurnTrace): Finding {
+  const positionOf = (expected: ExpectedCall): number => {
+    const call = pairs.get(expected);
+    return call ? turn.calls.indexOf(call) : Number.POSITIVE_INFINITY;
+  };
+  for (const [index, step] of route.entries()) {
+    for (const due of step) {
+      const early = route
+        .slice(index + 1)
+        .flat()
+        .find((later) => positionOf(later) < positionOf(due));
+      if (!early) continue;
+      const message =
+        early.skill === due.skill
+          ? `the calls to ${due.skill} are swapped`
+          : `called ${early.skill} before ${due.skill}`;
+      return { kind: 'wrong-order', message, skill: due.skill };
+    }
+  }
+  return { kind: 'wrong-order', message: 'the calls are out of order' };
+}

@@ -1,0 +1,26 @@
+export const FINDING_KINDS = [
+  'wrong-skill',
+  'no-call',
+  'needless-call',
+  'invented-skill',
+  'forbidden-call',
+  'wrong-order',
+  'invalid-arguments',
+  'wrong-arguments',
+  'wrong-answer',
+  'no-answer',
+  'malformed-call',
+  'truncated',
+  'call-limit',
+  'missing-skill',
+  'not-caught',
+] as const;
+
+export interface Finding {
+  kind: (typeof FINDING_KINDS)[number];
+  message: string;
+  /** The skill that was expected, or else the one that was called. */
+  skill?: string;
+  /** Counted from 1; only in a case of several turns. */
+  turn?: number;
+}

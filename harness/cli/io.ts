@@ -1,0 +1,23 @@
+import type { Environment } from '../config/secrets.ts';
+
+export interface Output {
+  write(text: string): unknown;
+  isTTY?: boolean;
+  columns?: number;
+}
+
+/** The process, as commands see it. */
+export interface Io {
+  cwd: string;
+  env: Environment;
+  stdout: Output;
+  stderr: Output;
+  /** The words that start this program from `cwd`. */
+  program: string[];
+  interrupt: AbortSignal;
+}
+
+export function usesColour({ env }: Io, output: Output): boolean {
+  if (env.NO_COLOR) return false;
+  return env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : Boolean(output.isTTY) && env.TERM !== 'dumb';
+}

@@ -1,0 +1,61 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { type AgentConfig, readAgentConfig } from './agent-config.ts';
+import { Field } from './field.ts';
+import type { Source } from './find-files.ts';
+import { type GatesConfig, readGatesConfig } from './gates-config.ts';
+import { type ModelConfig, readModelConfig } from './model-config.ts';
+import { readDocuments } from './read-file.ts';
+
+export interface Config {
+  folder: string;
+  skills: Source[];
+  suites: Source[];
+  model?: ModelConfig;
+  recordings: string;
+  reports: string;
+  /** Risk levels, groups or skill names; checked once the library is loaded. */
+  execute: Field[];
+  agent: AgentConfig;
+  gates: GatesConfig;
+}
+
+const KEYS = ['skills', 'suites', 'model', 'recordings', 'reports', 'execute', 'agent', 'gates'];
+
+/** Reads `file`, or else the skillgauge.yaml in `cwd` if there is one. */
+export function loadConfig(cwd: string, file?: string): Config {
+  const path = file === undefined ? findDefault(cwd) : resolve(cwd, file);
+  const [first, second] = path === undefined ? [] : readDocuments(path);
+  second?.fail('the config holds a second YAML document', 'Remove the "---" line above this one.');
+  const root = (first ?? new Field({}, { file: cwd, lineOf: () => undefined })).only(KEYS);
+  const folder = path === undefined ? cwd : dirname(path);
+
+  const pathOf = (field: Field): string => field.text().replaceAll('\\', '/');
+  const sources = (key: string): Source[] =>
+    root
+      .at(key)
+      .given?.oneOrMany()
+      .map((field) => ({ pattern: pathOf(field), folder, field })) ?? [{ pattern: key, folder }];
+  const outputFolder = (key: string, fallback: string): string =>
+    resolve(folder, root.at(key).given ? pathOf(root.at(key)) : fallback);
+
+  return {
+    folder,
+    skills: sources('skills'),
+    suites: sources('suites'),
+    model: root.at('model').given && readModelConfig(root.at('model')),
+    recordings: outputFolder('recordings', 'fixtures/recordings'),
+    reports: outputFolder('reports', 'reports'),
+    execute: root.at('execute').oneOrMany(),
+    agent: readAgentConfig(root.at('agent')),
+    gates: readGatesConfig(root.at('gates')),
+  };
+}
+
+// A config missed over its spelling would leave the run with no model and no gates, and green.
+function findDefault(cwd: string): string | undefined {
+  const name = readdirSync(cwd)
+    .sort()
+    .find((entry) => /^skillgauge\.ya?ml$/i.test(entry));
+  return name && join(cwd, name);
+}

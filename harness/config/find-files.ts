@@ -1,0 +1,55 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { globSync, isDynamicPattern } from 'tinyglobby';
+import type { Field } from './field.ts';
+import { compareText } from './json.ts';
+
+/** A folder, file or glob from the config. */
+export interface Source {
+  pattern: string;
+  folder: string;
+  /** Absent for a default, which need not exist. */
+  field?: Field;
+}
+
+export interface FoundFile {
+  path: string;
+  /** False when it only lay in a listed folder, where unrelated files are normal. */
+  named: boolean;
+}
+
+/** Sorted, because the order of skills is part of what a model sees. */
+export function glob(patterns: string[], folder: string): string[] {
+  const options = { absolute: true, caseSensitiveMatch: false, ignore: ['**/node_modules/**'] };
+  return globSync(patterns, { ...options, cwd: folder })
+    .sort(compareText)
+    .map((path) => resolve(path));
+}
+
+export function findFiles(sources: Source[], inFolder: string[]): FoundFile[] {
+  const found = new Map<string, FoundFile>();
+  for (const source of sources) {
+    const files = expand(source, inFolder);
+    if (files.length === 0) {
+      source.field?.fail(
+        `"${source.pattern}" matches no file that can be loaded`,
+        `Paths are relative to the config file, and folders are searched for ${inFolder.join(', ')}.`,
+      );
+    }
+    for (const file of files)
+      found.set(file.path, found.get(file.path)?.named ? { ...file, named: true } : file);
+  }
+  return [...found.values()];
+}
+
+function expand({ pattern, folder }: Source, inFolder: string[]): FoundFile[] {
+  const path = resolve(folder, pattern);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return glob(inFolder, path).map((file) => ({ path: file, named: false }));
+  if (stats) return [{ path, named: true }];
+  if (!isDynamicPattern(pattern)) return [];
+  const options = { cwd: folder, absolute: true, onlyFiles: false, expandDirectories: false };
+  return globSync(pattern, { ...options, ignore: ['**/node_modules/**'] })
+    .sort(compareText)
+    .flatMap((match) => expand({ pattern: match, folder }, inFolder));
+}

@@ -1,0 +1,70 @@
+export type JsonObject = Record<string, unknown>;
+export type Path = readonly (string | number)[];
+
+export const MAX_NESTING = 100;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key or index without reaching inherited ones such as `constructor`. */
+export function own(value: unknown, key: string | number): unknown {
+  const has = typeof value === 'object' && value !== null && Object.hasOwn(value, key);
+  return has ? (value as JsonObject)[key] : undefined;
+}
+
+export function valueAt(value: unknown, path: Path): unknown {
+  return path.reduce(own, value);
+}
+
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Equal values give equal text, whatever the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_key, item: unknown) =>
+    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b))) : item,
+  );
+}
+
+/** Orders by code unit, which unlike `localeCompare` is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function formatPath(path: Path): string {
+  return path
+    .map((step, index) => (typeof step === 'number' ? `[${step}]` : index === 0 ? step : `.${step}`))
+    .join('');
+}
+
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** A value as messages quote it. */
+export function show(value: unknown, length = 120): string {
+  return value === undefined ? 'nothing' : clip(JSON.stringify(value), length);
+}
+
+/** Stops at the first excess, so cycles and alias bombs cost no more than the limits. */
+export function excessOf(value: unknown, maxValues = Number.POSITIVE_INFINITY): 'depth' | 'size' | undefined {
+  let count = 0;
+  const walk = (item: unknown, depth: number): 'depth' | 'size' | undefined => {
+    if (++count > maxValues) return 'size';
+    if (typeof item !== 'object' || item === null) return undefined;
+    if (depth >= MAX_NESTING) return 'depth';
+    for (const child of Object.values(item)) {
+      const excess = walk(child, depth + 1);
+      if (excess) return excess;
+    }
+    return undefined;
+  };
+  return walk(value, 0);
+}

@@ -1,0 +1,26 @@
+import type { ModelConfig } from '../config/model-config.ts';
+import type { Environment } from '../config/secrets.ts';
+import { TrialError } from './model.ts';
+
+export interface Endpoint {
+  baseUrl: string;
+  apiKey?: string;
+  /** Whether the user's OPENAI_* settings, such as the organisation, are meant for this address. */
+  isOwnAccount: boolean;
+}
+
+/** A `baseUrl` in the config gets no key unless `apiKeyEnv` names one. */
+export function endpointOf({ baseUrl, apiKeyEnv }: ModelConfig, env: Environment): Endpoint {
+  const keyName = apiKeyEnv ?? (baseUrl === undefined ? 'OPENAI_API_KEY' : undefined);
+  const apiKey = (keyName && env[keyName]?.trim()) || undefined;
+  const address = baseUrl ?? (env.OPENAI_BASE_URL?.trim() || undefined);
+  if (!apiKey && (apiKeyEnv !== undefined || address === undefined)) {
+    // A value that is not in the style of a variable's name may be a pasted key.
+    const name = /^[A-Z0-9_]+$/.test(keyName ?? '') ? keyName : 'the variable that apiKeyEnv names';
+    throw new TrialError(`there is no recording, and ${name} is not set`, 'Set the key, then run again.');
+  }
+  if (apiKey && !/^[\x21-\x7e]+$/.test(apiKey)) {
+    throw new TrialError(`${keyName} holds spaces or other characters that no key has`, 'Set the key again.');
+  }
+  return { baseUrl: address ?? 'https://api.openai.com/v1', apiKey, isOwnAccount: baseUrl === undefined };
+}

@@ -1,0 +1,30 @@
+import type { Host } from '../config/host.ts';
+import type { ModelConfig } from '../config/model-config.ts';
+import { endpointOf } from './endpoint.ts';
+import { type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
+import { withRetries } from './retry.ts';
+
+/** The configured model. Its key is read, and its SDK loaded, only when a recording is missing. */
+export function liveModel(
+  config: ModelConfig,
+  { env, redact, interrupt }: Host,
+  onFailure: () => void,
+): Model {
+  let connection: Promise<Model> | undefined;
+  async function connect(): Promise<Model> {
+    const endpoint = endpointOf(config, env);
+    const { chatAttempt } = await import('./chat.ts');
+    return withRetries(chatAttempt(config, endpoint), { ...config, interrupt, onFailure });
+  }
+
+  return {
+    async reply(request: ModelRequest): Promise<Reply> {
+      connection ??= connect();
+      try {
+        return redact(await (await connection).reply(request));
+      } catch (error) {
+        throw error instanceof TrialError ? new TrialError(redact(error.message), error.nextStep) : error;
+      }
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { canonicalJson } from '../config/json.ts';
+import type { ModelConfig } from '../config/model-config.ts';
+import type { Outcome } from '../skill/outcome.ts';
+import { digest } from './digest.ts';
+import { type Message, type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
+import type { Entry } from './recording-file.ts';
+import type { Recordings } from './recordings.ts';
+
+export const MODES = ['auto', 'live', 'replay'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** What one trial took from the model and the recordings. */
+export interface Ledger {
+  requests: number;
+  replayed: number;
+  replies: Reply[];
+  keys: string[];
+}
+
+/** One trial's view of the recorder. */
+export interface Tape {
+  model: Model;
+  /** Gives a real skill result once, and its recording from then on. `identity` names the call. */
+  outcome(identity: unknown[], execute: () => Promise<Outcome>): Promise<Outcome>;
+  ledger: Ledger;
+}
+
+/** Wraps a model so that no sample is paid for twice. */
+export class Recorder {
+  private readonly identity: string;
+  /** Asked for in this run, so that even `live` pays once for identical requests. */
+  private readonly asked = new Map<string, Promise<Reply>>();
+
+  constructor(
+    { name, api, params }: ModelConfig,
+    private readonly live: Model,
+    private readonly recordings: Recordings,
+    private readonly mode: Mode,
+  ) {
+    this.identity = canonicalJson([name, api, params]);
+  }
+
+  tape(caseId: string, sample: number): Tape {
+    const ledger: Ledger = { requests: 0, replayed: 0, replies: [], keys: [] };
+    const labelFor = (key: string): Entry => ({ case: caseId, sample, step: ledger.keys.push(key), key });
+    return {
+      ledger,
+      model: { reply: (request) => this.reply(request, labelFor(this.keyOf(request)), ledger) },
+      outcome: (identity, execute) => {
+        // The keys so far stand for the conversation, and for the call's position in it.
+        const key = digest(canonicalJson([caseId, ledger.keys, identity]));
+        return this.outcome(labelFor(key), execute);
+      },
+    };
+  }
+
+  // This is part of the stored format: a change here orphans every recording.
+  private keyOf({ messages, tools, sample }: ModelRequest): string {
+    return digest(
+      `${this.identity}\n${tools.digest}\n${sample}\n${JSON.stringify(messages.map(seenPartOf))}`,
+    );
+  }
+
+  private stored(key: string): Entry | undefined {
+    return this.mode === 'live' ? undefined : this.recordings.get(key);
+  }
+
+  private async reply(request: ModelRequest, label: Entry, ledger: Ledger): Promise<Reply> {
+    const known = this.stored(label.key)?.reply ?? this.asked.get(label.key);
+    const reply = await (known ?? this.ask(request, label));
+    ledger[known ? 'replayed' : 'requests']++;
+    ledger.replies.push(reply);
+    return reply;
+  }
+
+  private ask(request: ModelRequest, label: Entry): Promise<Reply> {
+    if (this.mode === 'replay') {
+      throw new TrialError(
+        'there is no recording: the case is new, or a skill, prompt or model setting has changed',
+        'Run without --mode replay to record it.',
+      );
+    }
+    const pending = this.live.reply(request).then((reply) => {
+      this.recordings.add({ ...label, reply });
+      return reply;
+    });
+    this.asked.set(label.key, pending);
+    return pending;
+  }
+
+  private async outcome(label: Entry, execute: () => Promise<Outcome>): Promise<Outcome> {
+    const stored = this.stored(label.key)?.outcome;
+    if (stored) return stored;
+    const outcome = await execute();
+    if (this.mode !== 'replay') this.recordings.add({ ...label, outcome });
+    return outcome;
+  }
+}
+
+function seenPartOf(message: Message): unknown[] {
+  if (message.role === 'tool') return [message.role, message.callId, message.text];
+  if (message.role !== 'assistant') return [message.role, message.text];
+  const { text, calls, carry } = message.reply;
+  return [message.role, text, calls.map((call) => [call.id, call.name, call.arguments, call.carry]), carry];
+}

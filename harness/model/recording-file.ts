@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs';
+import { InputError } from '../config/input-error.ts';
+import { isObject, own, parseJson } from '../config/json.ts';
+import type { Outcome } from '../skill/outcome.ts';
+import type { Reply } from './model.ts';
+
+export const RECORDING_FORMAT = 1;
+export const HEADER = JSON.stringify({ format: RECORDING_FORMAT });
+
+/** One line of a recordings file. `case` and `step` only serve to sort and to read it. */
+export interface Entry {
+  case: string;
+  sample: number;
+  step: number;
+  key: string;
+  reply?: Reply;
+  outcome?: Outcome;
+}
+
+const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})/;
+
+/** Empty when the file is gone, as when another run has just folded it in. */
+export function readEntries(file: string): Entry[] {
+  let text: string;
+  try {
+    text = new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    if (own(error, 'code') === 'ENOENT') return [];
+    throw error;
+  }
+  const lines = text.split('\n');
+  return lines.flatMap((line, index) => {
+    if (line.trim() === '' || CONFLICT_MARKER.test(line)) return [];
+    const value = parseJson(line);
+    if (isEntry(value)) return [value];
+    const place = { file, line: index + 1 };
+    const format = own(value, 'format');
+    if (format === RECORDING_FORMAT) return [];
+    if (format !== undefined) {
+      throw new InputError(
+        `these recordings have format ${format}, which is unknown`,
+        'Upgrade skillgauge.',
+        place,
+      );
+    }
+    // A last line with no line break was cut short by a crash.
+    if (index === lines.length - 1) return [];
+    throw new InputError(
+      'this recording is damaged',
+      'Restore the file, or delete the line to record it again.',
+      place,
+    );
+  });
+}
+
+function isEntry(value: unknown): value is Entry {
+  if (!isObject(value) || typeof value.key !== 'string' || typeof value.case !== 'string') return false;
+  const { reply, outcome } = value;
+  if (!isObject(reply)) return isObject(outcome);
+  const isCall = (call: unknown): boolean =>
+    ['id', 'name', 'arguments'].every((key) => typeof own(call, key) === 'string');
+  return typeof reply.text === 'string' && Array.isArray(reply.calls) && reply.calls.every(isCall);
+}

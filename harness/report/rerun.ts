@@ -1,0 +1,22 @@
+import type { Run, Trial } from '../run/record.ts';
+import { selectorOf } from '../suite/select.ts';
+import { plain } from './plain.ts';
+
+/** The command that repeats one case. `invocation` is how the user starts a run, with its config. */
+export function rerunCommand(invocation: string[], run: Run, trial: Trial): string {
+  const words = [...invocation, '--grep', selectorOf(trial.case)];
+  if (trial.stage !== 'model') words.push('--only', trial.stage);
+  else if (run.model) {
+    if (run.model.repeat > 1) words.push('--repeat', String(run.model.repeat));
+    if (run.model.mode === 'replay') words.push('--mode', 'replay');
+  }
+  return words.map(quote).join(' ');
+}
+
+function quote(word: string): string {
+  if (/^[\w./:@-]+$/.test(word)) return word;
+  if (plain(word) === word) return `'${word.replaceAll("'", "'\\''")}'`;
+  // Such characters cannot be printed as they are, so the shell is left to spell them out.
+  const bytes = [...Buffer.from(word)].map((byte) => `\\x${byte.toString(16).padStart(2, '0')}`);
+  return `$'${bytes.join('')}'`;
+}

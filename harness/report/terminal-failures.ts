@@ -1,0 +1,105 @@
+import { formatPlace } from '../config/input-error.ts';
+import { clip, show } from '../config/json.ts';
+import type { RowRecord, Run, Trial, TurnRecord } from '../run/record.ts';
+import { counted } from '../stats/format.ts';
+import type { Pen } from './pen.ts';
+import { rerunCommand } from './rerun.ts';
+
+const MAX_FAILURES = 50;
+const MAX_CAUSES = 5;
+const MAX_ROWS = 20;
+
+/** One block for each case that failed in a stage, showing its first failed trial. */
+export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[] {
+  const failed = run.trials.filter(({ status }) => status === 'fail');
+  const groups = groupBy(failed, (trial) => `${trial.stage} ${trial.case}`).sort(
+    ([a], [b]) =>
+      Number(a.stage === 'model') - Number(b.stage === 'model') ||
+      Number(!!b.critical) - Number(!!a.critical),
+  );
+  const blocks = groups.slice(0, MAX_FAILURES).map(([trial, ...others]) => {
+    const repeat = trial.stage === 'model' ? (run.model?.repeat ?? 1) : 1;
+    const labels = [
+      trial.critical ? `${trial.stage}, critical` : trial.stage,
+      ...(repeat > 1 ? [`${others.length + 1} of ${repeat} trials`] : []),
+      ...(trial.place ? [formatPlace(trial.place)] : []),
+    ];
+    return [
+      pen.line(`✗ ${trial.case} (${labels.join(', ')})`, 'red'),
+      ...trial.findings
+        .slice(0, MAX_ROWS)
+        .map(({ kind, message, turn }) =>
+          pen.line(`${kind}: ${turn ? `in turn ${turn}, ` : ''}${clip(message, 600)}`, 'bold', 2),
+        ),
+      ...(trial.turns ?? []).flatMap((turn) => turnLines(turn, pen)),
+      ...(trial.notes ?? []).map((note) => pen.line(note, 'yellow', 2)),
+      // Never wrapped, so that it can be copied.
+      `  ${pen.paint(rerunCommand(invocation, run, trial), 'dim')}`,
+    ].join('\n');
+  });
+  const rest = groups.length - blocks.length;
+  return rest > 0
+    ? [...blocks, pen.line(`… and ${counted(rest, 'more failure')}, in the run record.`)]
+    : blocks;
+}
+
+/** An outage hits many trials alike, so each cause is shown once. */
+export function errorBlocks(run: Run, pen: Pen): string[] {
+  const errored = run.trials.filter(({ error }) => error);
+  const groups = groupBy(errored, (trial) => trial.error?.message ?? '');
+  const blocks = groups.slice(0, MAX_CAUSES).map((trials) => {
+    const ids = [...new Set(trials.map((trial) => trial.case))];
+    return [
+      pen.line(
+        `! ${counted(trials.length, 'trial')} could not be run: ${trials[0].error?.message}`,
+        'yellow',
+      ),
+      pen.line(`Cases: ${listed(ids, 5)}`, undefined, 2),
+      pen.line(trials[0].error?.nextStep ?? '', undefined, 2),
+    ].join('\n');
+  });
+  const rest = groups.length - blocks.length;
+  return rest > 0
+    ? [...blocks, pen.line(`… and ${counted(rest, 'more cause')}, in the run record.`)]
+    : blocks;
+}
+
+export function listed(names: string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? `, and ${names.length - most} more` : '');
+}
+
+function turnLines({ user, answer, rows }: TurnRecord, pen: Pen): string[] {
+  const cells = rows.slice(0, MAX_ROWS).map((row) => ({
+    cells: [
+      row.finding ? '✗' : row.aside || row.call?.rejected ? '·' : '✓',
+      expectedCell(row),
+      actualCell(row),
+    ],
+    tone: row.finding ? ('red' as const) : undefined,
+  }));
+  return [
+    pen.line(`User: ${clip(user, 300)}`, undefined, 2),
+    ...(rows.length > 0 ? [pen.table(['', 'Expected', 'Actual'], cells, [0.02, 0.49, 0.49])] : []),
+    ...(answer ? [pen.line(`Answer: ${clip(answer, 300)}`, undefined, 2)] : []),
+  ];
+}
+
+function expectedCell({ expected, aside }: RowRecord): string {
+  if (!expected || aside === 'retry') return aside ? `(${aside})` : '(no call)';
+  return expected.arguments === '{}' ? expected.skill : `${expected.skill} ${clip(expected.arguments, 200)}`;
+}
+
+function actualCell({ call, aside }: RowRecord): string {
+  if (!call) return aside ? `(${aside})` : '(no call)';
+  return `${clip(call.skill, 100)} ${show(call.arguments, 200)}${call.error ? ` → ${call.error.code}` : ''}`;
+}
+
+function groupBy(trials: Trial[], keyOf: (trial: Trial) => string): [Trial, ...Trial[]][] {
+  const groups = new Map<string, [Trial, ...Trial[]]>();
+  for (const trial of trials) {
+    const group = groups.get(keyOf(trial));
+    if (group) group.push(trial);
+    else groups.set(keyOf(trial), [trial]);
+  }
+  return [...groups.values()];
+}

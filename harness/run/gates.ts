@@ -1,0 +1,123 @@
+import { type GatesConfig, RATE_NAMES, type RateName, type Threshold } from '../config/gates-config.ts';
+import { counted, percent } from '../stats/format.ts';
+import { rateOf } from '../stats/rate.ts';
+import { type Case, expectedCalls, judgesRouting } from '../suite/case.ts';
+import { JUDGES, tallyByCase } from './metrics.ts';
+import type { Gate, Run, Stage, Trial, Verdict } from './record.ts';
+
+export interface Evidence {
+  gates: GatesConfig;
+  cases: Case[];
+  selected: Case[];
+  stages: Run['stages'];
+  trials: Trial[];
+  /** The model stage was asked for by name, so its absence cannot pass. */
+  modelDemanded: boolean;
+  interrupted: boolean;
+}
+
+type Ruling = Omit<Gate, 'name'>;
+
+const MEASURES: Record<RateName, (testCase: Case) => boolean> = {
+  routing: judgesRouting,
+  arguments: (testCase) => expectedCalls(testCase).length > 0,
+  pass: () => true,
+};
+
+// A mean of thirds or tenths can land a rounding error below the threshold that it equals.
+const ROUNDING = 1e-9;
+
+const BY_ONLY: Ruling = { status: 'left out', reason: '--only leaves out its stage' };
+const BY_GREP: Ruling = { status: 'left out', reason: '--grep leaves out its cases' };
+const NO_MODEL: Ruling = { status: 'undecided', reason: 'nothing to measure: no model is configured' };
+
+export function verdictOf(gates: Gate[]): Verdict {
+  return (
+    (['fail', 'undecided'] as const).find((worst) => gates.some(({ status }) => status === worst)) ?? 'pass'
+  );
+}
+
+export function decideGates(evidence: Evidence): Gate[] {
+  const { gates, cases, selected, stages, trials, modelDemanded, interrupted } = evidence;
+  const statusOf = (stage: Stage): string | undefined => stages.find(({ name }) => name === stage)?.status;
+  const modelTrials = trials.filter(({ stage }) => stage === 'model');
+
+  /** Rules on a gate over the model trials of the cases that it covers. */
+  const modelGate = (
+    name: string,
+    covers: (testCase: Case) => boolean,
+    rule: (own: Trial[]) => Ruling,
+  ): Gate => {
+    const ids = new Set(selected.filter(covers).map(({ id }) => id));
+    if (statusOf('model') === 'left out') return { name, ...BY_ONLY };
+    if (ids.size === 0 && cases.some(covers)) return { name, ...BY_GREP };
+    if (statusOf('model') === 'no model') return { name, ...NO_MODEL };
+    return { name, ...rule(modelTrials.filter((trial) => ids.has(trial.case))) };
+  };
+
+  const scripted = trials.filter(({ stage }) => stage === 'scripted');
+  const decided: Gate[] = [
+    { name: 'scripted', ...(statusOf('scripted') === 'ran' ? allMustPass(scripted) : BY_ONLY) },
+  ];
+  for (const name of RATE_NAMES) {
+    const threshold = gates[name];
+    if (threshold) decided.push(modelGate(name, MEASURES[name], (own) => ruleOnRate(name, threshold, own)));
+  }
+  const hasThreshold =
+    gates.pass || decided.some(({ name, reason }) => name === 'routing' && reason !== BY_GREP.reason);
+  if (!hasThreshold && (statusOf('model') !== 'no model' || modelDemanded)) {
+    decided.push(modelGate('every case', () => true, allMustPass));
+  }
+  if (cases.some(({ critical }) => critical)) {
+    decided.push(modelGate('critical', ({ critical }) => critical, allMustPass));
+    const leftOut =
+      cases.filter(({ critical }) => critical).length - selected.filter(({ critical }) => critical).length;
+    if (leftOut > 0 && decided.at(-1)?.status !== 'left out') {
+      decided.push({
+        name: 'critical',
+        status: 'left out',
+        reason: `--grep leaves out ${counted(leftOut, 'critical case')}`,
+      });
+    }
+  }
+  if (interrupted) decided.push({ name: 'finished', status: 'undecided', reason: 'the run was interrupted' });
+  return decided;
+}
+
+function allMustPass(trials: Trial[]): Ruling {
+  const idsWith = (status?: Trial['status']): string[] => [
+    ...new Set(trials.filter((trial) => !status || trial.status === status).map((trial) => trial.case)),
+  ];
+  const total = counted(idsWith().length, 'case');
+  const naming = (ids: string[], what: string): string =>
+    `${ids.length} of ${total} ${what}: ${ids.slice(0, 3).join(', ')}${ids.length > 3 ? ', …' : ''}`;
+  const [failed, errored] = [idsWith('fail'), idsWith('error')];
+  if (failed.length > 0) return { status: 'fail', reason: naming(failed, 'failed') };
+  if (errored.length > 0) return { status: 'undecided', reason: naming(errored, 'could not be run') };
+  return { status: 'pass', reason: `${total} passed` };
+}
+
+/** Errored trials decide nothing: the gate must come out the same whether they pass or fail. */
+function ruleOnRate(name: RateName, { min, confident }: Threshold, trials: Trial[]): Ruling {
+  const figureWith = (errorsAs: boolean | undefined): number | undefined => {
+    const rate = rateOf(
+      tallyByCase(trials, (trial) => (trial.status === 'error' ? errorsAs : JUDGES[name](trial))),
+    );
+    return confident ? rate?.low : rate?.value;
+  };
+  const errors = counted(trials.filter(({ status }) => status === 'error').length, 'errored trial');
+  const [measured, worst = 0, best = 1] = [undefined, false, true].map(figureWith);
+  if (measured === undefined) {
+    return {
+      status: 'undecided',
+      reason: `nothing to measure${trials.some(({ error }) => error) ? `: ${errors}` : ''}`,
+    };
+  }
+  const figure = `${confident ? 'the lower bound ' : ''}${percent(measured)}`;
+  if (worst >= min - ROUNDING)
+    return { status: 'pass', reason: `${figure} meets the minimum of ${percent(min)}` };
+  if (best < min - ROUNDING)
+    return { status: 'fail', reason: `${figure} is below the minimum of ${percent(min)}` };
+  const range = `${percent(worst)} to ${percent(best)}`;
+  return { status: 'undecided', reason: `${errors} could make it ${range}; the minimum is ${percent(min)}` };
+}

@@ -1,0 +1,34 @@
+import { RATE_NAMES, type RateName } from '../config/gates-config.ts';
+import { passPowerK, rateOf, type Tally } from '../stats/rate.ts';
+import type { Run, Trial } from './record.ts';
+
+/** Undefined keeps a trial out of the rate. */
+export type Judge = (trial: Trial) => boolean | undefined;
+
+export const JUDGES: Record<RateName, Judge> = {
+  routing: (trial) => trial.routed,
+  arguments: (trial) => trial.argumentsRight,
+  pass: (trial) => (trial.status === 'error' ? undefined : trial.status === 'pass'),
+};
+
+export function tallyByCase(trials: Trial[], judge: Judge): Tally[] {
+  const tallies = new Map<string, Tally>();
+  for (const trial of trials) {
+    const success = judge(trial);
+    if (success === undefined) continue;
+    const { successes, trials: count } = tallies.get(trial.case) ?? { successes: 0, trials: 0 };
+    tallies.set(trial.case, { successes: successes + Number(success), trials: count + 1 });
+  }
+  return [...tallies.values()];
+}
+
+export function metricsOf(modelTrials: Trial[]): Run['metrics'] {
+  const metrics: Run['metrics'] = {};
+  for (const name of RATE_NAMES) metrics[name] = rateOf(tallyByCase(modelTrials, JUDGES[name]));
+  const tallies = tallyByCase(modelTrials, JUDGES.pass);
+  for (let k = 1; ; k++) {
+    const value = passPowerK(tallies, k);
+    if (value === undefined) return metrics;
+    metrics.passK = [...(metrics.passK ?? []), { k, value }];
+  }
+}

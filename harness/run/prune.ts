@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { glob } from '../config/find-files.ts';
+import { InputError } from '../config/input-error.ts';
+import { own } from '../config/json.ts';
+import { readDocuments } from '../config/read-file.ts';
+import type { Case } from '../suite/case.ts';
+import { runModelStage, type Sampling } from './model-stage.ts';
+import { RUN_FORMAT, type Trial } from './record.ts';
+import { RUN_FILE } from './save.ts';
+import type { StageContext } from './trial.ts';
+
+/** The recordings that neither these trials, nor further repeats of them, nor a saved run would replay. */
+export async function findStaleKeys(
+  trials: Trial[],
+  cases: Case[],
+  sampling: Sampling,
+  context: StageContext,
+): Promise<Set<string>> {
+  const entries = sampling.recordings.all();
+  const samples = [...new Set(entries.map(({ sample }) => sample))].filter(
+    (sample) => !sampling.samples.includes(sample),
+  );
+  const repeats = await runModelStage(
+    cases,
+    { ...sampling, samples, mode: 'replay', onProgress: undefined },
+    context,
+  );
+  const needed = new Set(
+    [...trials, ...repeats.trials, ...savedTrials(context.config.reports)].flatMap(
+      (trial) => trial.recordings ?? [],
+    ),
+  );
+  return new Set(entries.map(({ key }) => key).filter((key) => !needed.has(key)));
+}
+
+/** From runs that the user kept under another name, such as baseline.json. */
+function savedTrials(reports: string): Trial[] {
+  const files = existsSync(reports)
+    ? glob(['**/*.json'], reports).filter((file) => basename(file) !== RUN_FILE)
+    : [];
+  return files.flatMap(readDocuments).flatMap(({ value, place }) => {
+    const [format, trials] = [own(value, 'format'), own(value, 'trials')];
+    if (format === undefined || !Array.isArray(trials)) return [];
+    if (format === RUN_FORMAT) return trials as Trial[];
+    throw new InputError(
+      `this saved run has format ${format}, so its recordings are unknown`,
+      'Upgrade skillgauge.',
+      place,
+    );
+  });
+}

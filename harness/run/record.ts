@@ -1,0 +1,107 @@
+import type { Call, Ending } from '../agent/trace.ts';
+import type { Row } from '../check/check-calls.ts';
+import type { Finding } from '../check/finding.ts';
+import type { RateName } from '../config/gates-config.ts';
+import type { Place } from '../config/input-error.ts';
+import type { Mode } from '../model/recorder.ts';
+import type { Rate } from '../stats/rate.ts';
+
+export const RUN_FORMAT = 1;
+export const STAGES = ['scripted', 'model'] as const;
+export type Stage = (typeof STAGES)[number];
+export type Verdict = 'pass' | 'fail' | 'undecided';
+
+/** The one record from which every report is made. */
+export interface Run {
+  format: typeof RUN_FORMAT;
+  verdict: Verdict;
+  /** A stage or some cases were left out, so the verdict is not the whole library's. */
+  partial: boolean;
+  startedAt: string;
+  seconds: number;
+  model?: { name: string; api: string; mode: Mode; repeat: number; servedBy: string[] };
+  cases: { total: number; selected: number };
+  stages: { name: Stage; status: 'ran' | 'left out' | 'no model' }[];
+  gates: Gate[];
+  /** From model trials only. A rate with nothing to measure is absent. */
+  metrics: Partial<Record<RateName, Rate>> & { passK?: { k: number; value: number }[] };
+  usage: Usage;
+  skills: SkillSummary[];
+  confusion: Confusion[];
+  trials: Trial[];
+  /** How many stale recordings `--prune` removed, or why it removed none. */
+  pruned?: { removed: number } | { refused: string };
+}
+
+export interface Gate {
+  name: string;
+  status: Verdict | 'left out';
+  reason: string;
+}
+
+export interface Usage {
+  requests: number;
+  replayed: number;
+  /** Attempts that got no usable reply, whether or not a retry did. */
+  failedRequests: number;
+  /** Replayed replies count too. Null when a server reported none. */
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cost: null;
+}
+
+export interface SkillSummary {
+  name: string;
+  group: string;
+  version?: string;
+  /** Cases that expect it, among all that were loaded. */
+  cases: number;
+  /** In model trials: calls that were due, calls that were made, and those that were both. */
+  expected: number;
+  called: number;
+  right: number;
+  precision: number | null;
+  recall: number | null;
+}
+
+/** Besides skill names, `expected` may be "(none)", and `actual` "(none)" or "(invented)". */
+export interface Confusion {
+  expected: string;
+  actual: string;
+  count: number;
+}
+
+export interface Trial {
+  case: string;
+  stage: Stage;
+  sample?: number;
+  critical?: true;
+  status: 'pass' | 'fail' | 'error';
+  findings: Finding[];
+  error?: { message: string; nextStep: string };
+  notes?: string[];
+  /** Where to look, for a trial that did not pass. */
+  place?: Place;
+  routed?: boolean;
+  argumentsRight?: boolean;
+  endedEarly?: boolean;
+  turns?: TurnRecord[];
+  /** Server quirks that were put right in its replies. */
+  repairs?: string[];
+  /** The keys of the recordings that it used. */
+  recordings?: string[];
+}
+
+export interface TurnRecord {
+  user: string;
+  answer?: string;
+  ending?: Ending;
+  rows: RowRecord[];
+}
+
+export interface RowRecord {
+  expected?: { skill: string; arguments: string };
+  call?: Call;
+  aside?: Row['aside'];
+  finding?: Finding['kind'];
+}

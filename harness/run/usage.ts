@@ -1,0 +1,31 @@
+import type { Ledger } from '../model/recorder.ts';
+import type { Usage } from './record.ts';
+
+/** Adds up the trials' ledgers. */
+export class UsageMeter {
+  readonly usage: Usage = {
+    requests: 0,
+    replayed: 0,
+    failedRequests: 0,
+    inputTokens: 0,
+    outputTokens: 0,
+    cost: null,
+  };
+  readonly servedBy = new Set<string>();
+
+  add({ requests, replayed, replies }: Ledger): void {
+    const { usage } = this;
+    usage.requests += requests;
+    usage.replayed += replayed;
+    for (const reply of replies) {
+      usage.inputTokens = sum(usage.inputTokens, reply.usage?.input);
+      usage.outputTokens = sum(usage.outputTokens, reply.usage?.output);
+      if (reply.servedBy) this.servedBy.add(reply.servedBy);
+    }
+  }
+}
+
+// One unknown part makes the total unknown; counting it as zero would understate it.
+function sum(total: number | null, part: number | undefined): number | null {
+  return total === null || part === undefined ? null : total + part;
+}

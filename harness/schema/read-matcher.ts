@@ -1,0 +1,127 @@
+import type { Field } from '../config/field.ts';
+import { isObject } from '../config/json.ts';
+import type { Matcher } from './matcher.ts';
+import { readPattern, readSchema } from './read-schema.ts';
+
+interface Scope {
+  ignoreCase: boolean;
+  /** The value is an answer, so `42` means the text "42". */
+  textOnly: boolean;
+}
+
+type ReadOperator = (operand: Field, scope: Scope, whole: Field) => Matcher;
+
+const OPERATORS: Record<string, ReadOperator> = {
+  $equals: (operand, { ignoreCase, textOnly }) => ({
+    kind: 'equals',
+    value: textOnly ? operand.text().trim() : operand.value,
+    ignoreCase,
+  }),
+  $oneOf: (operand, scope) => ({ kind: 'oneOf', options: readSome(operand, scope) }),
+  $allOf: (operand, scope) => ({ kind: 'allOf', options: readSome(operand, scope) }),
+  $regex: (operand, { ignoreCase }) => ({
+    kind: 'regex',
+    regex: readPattern(operand, operand.text(), ignoreCase ? 'i' : ''),
+  }),
+  $contains: (operand, scope) =>
+    allOf(nonEmpty(operand, operand.oneOrMany()).map((part) => readContains(part, scope))),
+  $near: (operand, _scope, whole) => ({
+    kind: 'near',
+    value: typeof operand.value === 'number' ? operand.value : operand.mustBe('a number'),
+    tolerance: whole.at('$tolerance').number(0),
+  }),
+  $optional: (operand, scope) => ({ kind: 'optional', inner: read(operand, scope) }),
+  $not: (operand, scope) => {
+    // "Not all of these" would let an answer with one of two banned words pass.
+    if (Array.isArray(operand.at('$contains').value)) {
+      operand.fail(
+        '"$not" around a "$contains" list could mean "none" or "not all"',
+        'For none of them, write {$not: {$contains: {$oneOf: [a, b]}}}.',
+      );
+    }
+    return { kind: 'not', inner: read(operand, scope) };
+  },
+  $absent: (operand) => (operand.flag() ? { kind: 'absent' } : { kind: 'not', inner: { kind: 'absent' } }),
+  $unordered: (operand, scope) => ({
+    kind: 'list',
+    items: operand.list().map((item) => read(item, scope)),
+    ordered: false,
+  }),
+  $schema: (operand) => ({ kind: 'schema', schema: readSchema(operand) }),
+  $exact: (operand, scope) => readObject(operand, scope, true),
+  $from: (operand) => ({ kind: 'from', reference: operand.text() }),
+};
+
+const KEYS = [...Object.keys(OPERATORS), '$tolerance', '$ignoreCase'];
+
+const NOT_FOR_TEXT = ['$near', '$tolerance', '$optional', '$absent', '$unordered', '$exact'];
+
+export function readMatcher(field: Field): Matcher {
+  return read(field, { ignoreCase: false, textOnly: false });
+}
+
+export function readTextMatcher(field: Field): Matcher {
+  return read(field, { ignoreCase: false, textOnly: true });
+}
+
+function read(field: Field, outer: Scope): Matcher {
+  const { value } = field;
+  const keys = isObject(value) ? Object.keys(value) : [];
+  if (keys.some((key) => key.startsWith('$'))) return readOperators(field, keys, outer);
+  if (outer.textOnly) {
+    if (typeof value === 'object') field.mustBe('text or a matcher', 'Write it like {$contains: sunny}.');
+    return { kind: 'equals', value: field.text().trim(), ignoreCase: outer.ignoreCase };
+  }
+  if (Array.isArray(value))
+    return { kind: 'list', items: field.list().map((item) => read(item, outer)), ordered: true };
+  if (isObject(value)) return readObject(field, outer, false);
+  return { kind: 'equals', value, ignoreCase: outer.ignoreCase };
+}
+
+function readOperators(field: Field, keys: string[], outer: Scope): Matcher {
+  const plain = keys.find((key) => !key.startsWith('$'));
+  if (plain !== undefined) {
+    field
+      .at(plain)
+      .fail(
+        `"${plain}" stands beside a matcher`,
+        'Move the matcher under the key that it tests, or wrap literal "$" keys in $equals.',
+      );
+  }
+  field.only(outer.textOnly ? KEYS.filter((key) => !NOT_FOR_TEXT.includes(key)) : KEYS);
+  if (field.has('$tolerance') && !field.has('$near')) {
+    field.fail('"$tolerance" needs "$near"', 'Write {$near: 100, $tolerance: 0.5}.');
+  }
+  const scope = { ...outer, ignoreCase: field.at('$ignoreCase').given?.flag() ?? outer.ignoreCase };
+  const options = keys.flatMap((key) => OPERATORS[key]?.(field.at(key), scope, field) ?? []);
+  if (options.length === 0)
+    field.fail('"$ignoreCase" has nothing to act on', 'Add $equals, $contains or $regex.');
+  return allOf(options);
+}
+
+function readObject(field: Field, scope: Scope, closed: boolean): Matcher {
+  const properties = new Map(field.entries().map(([key, inner]) => [key, read(inner, scope)]));
+  return { kind: 'object', properties, closed };
+}
+
+function readContains(part: Field, scope: Scope): Matcher {
+  const item = read(part, scope);
+  const standsForText = (inner: Matcher): boolean =>
+    inner.kind === 'oneOf'
+      ? inner.options.every(standsForText)
+      : inner.kind === 'equals' || inner.kind === 'from';
+  if (part.value === '' || (scope.textOnly && !standsForText(item))) part.mustBe('text, $oneOf or $from');
+  return { kind: 'contains', item, ignoreCase: scope.ignoreCase };
+}
+
+function readSome(operand: Field, scope: Scope): Matcher[] {
+  return nonEmpty(operand, operand.list()).map((option) => read(option, scope));
+}
+
+function nonEmpty(operand: Field, items: Field[]): Field[] {
+  return items.length > 0 ? items : operand.fail(`${operand.label} is empty`, 'Give it at least one value.');
+}
+
+function allOf(options: Matcher[]): Matcher {
+  return options.length === 1 && options[0] ? options[0] : { kind: 'allOf', options };
+}

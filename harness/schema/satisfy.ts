@@ -1,0 +1,167 @@
+import { nearest } from '../config/input-error.ts';
+import type { Path } from '../config/json.ts';
+import { exampleOf, examplesOf, textsMatching } from './example.ts';
+import { describeMatcher, type EarlierResults, type Matcher, matches, textsOf } from './matcher.ts';
+import type { Problem } from './problem.ts';
+import { SchemaNode, type Shape } from './schema-node.ts';
+
+/** The outcome of looking for a value that both a matcher and a schema accept. */
+export interface Witness {
+  /** Undefined means "leave the key out". */
+  value: unknown;
+  /** Proof that no such value exists. */
+  conflicts: Problem[];
+  /** Part of the value was made up, so its being refused proves nothing. */
+  guessed: boolean;
+}
+
+type Of<Kind> = Extract<Matcher, { kind: Kind }>;
+
+export function satisfy(
+  matcher: Matcher,
+  node: SchemaNode,
+  earlier: EarlierResults,
+  path: Path = [],
+): Witness {
+  const attempt = (inner: Matcher): Witness => satisfy(inner, node, earlier, path);
+  const forEachShape = (build: (shape: Shape) => Witness, type: string): Witness => {
+    const shapes = node.shapes().filter((shape) => shape.allows(type));
+    return shapes.length > 0 ? best(shapes.map(build), node) : conflict(matcher, path);
+  };
+  switch (matcher.kind) {
+    case 'equals': {
+      const conflicts = node
+        .problems(matcher.value)
+        .map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
+      if (conflicts.length > 0 && matcher.ignoreCase) return search(matcher, node, earlier, path);
+      return { value: matcher.value, conflicts, guessed: false };
+    }
+    case 'object':
+      return forEachShape((shape) => satisfyObject(matcher, shape, earlier, path), 'object');
+    case 'list':
+      return forEachShape((shape) => satisfyList(matcher, shape, earlier, path), 'array');
+    case 'oneOf':
+      return best(matcher.options.map(attempt), node);
+    case 'optional':
+      return attempt(matcher.inner);
+    case 'absent':
+      return { value: undefined, conflicts: [], guessed: false };
+    case 'from': {
+      const known = earlier(matcher.reference).map((value) => attempt({ kind: 'equals', value }));
+      const message = `takes "${matcher.reference}", which no earlier call returns; mock it or declare "returns"`;
+      return known.length > 0
+        ? best(known, node)
+        : { value: null, conflicts: [{ path, message }], guessed: false };
+    }
+    default:
+      return search(matcher, node, earlier, path);
+  }
+}
+
+function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: EarlierResults, path: Path): Witness {
+  const parts = new Map<string, Witness>();
+  for (const [key, inner] of matcher.properties) {
+    const part = satisfy(inner, shape.property(key), earlier, [...path, key]);
+    const refuse = (message: string): number => part.conflicts.push({ path: [...path, key], message });
+    if (part.value === undefined && shape.required.includes(key))
+      refuse('is required, but the case wants it absent');
+    // Even an open schema counts: a model is not told of a renamed parameter's old name.
+    if (part.value !== undefined && !shape.declares(key)) {
+      const renamed = nearest(key, shape.propertyNames);
+      refuse(`is not a parameter${renamed === undefined ? '' : ` (did you mean "${renamed}"?)`}`);
+    }
+    parts.set(key, part);
+  }
+  for (const key of shape.required.filter((name) => !parts.has(name))) {
+    const conflicts = matcher.closed
+      ? [{ path: [...path, key], message: 'is required, but $exact omits it' }]
+      : [];
+    parts.set(key, { value: exampleOf(shape.property(key)), conflicts, guessed: true });
+  }
+  const present = [...parts].filter(([, part]) => part.value !== undefined);
+  const witness = join(Object.fromEntries(present.map(([key, part]) => [key, part.value])), [
+    ...parts.values(),
+  ]);
+  // Such keywords can demand keys that the case leaves free and that were not filled in.
+  const mayNeedMore = ['if', 'dependentRequired', 'dependencies', 'dependentSchemas', 'minProperties'];
+  return { ...witness, guessed: witness.guessed || mayNeedMore.some((keyword) => keyword in shape.json) };
+}
+
+function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: EarlierResults, path: Path): Witness {
+  const parts = matcher.items.map((inner, index) =>
+    satisfy(inner, shape.item(index), earlier, [...path, index]),
+  );
+  return join(
+    parts.map((part) => part.value),
+    parts,
+  );
+}
+
+/** For matchers that accept many values: tries likely ones, and claims a conflict only with proof. */
+function search(matcher: Matcher, node: SchemaNode, earlier: EarlierResults, path: Path): Witness {
+  const shapes = node.shapes();
+  const types = typesOf(matcher);
+  const possible = shapes.filter((shape) => !types || types.some((type) => shape.allows(type)));
+  let fallback: unknown;
+  for (const value of candidates(matcher, possible, node, earlier)) {
+    if (!matches(matcher, value, earlier)) continue;
+    if (value === undefined || node.problems(value).length === 0)
+      return { value, conflicts: [], guessed: true };
+    fallback ??= value;
+  }
+  const triedEverything = possible.every((shape) => shape.choices);
+  return triedEverything
+    ? conflict(matcher, path)
+    : { value: fallback ?? null, conflicts: [], guessed: true };
+}
+
+function* candidates(
+  matcher: Matcher,
+  shapes: Shape[],
+  node: SchemaNode,
+  earlier: EarlierResults,
+): Generator<unknown> {
+  const parts = matcher.kind === 'allOf' ? matcher.options : [matcher];
+  const contained = parts.filter((part) => part.kind === 'contains');
+  if (contained.length > 0) {
+    yield contained.map((part) => textsOf(part.item, earlier)[0] ?? '').join(' ');
+    for (const shape of shapes)
+      yield contained.map((part) => satisfy(part.item, shape.item(0), earlier).value);
+  }
+  for (const shape of shapes) yield* examplesOf(shape);
+  for (const part of parts) {
+    if (part.kind === 'regex') yield* textsMatching(part.regex.source);
+    else if (part.kind === 'near') yield* [part.value, Math.round(part.value), part.value - part.tolerance];
+    else if (part.kind === 'schema') yield exampleOf(new SchemaNode(part.schema));
+    else if (part.kind === 'equals') yield part.value;
+    else if (part.kind === 'not') yield* ['other', 0, false, undefined];
+    else if (part.kind !== 'contains') yield satisfy(part, node, earlier).value;
+  }
+}
+
+function typesOf(matcher: Matcher): string[] | undefined {
+  if (matcher.kind === 'regex') return ['string'];
+  if (matcher.kind === 'contains') return ['string', 'array'];
+  if (matcher.kind === 'near') return ['number'];
+  return matcher.kind === 'allOf' ? matcher.options.map(typesOf).find(Boolean) : undefined;
+}
+
+function best(witnesses: Witness[], node: SchemaNode): Witness {
+  const possible = witnesses.filter((witness) => witness.conflicts.length === 0);
+  if (possible.length <= 1) return possible[0] ?? (witnesses[0] as Witness);
+  const fitting = possible.find(({ value }) => value === undefined || node.problems(value).length === 0);
+  return { ...(fitting ?? (possible[0] as Witness)), guessed: true };
+}
+
+function join(value: unknown, parts: Witness[]): Witness {
+  return {
+    value,
+    conflicts: parts.flatMap((part) => part.conflicts),
+    guessed: parts.some((part) => part.guessed),
+  };
+}
+
+function conflict(matcher: Matcher, path: Path): Witness {
+  const message = `can never be ${describeMatcher(matcher)} under its schema`;
+  return { value: null, conflicts: [{ path, message }], guessed: false };
+}

@@ -1,0 +1,100 @@
+import { isObject, type JsonObject, own, type Path, valueAt } from '../config/json.ts';
+import type { Problem } from './problem.ts';
+import { referencedPath } from './read-schema.ts';
+import type { Schema } from './schema.ts';
+
+/** One place in a schema. Without a schema it accepts anything. */
+export class SchemaNode {
+  constructor(
+    private readonly schema?: Schema,
+    private readonly path: Path = [],
+  ) {}
+
+  get json(): JsonObject {
+    const json = this.schema && valueAt(this.schema.json, this.path);
+    return isObject(json) ? json : {};
+  }
+
+  problems(value: unknown): Problem[] {
+    return this.schema?.problems(value, this.path) ?? [];
+  }
+
+  /** The ways to satisfy this node: one for each branch of a union, with `$ref` and `allOf` followed. */
+  shapes(depth = 0): Shape[] {
+    const { $ref, allOf, anyOf, oneOf } = this.json;
+    if (depth > 8) return [new Shape([this])];
+    const listed = (keyword: string, list: unknown): Shape[][] =>
+      Array.isArray(list) ? list.map((_item, index) => this.child(keyword, index).shapes(depth + 1)) : [];
+    const target = typeof $ref === 'string' ? referencedPath($ref) : undefined;
+    const factors = [
+      target ? new SchemaNode(this.schema, target).shapes(depth + 1) : [],
+      ...listed('allOf', allOf),
+      listed('anyOf', anyOf).flat(),
+      listed('oneOf', oneOf).flat(),
+    ].filter((factor) => factor.length > 0);
+    return factors.reduce(
+      (shapes, factor) =>
+        shapes
+          .flatMap((shape) => factor.map(({ nodes }) => new Shape([...shape.nodes, ...nodes])))
+          .slice(0, 64),
+      [new Shape([this])],
+    );
+  }
+
+  child(...steps: Path): SchemaNode {
+    return new SchemaNode(this.schema, [...this.path, ...steps]);
+  }
+}
+
+/** Nodes that all apply to one value. */
+export class Shape {
+  readonly json: JsonObject;
+
+  constructor(readonly nodes: SchemaNode[]) {
+    this.json = Object.assign({}, ...nodes.map((node) => node.json));
+  }
+
+  /** Empty when any type will do. */
+  get types(): string[] {
+    return [this.json.type ?? []].flat() as string[];
+  }
+
+  get required(): string[] {
+    return this.nodes.flatMap(({ json }) => (json.required ?? []) as string[]);
+  }
+
+  get propertyNames(): string[] {
+    return [...new Set(this.nodes.flatMap(({ json }) => Object.keys(json.properties ?? {})))];
+  }
+
+  /** The only values allowed, if there are few. */
+  get choices(): unknown[] | undefined {
+    if ('const' in this.json) return [this.json.const];
+    return Array.isArray(this.json.enum) ? this.json.enum : undefined;
+  }
+
+  allows(type: string): boolean {
+    const { types } = this;
+    return types.length === 0 || types.includes(type) || (type === 'number' && types.includes('integer'));
+  }
+
+  /** Whether the schema speaks of this key, or of free keys; an object with no listed keys takes any. */
+  declares(name: string): boolean {
+    const { properties, additionalProperties, patternProperties } = this.json;
+    if (this.propertyNames.includes(name) || this.required.includes(name) || patternProperties) return true;
+    return additionalProperties === undefined ? properties === undefined : additionalProperties !== false;
+  }
+
+  property(name: string): SchemaNode {
+    return this.find(['properties', name]) ?? this.find(['additionalProperties']) ?? new SchemaNode();
+  }
+
+  item(index: number): SchemaNode {
+    const rest = Array.isArray(this.json.items) ? undefined : this.find(['items']);
+    return this.find(['prefixItems', index]) ?? rest ?? this.find(['items', index]) ?? new SchemaNode();
+  }
+
+  private find(steps: Path): SchemaNode | undefined {
+    return this.nodes.find(({ json }) => isObject(steps.reduce(own, json as unknown)))?.child(...steps);
+  }
+}

@@ -1,0 +1,65 @@
+import type { Field } from '../config/field.ts';
+import { isObject, type JsonObject, type Path } from '../config/json.ts';
+import { readSchema } from '../schema/read-schema.ts';
+import type { Schema } from '../schema/schema.ts';
+
+/** Reads a JSON Schema, or the flat form: a mapping or list of parameters that say `required: true`. */
+export function readParameters(field: Field): Schema {
+  if (!field.given) return readSchema(field, { type: 'object', properties: {} });
+  if (Array.isArray(field.value) || !isJsonSchema(field.object())) return readFlat(field);
+
+  const json = field.object();
+  const schema = readSchema(field, 'type' in json ? json : { type: 'object', ...json });
+  if (![schema.json.type].flat().includes('object')) {
+    field
+      .at('type')
+      .fail(
+        'broken schema: parameters must have "type: object"',
+        'Put each parameter under "properties". For a parameter named "type", write type: {type: string}.',
+      );
+  }
+  return schema;
+}
+
+// Flat parameters may themselves be named "type" or "properties", so the values decide.
+function isJsonSchema(json: JsonObject): boolean {
+  const isName = (value: unknown): boolean => typeof value === 'string';
+  if (isName(json.type) || isName(json.$schema) || isName(json.$ref)) return true;
+  if (Object.values(json).some(Array.isArray)) return true;
+  return !('type' in json) && isObject(json.properties) && Object.values(json.properties).every(isObject);
+}
+
+function readFlat(field: Field): Schema {
+  const parameters = new Map<string, Field>();
+  const listed = Array.isArray(field.value);
+  const entries = listed
+    ? field.list().map((item) => [item.at('name').text(), item] as const)
+    : field.entries();
+  for (const [name, parameter] of entries) {
+    if (parameters.has(name)) parameter.fail(`duplicate parameter "${name}"`, 'Rename or remove one.');
+    parameters.set(name, parameter);
+  }
+  const locate = ([, name, ...rest]: Path): Field => parameters.get(String(name))?.at(...rest) ?? field;
+  return readSchema(field, { type: 'object', ...hoistRequired([...parameters], []) }, locate);
+}
+
+function hoistRequired(entries: [string, Field][], listed: unknown[]): JsonObject {
+  const flagged = entries.filter(([, field]) => requiredFlag(field)).map(([name]) => name);
+  const required = [...new Set([...listed, ...flagged])];
+  const properties = Object.fromEntries(entries.map(([name, field]) => [name, expand(field)]));
+  return required.length > 0 ? { properties, required } : { properties };
+}
+
+function requiredFlag(field: Field): boolean {
+  const required = field.at('required');
+  return !Array.isArray(required.value) && (required.given?.flag() ?? false);
+}
+
+function expand(field: Field): JsonObject {
+  if (typeof field.value === 'string') return { type: field.value };
+  const { name, required, ...json } = field.object();
+  if (Array.isArray(required)) json.required = required;
+  if (isObject(json.items)) json.items = expand(field.at('items'));
+  if (!isObject(json.properties)) return json;
+  return { ...json, ...hoistRequired(field.at('properties').entries(), (json.required ?? []) as unknown[]) };
+}

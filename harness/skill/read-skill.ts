@@ -1,0 +1,71 @@
+import { basename, dirname } from 'node:path';
+import { distance } from 'fastest-levenshtein';
+import type { Field } from '../config/field.ts';
+import { formatPlace } from '../config/input-error.ts';
+import { isObject } from '../config/json.ts';
+import { readSchema } from '../schema/read-schema.ts';
+import { readParameters } from './parameters.ts';
+import { KINDS, RISKS, type Skill } from './skill.ts';
+
+export const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
+
+// Teams keep their own keys in definitions, so only slips for keys that change behaviour are refused.
+const DECISIVE_KEYS = [...SCHEMA_KEYS, 'name', 'description', 'returns', 'risk', 'execute', 'timeout'];
+const PARAMETER_SYNONYMS = ['params', 'args', 'arguments', 'inputs'];
+
+/** Reads a skill.yaml entry, or an OpenAI, Anthropic or MCP tool. */
+export function readSkill(entry: Field, keyedName?: string): Skill {
+  const field = entry.has('function') && isObject(entry.at('function').value) ? entry.at('function') : entry;
+  const schemaKey = SCHEMA_KEYS.find((key) => field.has(key));
+  refuseSlips(field, schemaKey);
+  if (!field.has('name') && field.has('type') && field.at('type').value !== 'function') {
+    field.fail(`a "${field.at('type').value}" tool is not a function`, 'Remove it from the list under test.');
+  }
+  // The APIs let a tool go without a description, so a real tool list must load as it is.
+  const isApiTool = entry.at('type').value === 'function' || (schemaKey ?? 'parameters') !== 'parameters';
+  const description = field.at('description');
+  const returns = field.at(field.has('outputSchema') ? 'outputSchema' : 'returns');
+
+  return {
+    name: field.has('name') || keyedName === undefined ? field.at('name').text().trim() : keyedName,
+    description: isApiTool && !description.value ? '' : description.text().trim(),
+    parameters: readParameters(field.at(schemaKey ?? 'parameters')),
+    strict: field.at('strict').given?.flag(),
+    returns:
+      returns.given && readSchema(returns, isObject(returns.value) ? returns.value : { type: returns.value }),
+    group: field.at('group').given?.text() ?? basename(dirname(field.origin.file)),
+    version: field.at('version').given?.text(),
+    kind: field.at('kind').given?.choice(KINDS),
+    risk: field.at('risk').given?.choice(RISKS),
+    timeoutSeconds: field.at('timeout').given?.number(0.001, 3600) ?? 5,
+    samples: [],
+    field,
+  };
+}
+
+export function refuseDuplicateNames(skills: Skill[]): Skill[] {
+  const seen = new Map<string, Skill>();
+  for (const skill of skills) {
+    const first = seen.get(skill.name);
+    if (first) {
+      skill.field
+        .at('name')
+        .fail(
+          `duplicate skill name "${skill.name}", first defined at ${formatPlace(first.field.at('name').place)}`,
+          'Rename or remove one of them.',
+        );
+    }
+    seen.set(skill.name, skill);
+  }
+  return skills;
+}
+
+function refuseSlips(field: Field, schemaKey: string | undefined): void {
+  for (const key of Object.keys(field.object()).filter((name) => !DECISIVE_KEYS.includes(name))) {
+    const isSlipFor = (known: string): boolean =>
+      distance(key.toLowerCase(), known.toLowerCase()) <= (known.length > 7 ? 2 : known.length > 4 ? 1 : 0);
+    const meant = PARAMETER_SYNONYMS.includes(key) ? 'parameters' : DECISIVE_KEYS.find(isSlipFor);
+    if (meant === undefined || field.has(meant) || (schemaKey && SCHEMA_KEYS.includes(meant))) continue;
+    field.at(key).fail(`unknown key "${key}"`, `Did you mean "${meant}"?`);
+  }
+}

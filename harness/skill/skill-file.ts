@@ -1,0 +1,58 @@
+import { basename } from 'node:path';
+import type { Field } from '../config/field.ts';
+import type { FoundFile } from '../config/find-files.ts';
+import { InputError } from '../config/input-error.ts';
+import { isObject } from '../config/json.ts';
+import { readDocuments } from '../config/read-file.ts';
+import { readSkill, SCHEMA_KEYS } from './read-skill.ts';
+import type { Skill } from './skill.ts';
+
+type Entry = [keyedName: string | undefined, field: Field];
+
+export function isRegistry(file: string): boolean {
+  return basename(file).toLowerCase() === 'registry.json';
+}
+
+export function isDefinitionFile(file: string): boolean {
+  return /^(skills?|tools|registry)\.(ya?ml|json)$/i.test(basename(file));
+}
+
+/** A file that merely lies in a skills folder is passed over unless it looks like definitions. */
+export function readSkillFile({ path, named }: FoundFile): Skill[] {
+  const entries = readDocuments(path).flatMap(entriesOf);
+  const expected = named || isDefinitionFile(path);
+  if (!expected && !entries.some(([, field]) => looksLikeSkill(field))) return [];
+  if (entries.length === 0) {
+    throw new InputError('the file holds no skill', 'Add a name and a description, or remove the file.', {
+      file: path,
+      line: 1,
+    });
+  }
+  return entries.map(([name, field]) => readSkill(field, name));
+}
+
+function entriesOf(document: Field): Entry[] {
+  const listKey = ['skills', 'tools', 'functions'].find((key) => typeof document.at(key).value === 'object');
+  const isOneSkill =
+    listKey !== 'skills' && document.has('name') && !isListOfMappings(document.at(listKey ?? ''));
+  const holder = listKey === undefined || isOneSkill ? document : document.at(listKey);
+  if (Array.isArray(holder.value) || !holder.given)
+    return holder.oneOrMany().map((field) => [undefined, field]);
+  const isKeyedByName =
+    isObject(holder.value) &&
+    !holder.has('function') &&
+    (holder !== document || holder.entries().every(([, field]) => field.has('description')));
+  return isKeyedByName ? holder.entries() : [[undefined, holder]];
+}
+
+function isListOfMappings(field: Field): boolean {
+  return Array.isArray(field.value) && field.value.some(isObject);
+}
+
+function looksLikeSkill(field: Field): boolean {
+  if (field.at('function').has('name')) return true;
+  if (field.has('name') && SCHEMA_KEYS.some((key) => field.has(key))) return true;
+  // A package.json has a name and a description too.
+  const isLoneJson = field.path.length === 0 && /\.json$/i.test(field.origin.file);
+  return field.has('name') && field.has('description') && !isLoneJson;
+}

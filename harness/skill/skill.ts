@@ -1,0 +1,37 @@
+import type { Field } from '../config/field.ts';
+import type { JsonObject } from '../config/json.ts';
+import type { Schema } from '../schema/schema.ts';
+
+export const RISKS = ['read', 'write', 'dangerous'] as const;
+export const KINDS = ['perception', 'action', 'reasoning', 'interaction'] as const;
+
+export interface Skill {
+  name: string;
+  description: string;
+  parameters: Schema;
+  /** OpenAI's strict mode, when a tool list sets it. */
+  strict?: boolean;
+  returns?: Schema;
+  group: string;
+  version?: string;
+  kind?: (typeof KINDS)[number];
+  risk?: (typeof RISKS)[number];
+  timeoutSeconds: number;
+  samples: GoldenSample[];
+  /** The definition as written. */
+  field: Field;
+}
+
+/** A call with its known outcome, from `tests/*.yaml` beside the skill. */
+export interface GoldenSample {
+  arguments: JsonObject;
+  fails: boolean;
+  result?: unknown;
+  field: Field;
+}
+
+export interface Library {
+  skills: Skill[];
+  /** Documents with `cases:` found in the skills' own `tests` folders. */
+  suites: Field[];
+}

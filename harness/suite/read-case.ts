@@ -1,0 +1,155 @@
+import type { Field } from '../config/field.ts';
+import { suggest } from '../config/input-error.ts';
+import { readTextMatcher } from '../schema/read-matcher.ts';
+import { errorOf, type Outcome, outcomeOf } from '../skill/outcome.ts';
+import { readSkill, refuseDuplicateNames } from '../skill/read-skill.ts';
+import type { Skill } from '../skill/skill.ts';
+import type { Case, Expectation, ScriptedReply, Turn } from './case.ts';
+import { readCallEntry, readRoutes } from './read-routes.ts';
+
+/** What a case inherits from its suite. */
+export interface SuiteDefaults {
+  library: Skill[];
+  ignore: string[];
+}
+
+const TURN_KEYS = ['user', 'expect', 'script'];
+const CASE_KEYS = [
+  ...TURN_KEYS,
+  'id',
+  'description',
+  'tags',
+  'critical',
+  'system',
+  'turns',
+  'tools',
+  'mocks',
+  'caught',
+];
+
+export function readCase(field: Field, suite: SuiteDefaults): Case {
+  field.only(CASE_KEYS);
+  const tools = field.at('tools').given;
+  const skills = tools
+    ? refuseDuplicateNames(tools.list().map((tool) => readTool(tool, suite.library)))
+    : suite.library;
+  const turns = turnFields(field).map((turn) => readTurn(turn, skills, suite.ignore));
+  if (!turns.some(({ expect }) => canFail(expect))) {
+    field
+      .at('expect')
+      .fail('the case checks nothing, so it could never fail', 'Give "expect" calls, never or answer.');
+  }
+  const caught = field.at('caught').given;
+  if (caught && !turns.some((turn) => turn.script))
+    caught.fail('"caught" needs a "script"', 'Add one, or remove it.');
+
+  return {
+    id: field.at('id').given?.text() ?? turns.map((turn) => turn.user.trim()).join(' / '),
+    tags: field
+      .at('tags')
+      .oneOrMany()
+      .map((tag) => tag.text()),
+    critical: field.at('critical').given?.flag() ?? false,
+    system: field.at('system').given?.text(),
+    turns,
+    skills,
+    mocks: new Map(
+      field
+        .at('mocks')
+        .given?.entries()
+        .map(([name, mock]) => [offered(name, mock, skills).name, readMocks(mock)]),
+    ),
+    caught: caught?.oneOrMany(),
+    field,
+  };
+}
+
+export function offered(name: string, field: Field, skills: Skill[]): Skill {
+  return skills.find((skill) => skill.name === name) ?? field.fail(...notOffered(name, skills));
+}
+
+export function notOffered(name: string, skills: Skill[]): [cause: string, nextStep: string] {
+  const names = skills.map((skill) => skill.name);
+  const nextStep =
+    names.length > 0 ? suggest(name, names) : 'No skill was loaded; check "skills" in the config.';
+  return [`the skill "${name}" is not offered`, nextStep];
+}
+
+function readTool(field: Field, library: Skill[]): Skill {
+  return typeof field.value === 'string' ? offered(field.value, field, library) : readSkill(field);
+}
+
+function turnFields(field: Field): Field[] {
+  if (!field.has('turns')) return [field];
+  const stray = TURN_KEYS.find((key) => field.has(key));
+  if (stray) field.at(stray).fail(`"${stray}" stands beside "turns"`, 'Move it into one of the turns.');
+  return field
+    .at('turns')
+    .list()
+    .map((turn) => turn.only(TURN_KEYS));
+}
+
+function readTurn(field: Field, skills: Skill[], ignore: string[]): Turn {
+  return {
+    user: field.at('user').text(),
+    expect: readExpectation(field.at('expect'), skills, ignore),
+    script: field.at('script').given?.oneOrMany().map(readScriptedReply),
+  };
+}
+
+function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expectation {
+  field.section(['calls', 'order', 'extra', 'never', 'answer']);
+  const order = field.at('order').given?.choice(['exact', 'any']) ?? 'exact';
+  const routes = field.has('calls') ? readRoutes(field.at('calls'), order) : undefined;
+  const expected = routes?.flat(2).map((call) => call.skill) ?? [];
+  const never = field
+    .at('never')
+    .oneOrMany()
+    .map((entry) => {
+      const { name } = offered(entry.text(), entry, skills);
+      if (expected.includes(name))
+        entry.fail(`"${name}" is in both "calls" and "never"`, 'Remove it from one.');
+      return name;
+    });
+  return {
+    routes,
+    extra: field.at('extra').given?.flag() ?? false,
+    never,
+    ignore: ignore.filter((name) => !expected.includes(name) && !never.includes(name)),
+    answer: field.has('answer') ? readTextMatcher(field.at('answer')) : undefined,
+  };
+}
+
+function canFail({ routes, extra, never, answer }: Expectation): boolean {
+  const demandsCalls = routes !== undefined && !(extra && routes.some((route) => route.length === 0));
+  return demandsCalls || never.length > 0 || answer !== undefined;
+}
+
+function readMocks(field: Field): Outcome[] {
+  const mocks = field.oneOrMany();
+  if (mocks.length === 0)
+    field.fail(`the mock of ${field.label} is empty`, 'Write {result: ...} or {error: ...}.');
+  return mocks.map((mock) => {
+    mock.only(['result', 'error']);
+    if (mock.has('result') === mock.has('error')) {
+      mock.fail('a mock needs either "result" or "error"', 'Give exactly one of them.');
+    }
+    return mock.has('error')
+      ? { error: errorOf(mock.at('error').value) }
+      : outcomeOf(mock.at('result').value);
+  });
+}
+
+function readScriptedReply(field: Field): ScriptedReply {
+  if (typeof field.value !== 'object') return { text: field.text(), calls: [] };
+  field.only(['calls', 'answer']);
+  const calls = field
+    .at('calls')
+    .oneOrMany()
+    .map((entry) => {
+      const [skill, operand] = readCallEntry(entry);
+      const value = operand?.value ?? {};
+      return { skill, arguments: typeof value === 'string' ? value : JSON.stringify(value) };
+    });
+  return { text: field.at('answer').given?.text() ?? '', calls };
+}
