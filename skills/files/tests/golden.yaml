@@ -1,0 +1,2 @@
+- arguments: {path: data/sales.csv}
+  result: {deleted: true}
