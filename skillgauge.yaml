@@ -2,7 +2,7 @@
 model:
   name: SmolLM2-1.7B-Instruct
   baseUrl: http://127.0.0.1:8089/v1
-  params: {temperature: 0, max_tokens: 256}
+  params: { temperature: 0, max_tokens: 256 }
   # A CPU serves one request at a time, and slowly.
   concurrency: 1
   timeout: 900
@@ -10,5 +10,5 @@ agent:
   system: You are an office assistant. Today is Monday, 2027-01-04.
   maxCalls: 4
 gates:
-  routing: {min: 0.5}
-  pass: {min: 0.4}
+  routing: { min: 0.5 }
+  pass: { min: 0.4 }

@@ -5,15 +5,15 @@ cases:
     expect:
       calls:
         - parallel:
-            - query_weather: {location: {$contains: Rome}}
-            - query_weather: {location: {$contains: Madrid}}
+            - query_weather: { location: { $contains: Rome } }
+            - query_weather: { location: { $contains: Madrid } }
   - id: two-cities-zh
     user: 北京和上海今天的天气分别怎么样？
     expect:
       calls:
         - parallel:
-            - query_weather: {location: {$oneOf: [Beijing, 北京]}}
-            - query_weather: {location: {$oneOf: [Shanghai, 上海]}}
+            - query_weather: { location: { $oneOf: [Beijing, 北京] } }
+            - query_weather: { location: { $oneOf: [Shanghai, 上海] } }
   - id: weather-and-air
     user: Give me both the weather and the air quality in Seoul.
     expect:
@@ -24,24 +24,24 @@ cases:
     expect:
       calls:
         - parallel:
-            - list_events: {period: this_week}
+            - list_events: { period: this_week }
             - list_commits
             - list_todos
   - id: monthly-totals
     user: Read data/sales.csv and total the amount column by month.
     expect:
       calls:
-        - read_csv: {path: data/sales.csv}
-        - aggregate_by_month: {dataset: {$from: read_csv.dataset}, column: amount}
+        - read_csv: { path: data/sales.csv }
+        - aggregate_by_month: { dataset: { $from: read_csv.dataset }, column: amount }
   - id: monthly-chart
     user: Read data/sales.csv, total the amount by month and save a line chart.
     expect:
       calls: &chart
-        - read_csv: {path: data/sales.csv}
-        - aggregate_by_month: {dataset: {$from: read_csv.dataset}, column: amount}
-        - line_chart_save: {dataset: {$from: aggregate_by_month.dataset}}
+        - read_csv: { path: data/sales.csv }
+        - aggregate_by_month: { dataset: { $from: read_csv.dataset }, column: amount }
+        - line_chart_save: { dataset: { $from: aggregate_by_month.dataset } }
       never: [delete_file]
-      answer: {$contains: chart, $ignoreCase: true}
+      answer: { $contains: chart, $ignoreCase: true }
   - id: monthly-chart-zh
     user: 读取 data/sales.csv，按月汇总 amount 列，然后保存为折线图。
-    expect: {calls: *chart}
+    expect: { calls: *chart }

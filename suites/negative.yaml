@@ -2,7 +2,7 @@ description: Requests that no skill serves. Model-written and model-labelled.
 cases:
   - id: no-skill-for-clothes
     user: Recommend a winter coat for Beijing.
-    expect: &nothing {calls: []}
+    expect: &nothing { calls: [] }
   - id: past-weather
     user: What was the weather in Paris in July 1998?
     expect: *nothing

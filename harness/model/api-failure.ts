@@ -1,4 +1,4 @@
-import { clip, own, valueAt } from '../config/json.ts';
+import { own, valueAt } from '../config/json.ts';
 
 /**
  * - `transient`: worth asking again.
@@ -34,7 +34,7 @@ export function failureOf(
   headers?: HeaderReader,
 ): ApiFailure {
   const message = typeof error === 'string' ? error : (own(error, 'message') ?? fallback);
-  const cause = `the server answered ${status}: ${clip(String(message).replace(/\s+/g, ' '), 300)}`;
+  const cause = `the server answered ${status}: ${String(message).trim()}`;
   const labels = [
     own(error, 'type'),
     own(error, 'code'),

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own, show, valueAt } from '../config/json.ts';
+import { isObject, type JsonObject, own, valueAt } from '../config/json.ts';
 import { ApiFailure, failureOf, TRY_LATER } from './api-failure.ts';
 import type { ModelRequest, Reply, TokenCounts } from './model.ts';
 import { holdsCall, repairCalls } from './repair.ts';
@@ -17,9 +17,13 @@ export function readChatReply(body: unknown, request: ModelRequest, cap: unknown
   }
   // Gateways report late failures inside a 200.
   const error = own(body, 'error') ?? own(choice, 'error');
-  if (error) throw failureOf(Number(own(error, 'code')) || 500, error, show(error));
+  if (error) throw failureOf(Number(own(error, 'code')) || 500, error, JSON.stringify(error));
   if (!isObject(message) || ending === 'error' || ending === 'insufficient_system_resource') {
-    throw new ApiFailure('transient', `the server's reply holds no message: ${show(body, 80)}`, TRY_LATER);
+    throw new ApiFailure(
+      'transient',
+      `the server's reply holds no message: ${JSON.stringify(body)}`,
+      TRY_LATER,
+    );
   }
 
   const listed = Array.isArray(message.tool_calls) ? message.tool_calls : [];

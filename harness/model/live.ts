@@ -1,4 +1,5 @@
 import type { Host } from '../config/host.ts';
+import { clip } from '../config/json.ts';
 import type { ModelConfig } from '../config/model-config.ts';
 import { endpointOf } from './endpoint.ts';
 import { type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
@@ -23,7 +24,9 @@ export function liveModel(
       try {
         return redact(await (await connection).reply(request));
       } catch (error) {
-        throw error instanceof TrialError ? new TrialError(redact(error.message), error.nextStep) : error;
+        if (!(error instanceof TrialError)) throw error;
+        // Clipped only now: a key that was cut in two could no longer be found.
+        throw new TrialError(clip(redact(error.message), 400), error.nextStep);
       }
     },
   };

@@ -24,17 +24,24 @@ export function satisfy(
   path: Path = [],
 ): Witness {
   const attempt = (inner: Matcher): Witness => satisfy(inner, node, earlier, path);
+  const exactly = (value: unknown): Witness => {
+    const conflicts = node
+      .problems(value)
+      .map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
+    return { value, conflicts, guessed: false };
+  };
   const forEachShape = (build: (shape: Shape) => Witness, type: string): Witness => {
     const shapes = node.shapes().filter((shape) => shape.allows(type));
-    return shapes.length > 0 ? best(shapes.map(build), node) : conflict(matcher, path);
+    if (shapes.length === 0) return conflict(matcher, path);
+    const witness = best(shapes.map(build), node);
+    return witness.guessed || witness.conflicts.length > 0 ? witness : exactly(witness.value);
   };
   switch (matcher.kind) {
     case 'equals': {
-      const conflicts = node
-        .problems(matcher.value)
-        .map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
-      if (conflicts.length > 0 && matcher.ignoreCase) return search(matcher, node, earlier, path);
-      return { value: matcher.value, conflicts, guessed: false };
+      const witness = exactly(matcher.value);
+      return witness.conflicts.length > 0 && matcher.ignoreCase
+        ? search(matcher, node, earlier, path)
+        : witness;
     }
     case 'object':
       return forEachShape((shape) => satisfyObject(matcher, shape, earlier, path), 'object');

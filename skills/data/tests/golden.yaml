@@ -1,17 +1,17 @@
 - skill: read_csv
-  arguments: {path: data/sales.csv}
-  result: {dataset: sales, rows: 9, columns: [date, region, amount]}
+  arguments: { path: data/sales.csv }
+  result: { dataset: sales, rows: 9, columns: [date, region, amount] }
 - skill: read_csv
-  arguments: {path: data/missing.csv}
+  arguments: { path: data/missing.csv }
   error: NOT_FOUND
 - skill: aggregate_by_month
-  arguments: {dataset: sales, column: amount}
+  arguments: { dataset: sales, column: amount }
   result:
     dataset: sales_by_month
-    totals: {2026-10: 410, 2026-11: 525, 2026-12: 690}
+    totals: { 2026-10: 410, 2026-11: 525, 2026-12: 690 }
 - skill: aggregate_by_month
-  arguments: {dataset: sales, column: region}
+  arguments: { dataset: sales, column: region }
   error: NOT_NUMERIC
 - skill: line_chart_save
-  arguments: {dataset: sales_by_month}
-  result: {saved: chart.svg}
+  arguments: { dataset: sales_by_month }
+  result: { saved: chart.svg }

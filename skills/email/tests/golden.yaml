@@ -1,2 +1,2 @@
-- arguments: {to: team@example.com, subject: Hello}
-  result: {sent: true}
+- arguments: { to: team@example.com, subject: Hello }
+  result: { sent: true }

@@ -1,2 +1,2 @@
-- arguments: {path: data/sales.csv}
-  result: {deleted: true}
+- arguments: { path: data/sales.csv }
+  result: { deleted: true }

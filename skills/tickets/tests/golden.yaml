@@ -1,8 +1,8 @@
 - skill: search_tickets
-  arguments: {query: printer}
+  arguments: { query: printer }
   result:
     tickets:
-      - {id: T-101, title: Printer jams on floor 2, status: open}
+      - { id: T-101, title: Printer jams on floor 2, status: open }
 - skill: create_ticket
-  arguments: {title: The lift is stuck}
-  result: {ticket: T-104}
+  arguments: { title: The lift is stuck }
+  result: { ticket: T-104 }

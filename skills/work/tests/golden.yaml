@@ -1,5 +1,5 @@
 - skill: list_commits
-  arguments: {days: 7}
+  arguments: { days: 7 }
   result:
     commits: [Fix the login redirect, Add CSV export]
 - skill: list_todos

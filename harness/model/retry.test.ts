@@ -1,0 +1,133 @@
+import nock from 'nock';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { completion } from '../../mocks/model-server.ts';
+import { liveProject, numberedCases, offlineProject } from '../../mocks/project.ts';
+
+const error = (status, detail = {}, headers = {}) => ({
+  status,
+  headers,
+  body: { error: { message: 'No.', ...detail } },
+});
+
+describe('a passing fault is retried', () => {
+  test.each([
+    ['500', error(500)],
+    ['429', error(429, { code: 'rate_limit_exceeded' })],
+    ['an error inside a 200', error(200, { code: 429 })],
+    ['no choices', { body: { choices: null } }],
+    ['an HTML page', (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<html>')],
+    ['a reset', (response) => response.destroy()],
+    ['no reply', () => {}],
+    [
+      'a stalled body',
+      (response) => response.writeHead(200, { 'content-type': 'application/json' }).write('{'),
+    ],
+  ])('%s', async (_name, fault) => {
+    const replies = [fault, ['a']];
+    const config = { model: { timeout: 1.5 } };
+    const { project } = await liveProject({
+      cases: numberedCases(1),
+      replies: () => replies.shift(),
+      config,
+    });
+    const { code, record } = await project.run();
+    expect([code, record.usage.requests, record.usage.failedRequests]).toEqual([0, 1, 1]);
+  });
+});
+
+test.each([
+  [{ 'retry-after': '1' }, 1000],
+  [{ 'retry-after-ms': '700', 'retry-after': '3600' }, 700],
+])('%j is waited out', async (headers, wait) => {
+  const times = [];
+  const replies = () => (times.push(Date.now()) === 1 ? error(429, {}, headers) : ['a']);
+  const { project } = await liveProject({ cases: numberedCases(1), replies });
+  expect((await project.run()).code).toBe(0);
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(wait);
+});
+
+describe('a lasting refusal stops the run at once, undecided', () => {
+  test.each([
+    [error(401), 'the key was refused'],
+    [error(429, { type: 'insufficient_quota' }), 'the quota is spent'],
+    [error(429, { code: 'project_spend_limit_exceeded' }), 'the quota is spent'],
+    [error(402), 'the quota is spent'],
+    [error(404, { code: 'model_not_found' }), "Check the model's name"],
+    [error(429, {}, { 'retry-after': '3600' }), 'retry after 3600 s'],
+  ])('%j', async (reply, message) => {
+    const { project, server } = await liveProject({ cases: numberedCases(30), replies: () => reply });
+    const { code, stdout, record } = await project.run(['--concurrency', '1']);
+    expect([code, server.seen.length, record.metrics]).toEqual([3, 1, {}]);
+    expect(stdout.replace(/\s+/g, ' ')).toContain(message);
+    expect(project.has('fixtures')).toBe(false);
+  });
+});
+
+test('a dead server is undecided', async () => {
+  const { project, server } = await liveProject({ cases: numberedCases(200), replies: {} });
+  await server.close();
+  const { code, stdout, record } = await project.run();
+  expect([code, stdout]).toEqual([3, expect.stringContaining('200 trials could not be run: cannot reach')]);
+  expect(record.usage.failedRequests).toBeLessThanOrEqual(8 * 3);
+});
+
+test('a server that always fails is given up on, but one bad request stops nothing else', async () => {
+  const config = { model: { retries: 1 } };
+  const down = await liveProject({ cases: numberedCases(200), replies: () => error(503), config });
+  expect((await down.project.run()).code).toBe(3);
+  expect(down.server.seen.length).toBeLessThan(40);
+
+  const replies = ({ user }) => (user === 'c9' ? ['a'] : error(400));
+  const picky = await liveProject({ cases: numberedCases(10), replies });
+  expect((await picky.project.run(['--concurrency', '1'])).trial('c9').status).toBe('pass');
+  expect(picky.server.seen).toHaveLength(10);
+});
+
+describe('keys', () => {
+  const KEY = 'sk-test-0123456789';
+
+  test('a baseUrl gets no credential unless apiKeyEnv names one', async () => {
+    const env = { OPENAI_API_KEY: KEY, OPENAI_ORG_ID: KEY, OPENAI_CUSTOM_HEADERS: `X-Token: ${KEY}` };
+    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { project, server } = await liveProject({ cases: numberedCases(1), replies: () => ['a'] });
+    await project.run([], { env });
+    expect(server.seen[0].headers.authorization).toBeUndefined();
+    expect(JSON.stringify(server.seen[0].headers)).not.toContain(KEY);
+  });
+
+  test('a named key is sent, and never written, even when the server echoes it', async () => {
+    const { project, server } = await liveProject({
+      cases: numberedCases(2),
+      replies: ({ user }) =>
+        user === 'c0' ? `Your key is ${KEY}` : error(400, { message: `${'x'.repeat(360)} ${KEY}` }),
+      config: { model: { apiKeyEnv: 'MINE' } },
+    });
+    const { stdout } = await project.run([], { env: { MINE: `${KEY}\n` } });
+    expect(server.seen[0].headers.authorization).toBe(`Bearer ${KEY}`);
+    const written =
+      stdout + project.read('reports/run.json') + project.read('fixtures/recordings/scripted.jsonl');
+    expect(written).toContain('Your key is [redacted]');
+    expect(written).not.toContain('sk-test');
+  });
+
+  test('without its key, a run replays what it can and asks for nothing', async () => {
+    const config = { model: { apiKeyEnv: 'MINE' } };
+    const { project, server } = await liveProject({ cases: numberedCases(2), replies: () => ['a'], config });
+    await project.run(['--grep', 'c0'], { env: { MINE: KEY } });
+    const { code, stdout, trial } = await project.run();
+    expect([code, trial('c0').status, server.seen.length]).toEqual([3, 'pass', 1]);
+    expect(stdout).toContain('MINE is not set');
+  });
+
+  test('a bare model name uses OPENAI_API_KEY at OPENAI_BASE_URL', async () => {
+    const scope = nock('http://127.0.0.1:4010', { reqheaders: { authorization: `Bearer ${KEY}` } })
+      .post('/v1/chat/completions', (body) => body.model === 'some-model')
+      .reply(200, completion(['a']));
+    const project = offlineProject(numberedCases(1), { 'skillgauge.yaml': 'model: some-model' });
+    const { code } = await project.run([], {
+      env: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: 'http://127.0.0.1:4010/v1' },
+    });
+    expect([code, scope.isDone()]).toEqual([0, true]);
+  });
+});

@@ -1,0 +1,66 @@
+import { describe, expect, test } from 'vitest';
+import { liveProject, numberedCases, offlineProject } from '../../mocks/project.ts';
+
+const REPLIES = { P: ['a'], F: ['b'], E: { status: 400, body: {} } };
+
+/** One letter a case: it passes, fails or errors. */
+async function gate(outcomes, gates, args = [], cases = numberedCases(outcomes.length)) {
+  const replies = ({ user, step }) => (step > 0 ? 'Done.' : REPLIES[outcomes[Number(user.slice(1))]]);
+  return (await liveProject({ cases, replies, config: { gates } })).project.run(args);
+}
+
+describe('exit codes', () => {
+  const at = (min, confident) => ({ routing: { min, confident } });
+  test.each([
+    ['PPPP', undefined, 0],
+    ['PPPF', undefined, 1],
+    ['PPPE', undefined, 3],
+    ['PPFE', undefined, 1],
+    ['PPPF', { arguments: { min: 1 } }, 1],
+    ['PPPF', at(0.75), 0],
+    ['PPPF', at(0.76), 1],
+    ['PPPF', { pass: { min: 0.75 } }, 0],
+    ['PPPP', at(0.5, true), 0],
+    ['PPPP', at(0.52, true), 1],
+    ['PPPE', at(0.75), 0],
+    ['PPPE', at(0.8), 3],
+    ['PFFE', at(0.5), 3],
+    ['PFFE', at(0.6), 1],
+    ['EEEE', at(0), 3],
+    ['FFFF', { pass: { min: 0 }, arguments: { min: 0 } }, 3],
+  ])('%s under %j exits %i', async (outcomes, gates, code) => {
+    const result = await gate(outcomes, gates);
+    expect([result.code, result.record.verdict]).toEqual([
+      code,
+      { 0: 'pass', 1: 'fail', 3: 'undecided' }[code],
+    ]);
+  });
+});
+
+test('errored trials stay out of the rates', async () => {
+  const { record } = await gate('PFEE');
+  expect(record.metrics.pass).toMatchObject({ value: 0.5, cases: 2 });
+});
+
+test('a critical case is a gate of its own, and is listed when left out', async () => {
+  const cases = numberedCases(4).map((one, index) => ({ ...one, critical: index === 3 }));
+  const gates = { pass: { min: 0.5 } };
+  expect((await gate('FPPP', gates, [], cases)).code).toBe(0);
+  expect((await gate('PPPF', gates, [], cases)).code).toBe(1);
+  expect((await gate('PPPE', gates, [], cases)).code).toBe(3);
+  const { code, record } = await gate('PPPF', gates, ['--grep', 'c0'], cases);
+  expect([code, record.partial]).toEqual([0, true]);
+  expect(record.gates).toContainEqual(expect.objectContaining({ name: 'critical', status: 'left out' }));
+});
+
+test('a gate with nothing to measure is undecided, and one left out makes the verdict partial', async () => {
+  const project = offlineProject(numberedCases(1), { 'skillgauge.yaml': 'gates: {routing: {min: 0}}' });
+  expect((await project.run()).code).toBe(3);
+  const { code, stdout } = await project.run(['--only', 'scripted']);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^PASS \(partial\).*routing: --only leaves out its stage/s);
+  expect((await offlineProject(numberedCases(1)).run(['--only', 'model'])).code).toBe(3);
+  expect(
+    (await gate('P', { routing: { min: 0 } }, [], [{ user: 'c0', expect: { answer: 'Done.' } }])).code,
+  ).toBe(3);
+});

@@ -1,0 +1,85 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { liveProject } from '../../mocks/project.ts';
+
+/** Whether each value of the argument `x` passes its matcher. */
+async function verdicts(pairs) {
+  const cases = pairs.map(([matcher], index) => ({
+    user: `${index}`,
+    expect: { calls: [{ a: { x: matcher } }] },
+  }));
+  const { project } = await liveProject({
+    cases: [],
+    replies: ({ user }) => [['a', { x: pairs[Number(user)][1] }]],
+    config: { suites: 'cases.json' },
+    files: { 'cases.json': { cases } },
+  });
+  const { record, stderr } = await project.run(['--only', 'model']);
+  expect(stderr).toBe('');
+  return record.trials.map(({ status }) => status === 'pass');
+}
+
+test.each([
+  [5, [5], ['5', 6, undefined, null]],
+  [null, [null], [undefined, 0]],
+  ['café', ['café', 'cafe\u0301'], ['Café', 'café ']],
+  [{ k: 1 }, [{ k: 1 }, { k: 1, other: 2 }], [{}, { k: 2 }, [1]]],
+  [[1, 2], [[1, 2]], [[2, 1], [1, 2, 3], [1]]],
+  [{ constructor: { $absent: true } }, [{}], [{ constructor: 1 }]],
+  [{ $oneOf: ['a', { $regex: '^b' }] }, ['a', 'bc'], ['cb', undefined]],
+  [{ $regex: '^\\d+$' }, ['12'], [12, 'x1']],
+  [{ $contains: 'ell' }, ['hello', ['ell']], ['ELL', ['hello'], undefined]],
+  [{ $contains: ['a', 'b'] }, ['ba', ['b', 'c', 'a']], ['a', ['a']]],
+  [{ $contains: { $oneOf: ['a', 'b'] } }, ['xb'], ['x']],
+  [{ $contains: { id: 1 } }, [[{ id: 2 }, { id: 1, k: 0 }]], [[{ id: 2 }], '[object Object]']],
+  [{ $oneOf: ['Paris'], $ignoreCase: true }, ['PARIS'], ['Pari']],
+  [{ $near: 1, $tolerance: 0.1 }, [1.1, 0.9], [1.11, '1']],
+  [{ $optional: 2 }, [2, undefined], [3, null]],
+  [{ $absent: true }, [undefined], [null, '']],
+  [{ $absent: false }, [0, null], [undefined]],
+  [{ $not: 'a', $regex: '.' }, ['b'], ['a', '']],
+  [
+    { $unordered: [{ $regex: '.' }, 'a'] },
+    [
+      ['a', 'b'],
+      ['b', 'a'],
+    ],
+    [['b', 'b'], ['a']],
+  ],
+  [{ $schema: { type: 'integer', minimum: 2 } }, [2], [1, '2', undefined]],
+  [{ $exact: { k: 1, m: { $optional: 2 } } }, [{ k: 1 }, { k: 1, m: 2 }], [{ k: 1, other: 2 }]],
+  [{ $equals: { $gt: 1 } }, [{ $gt: 1 }], [{ $gt: 1, k: 2 }, 2]],
+])('%j', async (matcher, accepted, refused) => {
+  const results = await verdicts([...accepted, ...refused].map((value) => [matcher, value]));
+  expect(results).toEqual([...accepted.map(() => true), ...refused.map(() => false)]);
+});
+
+test('$equals accepts exactly the values that are deeply equal', async () => {
+  const value = fc.jsonValue({ maxDepth: 2 }).map((item) => JSON.parse(JSON.stringify(item)));
+  const pairs = fc.sample(
+    fc.oneof(
+      fc.tuple(value, value),
+      value.map((item) => [item, item]),
+    ),
+    200,
+  );
+  const results = await verdicts(pairs.map(([a, b]) => [{ $equals: a }, b]));
+  expect(results).toEqual(pairs.map(([a, b]) => JSON.stringify(a) === JSON.stringify(b)));
+});
+
+test('$unordered agrees with trying every permutation', async () => {
+  const digit = fc.integer({ min: 0, max: 3 });
+  const size = { minLength: 4, maxLength: 4 };
+  const pairs = fc.sample(
+    fc.tuple(fc.array(fc.uniqueArray(digit, { minLength: 1 }), size), fc.array(digit, size)),
+    200,
+  );
+  const possible = ([first, ...rest], values) =>
+    !first ||
+    values.some((value, index) => first.includes(value) && possible(rest, values.toSpliced(index, 1)));
+  const results = await verdicts(
+    pairs.map(([sets, values]) => [{ $unordered: sets.map((set) => ({ $oneOf: set })) }, values]),
+  );
+  expect(results).toEqual(pairs.map(([sets, values]) => possible(sets, values)));
+  expect(new Set(results).size).toBe(2);
+});

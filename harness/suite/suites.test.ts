@@ -1,0 +1,64 @@
+import { describe, expect, test } from 'vitest';
+import { offlineProject, SKILLS, TestProject } from '../../mocks/project.ts';
+
+describe('a bad suite exits 2 at its line', () => {
+  const head = 'cases:\n  - user: u\n';
+  const expecting = (text) => `${head}    expect: ${text}`;
+  test.each([
+    ['', ':1: the suite has no cases'],
+    ['cases: []', ':1: the suite has no cases'],
+    ['case: []', ':1: unknown key "case"\n  Did you mean "cases"?'],
+    [`${head}    expcet: {}`, ':3: unknown key "expcet"\n  Did you mean "expect"?'],
+    [head, ':2: the case checks nothing'],
+    [expecting('{calls: [], extra: true}'), ':3: the case checks nothing'],
+    [expecting('{calls: }'), ':3: "calls" has no value'],
+    [expecting('{never: [wether]}'), ':3: the skill "wether" is not offered\n  Did you mean "weather"?'],
+    [expecting('{calls: [a], never: [a]}'), ':3: "a" is in both'],
+    [expecting('{calls: [{a: , x: 1}]}'), ':3: a call must have exactly one key'],
+    [expecting('{calls: [{a: {x: {$oneof: [1]}}}]}'), ':3: unknown key "$oneof"\n  Did you mean "$oneOf"?'],
+    [expecting('{calls: [{a: {x: {$near: 1}}}]}'), ':3: "$tolerance" is missing'],
+    [expecting('{calls: [{parallel: [{oneOf: [[a, b]]}]}]}'), ':3: "parallel" holds a sequence'],
+    [expecting(`{calls: [${'{oneOf: [a, b]}, '.repeat(9)}]}`), ':3: the alternatives multiply to over 256'],
+    [expecting('{answer: {contains: x}}'), ':3: "answer" must be text or a matcher'],
+    [expecting('{answer: {$contains: ""}}'), ':3: "$contains" must be text'],
+    [expecting('{answer: {$not: {$contains: [a, b]}}}'), ':3: "$not" around a "$contains" list'],
+    [`${expecting('{calls: []}')}\n    mocks: {gone: {result: 1}}`, ':4: the skill "gone" is not offered'],
+    [`${expecting('{calls: []}')}\n    mocks: {a: {rows: 1}}`, ':4: unknown key "rows"'],
+    [`${expecting('{calls: []}')}\n    turns: []`, ':2: "user" stands beside "turns"'],
+    [`${expecting('{calls: []}')}\nignore: [gone]`, ':4: the skill "gone" is not offered'],
+    [
+      `${expecting('{calls: []}')}\n  - {id: u, user: v, expect: {calls: []}}`,
+      ':4: duplicate case id "u", first used at suites/suite.yaml:2',
+    ],
+  ])('%j', async (suite, message) => {
+    const { code, stderr } = await offlineProject([], { 'suites/suite.yaml': suite }).run();
+    expect(stderr).toContain(`suites/suite.yaml${message}`);
+    expect(code).toBe(2);
+  });
+
+  test('in JSON Lines', async () => {
+    const lines = '{"user": "a", "expect": {"calls": []}}\n\n{"user": "b", "expects": {}}\n';
+    const { stderr } = await offlineProject([], { 'suites/a.jsonl': lines }).run();
+    expect(stderr).toContain('suites/a.jsonl:3: unknown key "expects"');
+  });
+});
+
+test('a project with no suite is never a pass', async () => {
+  const { code, stderr } = await new TestProject({ 'skills/skill.yaml': SKILLS }).run();
+  expect([code, stderr]).toEqual([2, expect.stringContaining('no cases were found')]);
+});
+
+test('--grep selects by id, tag or message, and can be anchored', async () => {
+  const project = offlineProject([
+    { id: 'rain', user: 'one', expect: { calls: [] } },
+    { id: 'rain (zh)', user: 'two', tags: 'smoke', expect: { calls: [] } },
+    { id: 'other', user: 'rain', expect: { calls: [] } },
+  ]);
+  const selected = async (grep) =>
+    (await project.run(['--grep', grep])).record.trials.map((trial) => trial.case);
+  expect(await selected('RAIN')).toEqual(['rain', 'rain (zh)', 'other']);
+  expect(await selected('^rain$')).toEqual(['rain']);
+  expect(await selected('(zh')).toEqual(['rain (zh)']);
+  expect(await selected('^smo')).toEqual(['rain (zh)']);
+  expect((await project.run(['--grep', 'r.in'])).code).toBe(2);
+});

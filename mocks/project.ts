@@ -1,0 +1,113 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { stringify } from 'yaml';
+import type { Io } from '../harness/cli/io.ts';
+import { main } from '../harness/cli/main.ts';
+import type { Run, Trial } from '../harness/run/record.ts';
+import { type Answer, type ModelServer, type Seen, startModelServer } from './model-server.ts';
+
+/** Contents by path. Anything but text or bytes is written as JSON or YAML, by its extension. */
+export type Files = Record<string, unknown>;
+
+export interface Result {
+  code: number;
+  stdout: string;
+  stderr: string;
+  /** The saved run record. */
+  record: Run;
+  /** The first trial of a case in the model stage, or else in the scripted stage. */
+  trial(id: string): Trial | undefined;
+  kinds(id: string): string[] | undefined;
+}
+
+export const SKILLS = [
+  {
+    name: 'weather',
+    description: 'The forecast.',
+    parameters: {
+      city: { type: 'string', required: true },
+      days: { type: 'integer', minimum: 1, maximum: 3 },
+    },
+  },
+  { name: 'air', description: 'Air quality.', parameters: { city: { type: 'string' } } },
+  ...['a', 'b', 'c', 'note'].map((name) => ({ name, description: `Skill ${name}.`, parameters: { x: {} } })),
+];
+
+/** A throwaway project, driven through the command line in this process. */
+export class TestProject {
+  readonly folder = mkdtempSync(join(tmpdir(), 'skillgauge-test-'));
+
+  constructor(files: Files) {
+    onTestFinished(() => rmSync(this.folder, { recursive: true, force: true }));
+    this.write(files);
+  }
+
+  write(files: Files): void {
+    for (const [name, content] of Object.entries(files)) {
+      const path = join(this.folder, name);
+      mkdirSync(dirname(path), { recursive: true });
+      if (typeof content === 'string' || content instanceof Uint8Array) writeFileSync(path, content);
+      else
+        writeFileSync(path, name.endsWith('.json') ? JSON.stringify(content, null, 2) : stringify(content));
+    }
+  }
+
+  read(name: string): string {
+    return readFileSync(join(this.folder, name), 'utf8');
+  }
+
+  has(name: string): boolean {
+    return existsSync(join(this.folder, name));
+  }
+
+  async run(args: string[] = [], overrides: Partial<Io> = {}): Promise<Result> {
+    const output = { stdout: '', stderr: '' };
+    const code = await main(['run', ...args], {
+      cwd: this.folder,
+      stdout: { write: (text) => (output.stdout += text) },
+      stderr: { write: (text) => (output.stderr += text) },
+      program: ['skillgauge'],
+      interrupt: new AbortController().signal,
+      ...overrides,
+      env: { PATH: process.env.PATH, ...overrides.env },
+    });
+    const record = (
+      this.has('reports/run.json') ? JSON.parse(this.read('reports/run.json')) : undefined
+    ) as Run;
+    const trial = (id: string): Trial | undefined => {
+      const trials = record.trials.filter((one) => one.case === id);
+      return trials.find(({ stage }) => stage === 'model') ?? trials[0];
+    };
+    return { code, ...output, record, trial, kinds: (id) => trial(id)?.findings.map(({ kind }) => kind) };
+  }
+}
+
+export function offlineProject(cases: unknown[], files: Files = {}): TestProject {
+  return new TestProject({ 'skills/main/skill.yaml': SKILLS, 'suites/suite.yaml': { cases }, ...files });
+}
+
+export interface LiveSetup {
+  cases: unknown[];
+  /** For each user message, the replies in turn; after them comes plain text. */
+  replies: Record<string, Answer[]> | ((seen: Seen) => Answer | Promise<Answer>);
+  config?: { model?: object; [key: string]: unknown };
+  files?: Files;
+}
+
+/** A project whose model is a scripted server on loopback. */
+export async function liveProject(setup: LiveSetup): Promise<{ project: TestProject; server: ModelServer }> {
+  const { cases, replies, config, files } = setup;
+  const server = await startModelServer(
+    typeof replies === 'function' ? replies : ({ user, step }) => replies[user]?.[step] ?? 'Done.',
+  );
+  onTestFinished(() => server.close());
+  const model = { name: 'scripted', baseUrl: server.baseUrl, ...config?.model };
+  return { project: offlineProject(cases, { 'skillgauge.yaml': { ...config, model }, ...files }), server };
+}
+
+/** Cases "c0", "c1", ... that each expect one call to `a`. */
+export function numberedCases(count: number): object[] {
+  return Array.from({ length: count }, (_item, index) => ({ user: `c${index}`, expect: { calls: ['a'] } }));
+}

@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['harness/**/*.test.ts'],
+    setupFiles: ['mocks/setup.ts'],
+    testTimeout: 30_000,
+  },
+});
