@@ -6,6 +6,9 @@ model:
   # A CPU serves one request at a time, and slowly.
   concurrency: 1
   timeout: 900
+# delete_file is left out, so the report shows what an unexercised skill looks like.
+execute: [read, write]
+fixtures: fixtures/workspace
 agent:
   system: You are an office assistant. Today is Monday, 2027-01-04.
   maxCalls: 4

@@ -4,7 +4,12 @@ import { build } from 'esbuild';
 // Bundled, because loading hundreds of small modules is most of a short run.
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { skillgauge: 'harness/cli/skillgauge.ts', 'skill-worker': 'harness/agent/skill-worker.ts' },
+  entryPoints: {
+    skillgauge: 'harness/cli/skillgauge.ts',
+    'skill-worker': 'harness/agent/runtime/skill-worker.ts',
+    skill_worker: 'harness/agent/runtime/skill_worker.py',
+  },
+  loader: { '.py': 'copy' },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -13,8 +18,8 @@ await build({
   target: 'node20',
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   mainFields: ['module', 'main'],
-  // jiti finds its compiler by path at run time.
-  external: ['jiti'],
+  // jiti finds its compiler by path, and nock patches Node's modules as it loads.
+  external: ['jiti', 'nock'],
   // Bundled CommonJS packages still call require for Node's own modules.
   banner: {
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",

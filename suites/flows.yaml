@@ -1,4 +1,4 @@
-description: Several calls, in parallel or in a chain. Model-written and model-labelled.
+description: Parallel, sequential, conditional and for-each flows. Model-written and model-labelled.
 cases:
   - id: two-cities
     user: Compare the weather in Rome and Madrid.
@@ -27,6 +27,33 @@ cases:
             - list_events: { period: this_week }
             - list_commits
             - list_todos
+  - id: weekly-report-written
+    user: Write my weekly report from this week's meetings, my commits and my to-dos.
+    expect:
+      calls: [list_events, list_commits, list_todos]
+      order: any
+      answer:
+        $ignoreCase: true
+        $contains:
+          - { $from: "list_events.events[*].title" }
+          - { $from: "list_commits.commits[*]" }
+          - { $from: "list_todos.todos[*]" }
+  - id: email-if-rain
+    user: Check the weather in Shanghai. If it is raining, email team@example.com that the picnic is off.
+    expect:
+      calls:
+        - query_weather: { location: { $oneOf: [Shanghai, 上海] } }
+        - if: { query_weather.condition: rain }
+          then:
+            - send_email: { to: team@example.com }
+  - id: ticket-for-each-todo
+    user: Look up my to-dos, then open a ticket for each of them.
+    expect:
+      calls:
+        - list_todos
+        - forEach: list_todos.todos
+          calls:
+            - create_ticket: { title: { $contains: { $from: item }, $ignoreCase: true } }
   - id: monthly-totals
     user: Read data/sales.csv and total the amount column by month.
     expect:

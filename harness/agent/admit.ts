@@ -5,7 +5,7 @@ import { formatProblems } from '../schema/problem.ts';
 import type { Call } from './trace.ts';
 
 /** Checks a call's name and arguments. A rejected call carries the error that the model will get. */
-export function admit(toolCall: ToolCall, tools: Toolset, reply: number): Call {
+export function admit(toolCall: Pick<ToolCall, 'name' | 'arguments'>, tools: Toolset, reply: number): Call {
   const skill = tools.find(toolCall.name);
   const parsed = parseJson(toolCall.arguments);
   const readable = isObject(parsed) && !excessOf(parsed);

@@ -1,62 +1,93 @@
-import type { Script } from '../model/scripted.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Problem } from '../schema/problem.ts';
-import { satisfy } from '../schema/satisfy.ts';
+import { type KnownResults, satisfy } from '../schema/satisfy.ts';
 import { SchemaNode } from '../schema/schema-node.ts';
-import type { Case, ExpectedCall, Route, ScriptedReply, Turn } from '../suite/case.ts';
+import type { Case, ScriptedReply } from '../suite/case.ts';
+import {
+  callsIn,
+  countVariants,
+  dependsOnResults,
+  type ExpectedCall,
+  routesOf,
+  variantOf,
+  withItem,
+} from '../suite/flow.ts';
+import { refersTo } from '../suite/references.ts';
 import { resultsBefore } from './earlier-results.ts';
 import type { Trace } from './trace.ts';
 
-export interface DerivedScript {
-  script: Script;
-  /** Expected calls whose arguments provably cannot fit the schema. Filled in as the script plays. */
-  conflicts: Map<ExpectedCall, Problem[]>;
-  /** Turns, counted from 1, in which a value was made up. */
-  guessedTurns: Set<number>;
-}
-
 /** How many scripts it takes to play every alternative of the case once. */
 export function countScripts({ turns }: Case): number {
-  return Math.max(...turns.map((turn) => coveringRoutes(turn).length));
+  return Math.max(...turns.map(({ script, expect }) => (script ? 1 : countVariants(expect.flow))));
 }
 
 /** The replies of a model that does just what the case expects. A turn's own `script` comes first. */
-export function deriveScript({ turns, skills }: Case, variant: number, trace: Trace): DerivedScript {
-  const conflicts = new Map<ExpectedCall, Problem[]>();
-  const guessedTurns = new Set<number>();
-  const earlier = resultsBefore(trace, Number.POSITIVE_INFINITY);
+export class DerivedScript {
+  /** Expected calls whose arguments provably cannot fit the schema. */
+  readonly conflicts = new Map<ExpectedCall, Problem[]>();
+  /** Some value was made up, so a refusal of it proves nothing. */
+  guessed = false;
+  private readonly steps: number[] = [];
 
-  const script = (index: number, step: number): ScriptedReply | undefined => {
-    const turn = turns[index];
+  constructor(
+    private readonly testCase: Case,
+    private readonly variant: number,
+    private readonly trace: Trace,
+  ) {}
+
+  next(): ScriptedReply | undefined {
+    const { testCase, trace } = this;
+    const index = trace.length - 1;
+    const step = this.steps[index] ?? 0;
+    this.steps[index] = step + 1;
+    const turn = testCase.turns[index];
     if (!turn || turn.script) return turn?.script?.[step];
-    const routes = coveringRoutes(turn);
-    // One call a reply, so that each may use the results before it.
-    const expected = (routes[variant] ?? routes[0])?.flat()[step];
-    const matcher = expected?.arguments ?? turn.expect.answer;
-    if (!matcher) return undefined;
 
-    const schema = expected && Toolset.of(skills).find(expected.skill)?.parameters;
-    const witness = satisfy(matcher, new SchemaNode(schema), earlier);
+    // One call a reply, so that each may use the results before it.
+    const { flow, answer } = turn.expect;
+    const results = resultsBefore(trace);
+    const route = flow && routesOf(variantOf(flow, this.variant), results)[0];
+    const expected = route?.flatMap((calls) => calls.toSorted((a, b) => takesResults(a) - takesResults(b)))[
+      step
+    ];
+    const matcher = expected?.arguments ?? answer;
+    if (!matcher) return undefined;
+    const isMadeUp = (reference: string): boolean =>
+      trace.some(({ calls }) =>
+        calls.some(
+          ({ skill, source }) =>
+            source === 'empty stand-in' && (refersTo(reference, skill) || refersTo(reference, 'item')),
+        ),
+      );
+    const known: KnownResults = Object.assign(withItem(results, expected ?? {}), {
+      doubt: (reference: string) => (isMadeUp(reference) ? ('stand-in' as const) : undefined),
+    });
+    const { value, conflicts, guessed } = satisfy(matcher, parametersOf(testCase, expected), known);
+
     // Real code may refuse made-up arguments, and then has no result to pass on.
-    const lacksRealResult = trace.some(({ calls }) =>
-      calls.some((call) => call.source === 'real' && call.error),
-    );
-    const excused = lacksRealResult && guessedTurns.size > 0;
-    if (witness.guessed || excused) guessedTurns.add(index + 1);
-    if (!expected)
-      return { text: (typeof witness.value === 'string' && witness.value.trim()) || 'Done.', calls: [] };
-    if (witness.conflicts.length > 0 && !excused) conflicts.set(expected, witness.conflicts);
-    return { text: '', calls: [{ skill: expected.skill, arguments: JSON.stringify(witness.value ?? {}) }] };
-  };
-  return { script, conflicts, guessedTurns };
+    const excused =
+      this.guessed && trace.some(({ calls }) => calls.some((call) => call.source === 'real' && call.error));
+    this.guessed ||= guessed;
+    if (!expected) return { text: (typeof value === 'string' && value.trim()) || 'Done.', calls: [] };
+    if (conflicts.length > 0 && !excused) this.conflicts.set(expected, conflicts);
+    return { text: '', calls: [{ skill: expected.skill, arguments: JSON.stringify(value ?? {}) }] };
+  }
 }
 
-function coveringRoutes({ expect, script }: Turn): Route[] {
-  const seen = new Set<ExpectedCall>();
-  const covering = (script ? [] : (expect.routes ?? [])).filter((route) => {
-    const before = seen.size;
-    for (const call of route.flat()) seen.add(call);
-    return seen.size > before;
-  });
-  return covering.length > 0 ? covering : [[]];
+/** Conflicts in the expected calls that no derived script makes: beside a written script, or in a branch. */
+export function staticConflicts(testCase: Case): Map<ExpectedCall, Problem[]> {
+  const unknown: KnownResults = Object.assign(() => [], { doubt: () => 'unknown' as const });
+  const entries = testCase.turns
+    .filter(({ script, expect }) => script || dependsOnResults(expect.flow))
+    .flatMap(({ expect }) => callsIn(expect.flow))
+    .map((call) => [call, satisfy(call.arguments, parametersOf(testCase, call), unknown).conflicts] as const);
+  return new Map(entries.filter(([, conflicts]) => conflicts.length > 0));
+}
+
+function parametersOf({ skills }: Case, call: ExpectedCall | undefined): SchemaNode {
+  return new SchemaNode(call && Toolset.of(skills).find(call.skill)?.parameters);
+}
+
+function takesResults({ field }: ExpectedCall): number {
+  return Number(JSON.stringify(field.value).includes('"$from"'));
 }

@@ -1,7 +1,9 @@
 import { canonicalJson, type JsonObject } from '../config/json.ts';
 import { exampleOf } from '../schema/example.ts';
+import { readMatcher } from '../schema/read-matcher.ts';
+import { satisfy } from '../schema/satisfy.ts';
 import { SchemaNode } from '../schema/schema-node.ts';
-import type { Skill } from '../skill/skill.ts';
+import type { GoldenSample, Skill } from '../skill/skill.ts';
 import type { Call } from './trace.ts';
 
 const generated = new WeakMap<Skill, unknown>();
@@ -11,10 +13,15 @@ export function standIn(skill: Skill, args: JsonObject): Pick<Call, 'result' | '
   const samples = skill.samples.filter((sample) => !sample.fails);
   const golden =
     samples.find((sample) => canonicalJson(sample.arguments) === canonicalJson(args)) ?? samples[0];
-  if (golden) return { result: golden.result, source: 'stand-in' };
+  if (golden) return { result: resultOf(golden), source: 'stand-in' };
 
   if (!generated.has(skill))
     generated.set(skill, skill.returns ? exampleOf(new SchemaNode(skill.returns), true) : {});
   // A made-up value fits the schema, but tells the model nothing.
   return { result: generated.get(skill), source: 'empty stand-in' };
+}
+
+// A golden result may hold matchers, which a model must not be shown.
+function resultOf({ field }: GoldenSample): unknown {
+  return satisfy(readMatcher(field.at('result')), new SchemaNode(), () => []).value ?? null;
 }

@@ -6,19 +6,44 @@ export type Trace = TurnTrace[];
 
 export interface TurnTrace {
   user: string;
+  /** Absent when the whole library was offered. */
+  routing?: Routing;
   calls: Call[];
-  /** The text of the last reply. */
+  /** The text of the last reply, or the question put to the user. */
   answer?: string;
   /** Absent while the turn is going on. */
   ending?: Ending;
+  /** What went wrong, for `bad-plan` and `agent-crash`. */
+  fault?: string;
+  /** How often a plan was sent back. */
+  replans?: number;
+}
+
+export interface Routing {
+  offered: string[];
+  /** A keyword chose the skill, so the model only filled in the arguments. */
+  settled?: boolean;
+  /** What a classifier spent on choosing. */
+  tokens?: number;
 }
 
 /**
+ * - `asked`: an interaction skill put a question to the user.
  * - `early`: the calls so far settled the case, so the model was not asked again.
  * - `call-limit`: the model went on calling after it was told to answer.
- * - The others are defects of the last reply.
+ * - `empty`, `truncated`, `malformed`, `filtered`: defects of the last reply.
  */
-export type Ending = 'answered' | 'early' | 'call-limit' | 'empty' | 'truncated' | 'malformed' | 'filtered';
+export type Ending =
+  | 'answered'
+  | 'asked'
+  | 'early'
+  | 'call-limit'
+  | 'bad-plan'
+  | 'agent-crash'
+  | 'empty'
+  | 'truncated'
+  | 'malformed'
+  | 'filtered';
 
 export interface Call {
   skill: string;
@@ -26,9 +51,18 @@ export interface Call {
   arguments: JsonObject | string;
   /** Which reply of the trial held it; calls that share one were parallel. */
   reply: number;
-  /** Why the loop turned the call away before it reached the skill. */
-  rejected?: 'unknown-skill' | 'invalid-arguments' | 'call-limit';
-  source?: 'mock' | 'real' | 'stand-in' | 'empty stand-in';
+  /** Why the agent turned the call away before it reached the skill. */
+  rejected?: 'unknown-skill' | 'invalid-arguments' | 'call-limit' | 'repeated-call' | 'user-declined';
+  /** The user's answer, when the call had to be confirmed. */
+  confirmed?: boolean;
+  source?: 'mock' | 'real' | 'user' | 'stand-in' | 'empty stand-in';
   result?: unknown;
+  /** What the model got in place of the result, from a formatter or the size cap. */
+  shown?: unknown;
+  /** `shown` is only the start of the result. */
+  previewed?: boolean;
   error?: SkillError;
+  /** Of real code, retries included. */
+  latencyMs?: number;
+  attempts?: number;
 }

@@ -3,7 +3,7 @@ import type { Call, Trace } from '../agent/trace.ts';
 import { Assignment } from '../schema/assignment.ts';
 import { mismatches } from '../schema/matcher.ts';
 import type { Problem } from '../schema/problem.ts';
-import type { ExpectedCall, Route } from '../suite/case.ts';
+import { type ExpectedCall, type Route, withItem } from '../suite/flow.ts';
 
 /** One route laid beside the calls of a turn. */
 export interface Alignment {
@@ -23,7 +23,7 @@ export interface Alignment {
 type Fits = (expected: ExpectedCall, call: Call) => boolean;
 
 export function argumentProblems(expected: ExpectedCall, call: Call, trace: Trace): Problem[] {
-  return mismatches(expected.arguments, call.arguments, resultsBefore(trace, call.reply));
+  return mismatches(expected.arguments, call.arguments, withItem(resultsBefore(trace, call.reply), expected));
 }
 
 export function align(route: Route, calls: Call[], trace: Trace): Alignment {
@@ -32,7 +32,14 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
   const sameCall: Fits = (expected, call) =>
     sameSkill(expected, call) && argumentProblems(expected, call, trace).length === 0;
 
-  const inOrder = pairInOrder(route, calls, sameCall);
+  // A call that depends on a result was a guess if it came before that result.
+  const inTime =
+    (fits: Fits): Fits =>
+    (expected, call) =>
+      fits(expected, call) &&
+      (!expected.after || resultsBefore(trace, call.reply)(expected.after).length > 0);
+
+  const inOrder = pairInOrder(route, calls, inTime(sameCall));
   const satisfied = inOrder.size === route.flat().length;
   const pairs = satisfied ? inOrder : pairFreely(route.flat(), calls, sameCall, sameSkill, trace);
 
@@ -51,7 +58,7 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
     missing: route.flat().filter((expected) => !pairs.has(expected)),
     surplus: calls.filter((call) => !paired.has(call) && !retries.has(call)),
     retries,
-    skillsInOrder: satisfied || pairInOrder(route, calls, sameSkill).size === pairs.size,
+    skillsInOrder: satisfied || pairInOrder(route, calls, inTime(sameSkill)).size === pairs.size,
     satisfied,
   };
 }

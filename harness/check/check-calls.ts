@@ -1,6 +1,8 @@
+import { resultsBefore } from '../agent/earlier-results.ts';
 import type { Call, Trace, TurnTrace } from '../agent/trace.ts';
 import { formatProblems } from '../schema/problem.ts';
-import type { Expectation, ExpectedCall } from '../suite/case.ts';
+import type { Expectation } from '../suite/case.ts';
+import { type ExpectedCall, routesOf } from '../suite/flow.ts';
 import { type Alignment, align, argumentProblems } from './align.ts';
 import type { Finding } from './finding.ts';
 
@@ -25,8 +27,10 @@ export interface CallsCheck {
 
 /** Checks a turn's calls against each acceptable route, with the closest first. */
 export function checkRoutes(expect: Expectation, turn: TurnTrace, trace: Trace): CallsCheck[] {
-  const calls = turn.calls.filter((call) => !expect.ignore.includes(call.skill));
-  const checks = (expect.routes ?? [[]]).map((route) =>
+  const calls = turn.calls.filter(
+    (call) => call.rejected === 'unknown-skill' || !expect.ignore.includes(call.skill),
+  );
+  const checks = (expect.flow ? routesOf(expect.flow, resultsBefore(trace)) : [[]]).map((route) =>
     checkRoute(align(route, calls, trace), expect, turn, trace),
   );
   return checks.sort(
@@ -39,7 +43,7 @@ export function checkRoutes(expect: Expectation, turn: TurnTrace, trace: Trace):
 
 function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, trace: Trace): CallsCheck {
   const { route, pairs, missing, surplus, retries, skillsInOrder, satisfied } = alignment;
-  const extraAllowed = expect.extra || !expect.routes;
+  const extraAllowed = expect.extra || !expect.flow;
   const isBanned = (call: Call): boolean =>
     call.rejected === 'unknown-skill' || expect.never.includes(call.skill);
   const strays = surplus.filter((call) => !extraAllowed || isBanned(call));
@@ -51,14 +55,14 @@ function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, 
       return { expected, call, aside: retries.has(call) ? 'retry' : undefined, finding };
     }
     if (!strays.includes(call)) {
-      return { call, aside: 'allowed', finding: surplus.includes(call) ? argumentFinding(call) : undefined };
+      return { call, aside: 'allowed', finding: argumentFinding(call) };
     }
     const replaced = missing[strays.indexOf(call)];
     return { expected: replaced, call, finding: strayFinding(call, replaced, expect) };
   });
 
   // A turn that was cut short might have gone on to make the calls that are missing.
-  const cutShort = turn.ending !== 'answered' && turn.ending !== 'empty';
+  const cutShort = !['answered', 'asked', 'empty'].includes(turn.ending ?? '');
   for (const expected of missing.slice(strays.length)) {
     const finding: Finding = {
       kind: 'no-call',
@@ -69,8 +73,14 @@ function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, 
       .flat()
       .slice(route.flat().indexOf(expected))
       .find((later) => pairs.has(later));
-    const position = cutShort || !next ? rows.length : rows.findIndex((row) => row.expected === next);
-    rows.splice(position, 0, cutShort ? { expected, aside: 'not reached' } : { expected, finding });
+    const position = next ? rows.findIndex((row) => row.expected === next) : rows.length;
+    // One that a later step overtook was skipped, and the finding on the order covers it.
+    const wasSkipped = next && !route.some((step) => step.includes(expected) && step.includes(next));
+    rows.splice(
+      position,
+      0,
+      cutShort ? { expected, aside: wasSkipped ? undefined : 'not reached' } : { expected, finding },
+    );
   }
 
   const findings = rows.flatMap((row) => row.finding ?? []);
@@ -139,5 +149,7 @@ function orderFinding({ route, pairs }: Alignment, turn: TurnTrace): Finding {
       return { kind: 'wrong-order', message, skill: due.skill };
     }
   }
-  return { kind: 'wrong-order', message: 'the calls are out of order' };
+  const { skill, after } = route.flat().find((expected) => expected.after) ?? {};
+  const message = after ? `called ${skill} before ${after} was known` : 'the calls are out of order';
+  return { kind: 'wrong-order', message, skill };
 }

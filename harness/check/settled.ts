@@ -1,10 +1,24 @@
 import type { Trace } from '../agent/trace.ts';
-import type { Case } from '../suite/case.ts';
+import type { Case, Expectation, Turn } from '../suite/case.ts';
+import { dependsOnResults } from '../suite/flow.ts';
 import { checkRoutes } from './check-calls.ts';
 
 /** Only a case that checks nothing but its calls may end before the final answer. */
-export function mayEndEarly({ critical, turns }: Case): boolean {
-  return !critical && turns.every(({ expect }) => expect.answer === undefined && expect.never.length === 0);
+export function mayEndEarly({ critical, turns, consent }: Case): boolean {
+  const checksOnlyCalls = ({ answer, never, flow }: Expectation): boolean =>
+    !answer && never.length === 0 && !dependsOnResults(flow);
+  const saysNo = [...consent.values()].flat().includes(false);
+  return !critical && !saysNo && turns.every(({ expect }) => checksOnlyCalls(expect));
+}
+
+/** Whether some turn holds a call that no way of going on could make right. */
+export function isContradicted({ turns }: Case, trace: Trace): boolean {
+  return trace.some((turn, index) => {
+    const { expect } = turns[index] as Turn;
+    // Until its results are in, it is not known which calls a conditional flow expects.
+    const isFinal = turn.ending !== undefined || !dependsOnResults(expect.flow);
+    return isFinal && checkRoutes(expect, turn, trace).every(({ routed, open }) => !routed && !open);
+  });
 }
 
 /**

@@ -8,7 +8,7 @@ import { plain } from '../report/plain.ts';
 import type { Io } from './io.ts';
 import { addRunCommand } from './run.ts';
 
-const EXIT_CODES = { pass: 0, fail: 1, input: 2, undecided: 3 } as const;
+export const EXIT_CODES = { pass: 0, fail: 1, input: 2, undecided: 3 } as const;
 
 /** Runs a command line and returns its exit code. */
 export async function main(args: string[], io: Io): Promise<number> {

@@ -2,9 +2,8 @@ import { relative } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadConfig } from '../config/config.ts';
 import { suggest } from '../config/input-error.ts';
-import { createRedact } from '../config/secrets.ts';
 import { MODES } from '../model/recorder.ts';
-import { loadProject } from '../run/project.ts';
+import { loadProject, redactFor } from '../run/project.ts';
 import { STAGES, type Stage, type Verdict } from '../run/record.ts';
 import { type RunOptions, runProject } from '../run/run.ts';
 import { saveRun, serialiseRun } from '../run/save.ts';
@@ -42,9 +41,9 @@ export function addRunCommand(program: Command, io: Io, onVerdict: (verdict: Ver
 
 async function runCommand(flags: Flags, io: Io): Promise<Verdict> {
   const config = loadConfig(io.cwd, flags.config);
-  const redact = createRedact(io.env, [config.model?.apiKeyEnv ?? '']);
-  const host = { env: io.env, redact, interrupt: io.interrupt };
-  const run = await runProject(loadProject(config), { ...flags, onProgress: progressBar(io) }, host);
+  const project = loadProject(config);
+  const host = { env: io.env, redact: redactFor(project, io.env), interrupt: io.interrupt };
+  const run = await runProject(project, { ...flags, onProgress: progressBar(io) }, host);
 
   const record = serialiseRun(run);
   const recordPath = relative(io.cwd, saveRun(record, config.reports));

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { basename, relative } from 'node:path';
 import { TrialError } from '../model/model.ts';
-import { main } from './main.ts';
+import { EXIT_CODES, main } from './main.ts';
 
 const interrupt = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM']) {
@@ -19,13 +19,25 @@ function programWords(script: string): string[] {
   return script.includes('node_modules') ? ['npx', '--no', 'skillgauge'] : ['skillgauge'];
 }
 
-const { env, stdout, stderr, argv } = process;
-const io = {
+const { env, stderr, argv } = process;
+const write = process.stdout.write.bind(process.stdout);
+const stdout = { write, isTTY: process.stdout.isTTY, columns: process.stdout.columns };
+
+// A user's own agent runs in this process. Its prints must not reach the run record, nor its exit pass for a verdict.
+process.stdout.write = stderr.write.bind(stderr);
+let exitCode: number | undefined;
+process.on('exit', () => {
+  if (exitCode === undefined) stderr.write('error: the run ended before it reached a verdict\n');
+  process.exitCode = exitCode ?? EXIT_CODES.undecided;
+});
+
+exitCode = await main(argv.slice(2), {
   cwd: process.cwd(),
   env,
   stdout,
   stderr,
   program: programWords(argv[1] ?? ''),
   interrupt: interrupt.signal,
-};
-process.exitCode = await main(argv.slice(2), io);
+});
+// Nor may a timer or socket that it left open keep the process alive.
+write('', () => stderr.write('', () => process.exit()));

@@ -1,18 +1,62 @@
 import type { Field } from './field.ts';
+import { existingPath } from './find-files.ts';
+import { type RouterConfig, readRouterConfig } from './router-config.ts';
 
-export interface AgentConfig {
+const SWITCHES = [
+  'finish',
+  'hideDangerous',
+  'confirm',
+  'refuseRepeats',
+  'labelResults',
+  'isolateErrors',
+] as const;
+
+export interface AgentConfig extends Record<(typeof SWITCHES)[number], boolean> {
   system?: string;
   /** Calls allowed in one turn, after which the model is offered no tools. */
   maxCalls: number;
-  /** Run every case on to the final answer. */
-  finish: boolean;
+  router: RouterConfig;
+  /** Dangerous skills that stay on offer under `hideDangerous`. */
+  authorize: Field[];
+  plan?: PlanConfig;
+  /** The user's own agent, in place of the built-in loop. */
+  module?: { file: string; timeoutSeconds: number; field: Field };
+}
+
+export interface PlanConfig {
+  /** How often a bad plan is sent back. */
+  retries: number;
+  /** Skills that every plan must hold. */
+  required: Field[];
 }
 
 export function readAgentConfig(field: Field): AgentConfig {
-  field.section(['system', 'maxCalls', 'finish']);
+  field.section([...SWITCHES, 'system', 'maxCalls', 'router', 'authorize', 'plan', 'module', 'timeout']);
+  const switches = Object.fromEntries(SWITCHES.map((name) => [name, field.at(name).given?.flag() ?? false]));
+  const plan = readPlanConfig(field.at('plan'));
+  const module = field.at('module').given;
+  if (plan && module) module.fail('"module" replaces the loop that "plan" changes', 'Keep only one of them.');
   return {
+    ...(switches as Record<(typeof SWITCHES)[number], boolean>),
     system: field.at('system').given?.text(),
     maxCalls: field.at('maxCalls').given?.integer(1, 1000) ?? 8,
-    finish: field.at('finish').given?.flag() ?? false,
+    router: readRouterConfig(field.at('router')),
+    authorize: field.at('authorize').oneOrMany(),
+    plan,
+    module: module && {
+      file: existingPath(module),
+      timeoutSeconds: field.at('timeout').given?.number(0.01, 86_400) ?? 600,
+      field: module,
+    },
+  };
+}
+
+function readPlanConfig(field: Field): PlanConfig | undefined {
+  if (!field.given) return undefined;
+  if (typeof field.value === 'object') field.only(['retries', 'required']);
+  else if (!field.flag()) return undefined;
+  return {
+    retries: field.at('retries').given?.integer(0, 10) ?? 2,
+    required: field.at('required').oneOrMany(),
   };
 }

@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type AgentConfig, readAgentConfig } from './agent-config.ts';
 import { Field } from './field.ts';
-import type { Source } from './find-files.ts';
+import { existingPath, type Source } from './find-files.ts';
 import { type GatesConfig, readGatesConfig } from './gates-config.ts';
 import { type ModelConfig, readModelConfig } from './model-config.ts';
 import { readDocuments } from './read-file.ts';
@@ -16,18 +16,32 @@ export interface Config {
   reports: string;
   /** Risk levels, groups or skill names; checked once the library is loaded. */
   execute: Field[];
+  /** Copied into the scratch folder of each trial that runs real code. */
+  fixtures: string[];
+  python: string;
   agent: AgentConfig;
   gates: GatesConfig;
 }
 
-const KEYS = ['skills', 'suites', 'model', 'recordings', 'reports', 'execute', 'agent', 'gates'];
+const KEYS = [
+  'skills',
+  'suites',
+  'model',
+  'recordings',
+  'reports',
+  'execute',
+  'fixtures',
+  'python',
+  'agent',
+  'gates',
+];
 
 /** Reads `file`, or else the skillgauge.yaml in `cwd` if there is one. */
 export function loadConfig(cwd: string, file?: string): Config {
   const path = file === undefined ? findDefault(cwd) : resolve(cwd, file);
   const [first, second] = path === undefined ? [] : readDocuments(path);
   second?.fail('the config holds a second YAML document', 'Remove the "---" line above this one.');
-  const root = (first ?? new Field({}, { file: cwd, lineOf: () => undefined })).only(KEYS);
+  const root = (first ?? Field.of({}, cwd)).only(KEYS);
   const folder = path === undefined ? cwd : dirname(path);
 
   const pathOf = (field: Field): string => field.text().replaceAll('\\', '/');
@@ -36,8 +50,16 @@ export function loadConfig(cwd: string, file?: string): Config {
       .at(key)
       .given?.oneOrMany()
       .map((field) => ({ pattern: pathOf(field), folder, field })) ?? [{ pattern: key, folder }];
-  const outputFolder = (key: string, fallback: string): string =>
-    resolve(folder, root.at(key).given ? pathOf(root.at(key)) : fallback);
+  const outputFolder = (key: string, fallback: string): string => {
+    const target = resolve(folder, root.at(key).given ? pathOf(root.at(key)) : fallback);
+    let existing = target;
+    while (!existsSync(existing)) existing = dirname(existing);
+    if (statSync(existing).isDirectory()) return target;
+    return root
+      .at(key)
+      .fail(`"${key}" must be a folder, but ${existing} is a file`, `Set "${key}" to another path.`);
+  };
+  const python = root.at('python').given?.text() ?? (process.platform === 'win32' ? 'python' : 'python3');
 
   return {
     folder,
@@ -47,6 +69,8 @@ export function loadConfig(cwd: string, file?: string): Config {
     recordings: outputFolder('recordings', 'fixtures/recordings'),
     reports: outputFolder('reports', 'reports'),
     execute: root.at('execute').oneOrMany(),
+    fixtures: root.at('fixtures').oneOrMany().map(existingPath),
+    python: /[\\/]/.test(python) ? resolve(folder, python) : python,
     agent: readAgentConfig(root.at('agent')),
     gates: readGatesConfig(root.at('gates')),
   };

@@ -17,6 +17,11 @@ export class Field {
     readonly path: Path = [],
   ) {}
 
+  /** For a value that skillgauge made, or that no file holds. */
+  static of(value: unknown, file = 'skillgauge'): Field {
+    return new Field(value, { file, lineOf: () => undefined });
+  }
+
   get place(): Place {
     return { file: this.origin.file, line: this.origin.lineOf(this.path) };
   }

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { Field } from './field.ts';
 import { compareText } from './json.ts';
@@ -44,7 +44,7 @@ export function findFiles(sources: Source[], inFolder: string[]): FoundFile[] {
 
 function expand({ pattern, folder }: Source, inFolder: string[]): FoundFile[] {
   const path = resolve(folder, pattern);
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = existsSync(path) ? statSync(path) : undefined;
   if (stats?.isDirectory()) return glob(inFolder, path).map((file) => ({ path: file, named: false }));
   if (stats) return [{ path, named: true }];
   if (!isDynamicPattern(pattern)) return [];
@@ -52,4 +52,12 @@ function expand({ pattern, folder }: Source, inFolder: string[]): FoundFile[] {
   return globSync(pattern, { ...options, ignore: ['**/node_modules/**'] })
     .sort(compareText)
     .flatMap((match) => expand({ pattern: match, folder }, inFolder));
+}
+
+/** A path relative to the file in which it is written. */
+export function existingPath(field: Field): string {
+  const path = resolve(dirname(field.origin.file), field.text().replaceAll('\\', '/'));
+  return existsSync(path)
+    ? path
+    : field.fail(`there is no "${field.text()}"`, 'Paths are relative to this file.');
 }

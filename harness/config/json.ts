@@ -68,3 +68,36 @@ export function excessOf(value: unknown, maxValues = Number.POSITIVE_INFINITY): 
   };
   return walk(value, 0);
 }
+
+/** The values at a path such as `.rows[*].id`, in which `*` is any item. */
+export function follow(root: unknown, path: string): unknown[] {
+  const step = (value: unknown, key: string): unknown[] => {
+    if (key === '*') return typeof value === 'object' && value !== null ? Object.values(value) : [];
+    return own(value, key) === undefined ? [] : [own(value, key)];
+  };
+  const keys: string[] = path.match(/[^.[\]]+/g) ?? [];
+  return keys.reduce<unknown[]>((values, key) => values.flatMap((value) => step(value, key)), [root]);
+}
+
+/** Every value inside `value`, itself included, with its path. */
+export function* descend(value: unknown, path: Path = []): Generator<[Path, unknown]> {
+  yield [path, value];
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, item] of Object.entries(value))
+    yield* descend(item, [...path, Array.isArray(value) ? Number(key) : key]);
+}
+
+/** A copy with `change` applied to every key and piece of text. */
+export function mapText<Value>(value: Value, change: (text: string) => string): Value {
+  if (typeof value === 'string') return change(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => mapText(item, change)) as Value;
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [change(key), mapText(item, change)]),
+  ) as Value;
+}
+
+/** Text as it is, and anything else as JSON. */
+export function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value ?? null);
+}

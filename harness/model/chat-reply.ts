@@ -3,14 +3,14 @@ import { ApiFailure, failureOf, TRY_LATER } from './api-failure.ts';
 import type { ModelRequest, Reply, TokenCounts } from './model.ts';
 import { holdsCall, repairCalls } from './repair.ts';
 
-const CARRIED_FIELDS = ['reasoning_content', 'reasoning_details'];
+export const CARRIED_FIELDS = ['reasoning_content', 'reasoning_details'];
 
 /** Reads a Chat Completions body. `cap` is the request's limit on output tokens. */
 export function readChatReply(body: unknown, request: ModelRequest, cap: unknown): Reply {
   const choice = valueAt(body, ['choices', 0]);
   const message = own(choice, 'message');
   const ending = String(own(choice, 'finish_reason'));
-  const base = { usage: usageOf(own(body, 'usage')), servedBy: textOf(own(body, 'model')) || undefined };
+  const base = { usage: usageOf(own(body, 'usage')), servedBy: contentText(own(body, 'model')) || undefined };
 
   if (/MALFORMED_FUNCTION_CALL/i.test(`${ending} ${own(choice, 'native_finish_reason')}`)) {
     return { text: '', calls: [], defect: 'malformed', ...base };
@@ -30,14 +30,14 @@ export function readChatReply(body: unknown, request: ModelRequest, cap: unknown
   const raw = listed.length === 0 && message.function_call ? [{ function: message.function_call }] : listed;
   const { calls, repairs } = repairCalls(
     raw.map((call) => ({
-      id: textOf(own(call, 'id')),
-      name: textOf(valueAt(call, ['function', 'name'])),
+      id: contentText(own(call, 'id')),
+      name: contentText(valueAt(call, ['function', 'name'])),
       arguments: valueAt(call, ['function', 'arguments']),
       carry: pick(call, ['extra_content']),
     })),
     request,
   );
-  const text = textOf(message.content) || textOf(message.refusal);
+  const text = contentText(message.content) || contentText(message.refusal);
 
   // vLLM can label a reply that was cut off as finished.
   const truncated =
@@ -53,9 +53,9 @@ export function readChatReply(body: unknown, request: ModelRequest, cap: unknown
 }
 
 /** Some servers send a list of parts, with the model's thinking among them. */
-function textOf(content: unknown): string {
+export function contentText(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
-  return content.map((part) => (own(part, 'type') === 'text' ? textOf(own(part, 'text')) : '')).join('');
+  return content.map((part) => (own(part, 'type') === 'text' ? contentText(own(part, 'text')) : '')).join('');
 }
 
 function usageOf(usage: unknown): TokenCounts | undefined {
@@ -64,7 +64,7 @@ function usageOf(usage: unknown): TokenCounts | undefined {
   return typeof input === 'number' && typeof output === 'number' && input > 0 ? { input, output } : undefined;
 }
 
-function pick(value: unknown, keys: string[]): JsonObject | undefined {
+export function pick(value: unknown, keys: string[]): JsonObject | undefined {
   const entries = keys
     .map((key) => [key, own(value, key)])
     .filter(([, item]) => item !== undefined && item !== null);

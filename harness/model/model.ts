@@ -10,6 +10,8 @@ export interface ModelRequest {
   tools: Toolset;
   /** Tells apart repeated draws for the same request. */
   sample: number;
+  /** Settings for this request alone, such as a forced tool. They win over the model's `params`. */
+  params?: JsonObject;
 }
 
 export type Message =

@@ -4,7 +4,10 @@ import { own } from '../config/json.ts';
 import { ApiFailure, failureOf, TRY_LATER } from './api-failure.ts';
 import type { Endpoint } from './endpoint.ts';
 
-export function createClient({ baseUrl, apiKey, isOwnAccount }: Endpoint): OpenAI {
+export function createClient(
+  { baseUrl, apiKey, isOwnAccount }: Endpoint,
+  fetch?: typeof globalThis.fetch,
+): OpenAI {
   // The SDK reads these from the environment for any address, and they may hold credentials.
   const inherited = isOwnAccount ? [] : (process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) ?? []);
   return new OpenAI({
@@ -17,6 +20,7 @@ export function createClient({ baseUrl, apiKey, isOwnAccount }: Endpoint): OpenA
       ...Object.fromEntries(inherited.map((name) => [name.trim(), null])),
       Authorization: apiKey ? `Bearer ${apiKey}` : null,
     },
+    fetch,
     maxRetries: 0,
     timeout: 3_600_000,
     logLevel: 'off',

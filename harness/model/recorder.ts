@@ -1,6 +1,6 @@
 import { canonicalJson } from '../config/json.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import type { Outcome } from '../skill/outcome.ts';
+import { type Execution, isFault } from '../skill/outcome.ts';
 import { digest } from './digest.ts';
 import { type Message, type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
 import type { Entry } from './recording-file.ts';
@@ -21,7 +21,7 @@ export interface Ledger {
 export interface Tape {
   model: Model;
   /** Gives a real skill result once, and its recording from then on. `identity` names the call. */
-  outcome(identity: unknown[], execute: () => Promise<Outcome>): Promise<Outcome>;
+  outcome(identity: unknown[], execute: () => Promise<Execution>): Promise<Execution>;
   ledger: Ledger;
 }
 
@@ -40,8 +40,9 @@ export class Recorder {
     this.identity = canonicalJson([name, api, params]);
   }
 
-  tape(caseId: string, sample: number): Tape {
-    const ledger: Ledger = { requests: 0, replayed: 0, replies: [], keys: [] };
+  /** A trial that uses two models passes the second the first one's `keys`. */
+  tape(caseId: string, sample: number, keys: string[] = []): Tape {
+    const ledger: Ledger = { requests: 0, replayed: 0, replies: [], keys };
     const labelFor = (key: string): Entry => ({ case: caseId, sample, step: ledger.keys.push(key), key });
     return {
       ledger,
@@ -55,10 +56,9 @@ export class Recorder {
   }
 
   // This is part of the stored format: a change here orphans every recording.
-  private keyOf({ messages, tools, sample }: ModelRequest): string {
-    return digest(
-      `${this.identity}\n${tools.digest}\n${sample}\n${JSON.stringify(messages.map(seenPartOf))}`,
-    );
+  private keyOf({ messages, tools, sample, params }: ModelRequest): string {
+    const parts = [this.identity, tools.digest, sample, JSON.stringify(messages.map(seenPartOf))];
+    return digest((params ? [...parts, canonicalJson(params)] : parts).join('\n'));
   }
 
   private stored(key: string): Entry | undefined {
@@ -88,10 +88,13 @@ export class Recorder {
     return pending;
   }
 
-  private async outcome(label: Entry, execute: () => Promise<Outcome>): Promise<Outcome> {
+  private async outcome(label: Entry, execute: () => Promise<Execution>): Promise<Execution> {
     const stored = this.stored(label.key)?.outcome;
-    if (stored) return stored;
+    // A timeout or crash may have passed, and would otherwise count against the model for good.
+    const isDoubtful = stored?.error && isFault(stored.error) && this.mode === 'auto';
+    if (stored && !isDoubtful) return stored;
     const outcome = await execute();
+    if (stored && stored.error?.code === outcome.error?.code) return stored;
     if (this.mode !== 'replay') this.recordings.add({ ...label, outcome });
     return outcome;
   }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { InputError } from '../config/input-error.ts';
 import { isObject, own, parseJson } from '../config/json.ts';
-import type { Outcome } from '../skill/outcome.ts';
+import type { Execution } from '../skill/outcome.ts';
 import type { Reply } from './model.ts';
 
 export const RECORDING_FORMAT = 1;
@@ -14,7 +14,7 @@ export interface Entry {
   step: number;
   key: string;
   reply?: Reply;
-  outcome?: Outcome;
+  outcome?: Execution;
 }
 
 const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})/;

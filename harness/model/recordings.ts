@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { compareText, own } from '../config/json.ts';
+import { digest } from './digest.ts';
 import { type Entry, HEADER, readEntries } from './recording-file.ts';
 
 const STALE_LOCK_MS = 60_000;
@@ -16,12 +17,14 @@ export class Recordings {
   private journal?: { path: string; descriptor: number };
 
   constructor(folder: string, modelName: string) {
+    const slug = modelName
+      .toLowerCase()
+      .replace(/[^a-z0-9._-]+/g, '-')
+      .slice(-100);
+    // "llama3:8b" and "llama3-8b" must not share a file, or pruning for one would empty the other.
     this.file = join(
       folder,
-      `${modelName
-        .toLowerCase()
-        .replace(/[^a-z0-9._-]+/g, '-')
-        .slice(-100)}.jsonl`,
+      `${slug === modelName.toLowerCase() ? slug : `${slug}-${digest(modelName).slice(0, 6)}`}.jsonl`,
     );
     this.entries = this.readAll(this.journals());
   }

@@ -1,21 +1,16 @@
 import type { ScriptedReply } from '../suite/case.ts';
 import type { Model, ModelRequest, Reply } from './model.ts';
 
-/** Gives the scripted reply number `step` of turn number `turn`. */
-export type Script = (turn: number, step: number) => ScriptedReply | undefined;
-
-/** Plays a script in place of a model. Once the script runs out, it gives a plain answer. */
-export function scriptedModel(script: Script): Model {
+/** Plays a script in place of a model. Once `next` has nothing, it gives a plain answer. */
+export function scriptedModel(next: () => ScriptedReply | undefined): Model {
+  let callCount = 0;
   return {
-    async reply({ messages, tools }: ModelRequest): Promise<Reply> {
-      const turn = messages.filter(({ role }) => role === 'user').length - 1;
-      const sinceUser = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
-      const step = sinceUser.filter(({ role }) => role === 'assistant').length;
-      const { text, calls } = script(turn, step) ?? { text: 'Done.', calls: [] };
+    async reply({ tools }: ModelRequest): Promise<Reply> {
+      const { text, calls } = next() ?? { text: 'Done.', calls: [] };
       return {
         text,
-        calls: calls.map((call, index) => ({
-          id: `call_${turn}_${step}_${index}`,
+        calls: calls.map((call) => ({
+          id: `call_${callCount++}`,
           name: tools.apiName(call.skill),
           arguments: call.arguments,
         })),

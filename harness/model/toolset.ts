@@ -18,6 +18,7 @@ export class Toolset {
   static readonly empty = Toolset.of([]);
 
   readonly definitions: ToolDefinition[];
+  readonly names: string[];
   readonly digest: string;
   private readonly byApiName = new Map<string, Skill>();
   private readonly byName = new Map<string, Skill>();
@@ -31,7 +32,8 @@ export class Toolset {
   }
 
   private constructor(readonly skills: Skill[]) {
-    const taken = new Set(skills.map(({ name }) => name));
+    this.names = skills.map(({ name }) => name);
+    const taken = new Set(this.names);
     this.definitions = skills.map((skill) => {
       let name = skill.name;
       if (!LEGAL_NAME.test(name)) {

@@ -71,7 +71,7 @@ export function listed(names: string[], most: number): string {
 function turnLines({ user, answer, rows }: TurnRecord, pen: Pen): string[] {
   const cells = rows.slice(0, MAX_ROWS).map((row) => ({
     cells: [
-      row.finding ? '✗' : row.aside || row.call?.rejected ? '·' : '✓',
+      row.finding || (!row.call && !row.aside) ? '✗' : row.aside || row.call?.rejected ? '·' : '✓',
       expectedCell(row),
       actualCell(row),
     ],

@@ -2,7 +2,8 @@ import { RATE_NAMES } from '../config/gates-config.ts';
 import type { Gate, Run, SkillSummary } from '../run/record.ts';
 import { counted, percent } from '../stats/format.ts';
 import { Pen, type Tone } from './pen.ts';
-import { errorBlocks, failureBlocks, listed } from './terminal-failures.ts';
+import { errorBlocks, failureBlocks } from './terminal-failures.ts';
+import { footnotes } from './terminal-notes.ts';
 
 export interface TerminalOptions {
   width: number;
@@ -32,6 +33,7 @@ export function terminalReport(run: Run, { width, colour, invocation, recordPath
     ...failureBlocks(run, pen, invocation),
     skillTable(run, pen),
     confusionTable(run, pen),
+    codeTable(run, pen),
   ];
   const footer = [...footnotes(run), `Run record: ${recordPath}`].map((note) => pen.line(note));
   // A long report scrolls its first line away.
@@ -46,7 +48,7 @@ export function terminalReport(run: Run, { width, colour, invocation, recordPath
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-function headline({ verdict, partial, model, metrics, cases, stages }: Run): string {
+function headline({ verdict, partial, model, metrics, cases, stages, router }: Run): string {
   const scope =
     cases.selected < cases.total
       ? `${cases.selected} of ${counted(cases.total, 'case')}`
@@ -58,15 +60,21 @@ function headline({ verdict, partial, model, metrics, cases, stages }: Run): str
     ? 'no model is configured'
     : 'the model stage was left out';
   const subject = model
-    ? [`${model.name} on ${scope}`, rates.join(', ')].filter(Boolean).join(': ')
+    ? [`${model.name}${router ? ` with the ${router.type} router` : ''} on ${scope}`, rates.join(', ')]
+        .filter(Boolean)
+        .join(': ')
     : `${scope}; ${noModel}, so routing was not measured`;
   return `${verdict.toUpperCase()}${partial ? ' (partial)' : ''}  ${subject}`;
 }
 
-function rateTable({ metrics }: Run, pen: Pen): string {
-  const rows = RATE_NAMES.flatMap((name) => {
-    const rate = metrics[name];
-    return rate
+function rateTable({ metrics, router }: Run, pen: Pen): string {
+  const rates = [
+    ...RATE_NAMES.map((name) => [name, metrics[name]] as const),
+    ['router recall', router?.recall] as const,
+    ["routing, model's own choices", router?.modelRouting] as const,
+  ];
+  const rows = rates.flatMap(([name, rate]) =>
+    rate
       ? {
           cells: [
             name,
@@ -75,8 +83,8 @@ function rateTable({ metrics }: Run, pen: Pen): string {
             String(rate.cases),
           ],
         }
-      : [];
-  });
+      : [],
+  );
   const powers = (metrics.passK ?? []).filter(({ k }, _index, all) => k > 1 && (k <= 4 || k === all.length));
   rows.push(...powers.map(({ k, value }) => ({ cells: [`pass^${k}`, percent(value), '', ''] })));
   return rows.length > 0 ? pen.table(['Rate', 'Value', '95% interval', 'Cases'], rows) : '';
@@ -105,6 +113,20 @@ function confusionTable({ confusion }: Run, pen: Pen): string {
   return cappedTable(['Expected', 'Called instead', 'Times'], rows, [0.45, 0.45], pen);
 }
 
+function codeTable({ skills }: Run, pen: Pen): string {
+  const rows = skills
+    .filter(({ realCalls }) => realCalls > 0)
+    .sort((a, b) => (a.successRate ?? 1) - (b.successRate ?? 1))
+    .map(({ name, realCalls, successRate, p50Ms, p99Ms }) => [
+      name,
+      String(realCalls),
+      percent(successRate ?? 0),
+      `${p50Ms}`,
+      `${p99Ms}`,
+    ]);
+  return cappedTable(['Skill', 'Real calls', 'Success', 'p50 ms', 'p99 ms'], rows, [0.5], pen);
+}
+
 function cappedTable(head: string[], rows: string[][], widths: number[], pen: Pen): string {
   if (rows.length === 0) return '';
   const table = pen.table(
@@ -114,36 +136,4 @@ function cappedTable(head: string[], rows: string[][], widths: number[], pen: Pe
   );
   const rest = rows.length - MAX_TABLE_ROWS;
   return rest > 0 ? `${table}\n${pen.line(`… and ${counted(rest, 'more row')}, in the run record.`)}` : table;
-}
-
-function footnotes({ skills, trials, usage, model, pruned }: Run): string[] {
-  const notes: string[] = [];
-  const uncovered = skills.filter(({ cases }) => cases === 0).map(({ name }) => name);
-  if (uncovered.length > 0) notes.push(`No case expects: ${listed(uncovered, 20)}`);
-  const unproved = trials
-    .filter(({ stage, notes }) => stage === 'scripted' && notes)
-    .map((trial) => trial.case);
-  if (unproved.length > 0)
-    notes.push(`Not proved, as no fitting values could be derived (add a "script"): ${listed(unproved, 10)}`);
-  const repairs = trials.flatMap((trial) => trial.repairs ?? []);
-  if (repairs.length > 0)
-    notes.push(`Repaired ${counted(repairs.length, 'server quirk')}: ${[...new Set(repairs)].join(', ')}`);
-  if (model) {
-    const early = trials.filter(({ endedEarly }) => endedEarly).length;
-    const tokens = (count: number | null): string => count?.toLocaleString('en-US') ?? 'unknown';
-    const failed = usage.failedRequests > 0 ? `, ${counted(usage.failedRequests, 'failed attempt')}` : '';
-    notes.push(
-      `Usage: ${counted(usage.requests, 'request')}, ${usage.replayed} replayed${failed}; ${tokens(usage.inputTokens)} input and ${tokens(usage.outputTokens)} output tokens`,
-    );
-    if (early > 0) notes.push(`${counted(early, 'trial')} ended early, at the reply that settled the calls.`);
-    if (model.servedBy.length > 1)
-      notes.push(`The replies come from several models: ${listed(model.servedBy, 5)}`);
-  }
-  if (pruned)
-    notes.push(
-      'removed' in pruned
-        ? `Pruned ${counted(pruned.removed, 'stale recording')}.`
-        : `Nothing was pruned: ${pruned.refused}.`,
-    );
-  return notes;
 }

@@ -1,6 +1,6 @@
 import { compareText } from '../config/json.ts';
 import type { Skill } from '../skill/skill.ts';
-import { type Case, expectedCalls } from '../suite/case.ts';
+import { allSkills, type Case, expectedCalls } from '../suite/case.ts';
 import type { Confusion, SkillSummary, Trial, TurnRecord } from './record.ts';
 
 export const NONE = '(none)';
@@ -22,7 +22,9 @@ export function confusionOf(modelTrials: Trial[]): Confusion[] {
 
 function routingPairs({ rows, ending }: TurnRecord): [expected: string, actual: string][] {
   // A call that was still due when a broken reply ended the turn did not happen; after an early end, it might have.
-  const counted = rows.filter(({ aside }) => !aside || (aside === 'not reached' && ending !== 'early'));
+  const counted = rows.filter(
+    ({ aside }) => !aside || (aside === 'not reached' && ending && ending !== 'early'),
+  );
   if (counted.length === 0) return rows.length === 0 && ending === 'answered' ? [[NONE, NONE]] : [];
   return counted.map(({ expected, call }) => [
     expected?.skill ?? NONE,
@@ -33,7 +35,7 @@ function routingPairs({ rows, ending }: TurnRecord): [expected: string, actual: 
 /** One entry for each skill of the library, and for each tool that a case brings along. */
 export function summariseSkills(library: Skill[], cases: Case[], confusion: Confusion[]): SkillSummary[] {
   const summaries = new Map<string, SkillSummary>();
-  for (const { name, group, version } of [...new Set([library, ...cases.map((one) => one.skills)])].flat()) {
+  for (const { name, group, version } of allSkills(library, cases)) {
     if (summaries.has(name)) continue;
     summaries.set(name, {
       name,

@@ -1,9 +1,9 @@
 import { type GatesConfig, RATE_NAMES, type RateName, type Threshold } from '../config/gates-config.ts';
 import { counted, percent } from '../stats/format.ts';
-import { rateOf } from '../stats/rate.ts';
-import { type Case, expectedCalls, judgesRouting } from '../suite/case.ts';
+import { type Rate, rateOf, wilson } from '../stats/rate.ts';
+import { type Case, expectedCalls, judgesRouting, needsSkills } from '../suite/case.ts';
 import { JUDGES, tallyByCase } from './metrics.ts';
-import type { Gate, Run, Stage, Trial, Verdict } from './record.ts';
+import type { Gate, RouterSummary, Run, Stage, Trial, Verdict } from './record.ts';
 
 export interface Evidence {
   gates: GatesConfig;
@@ -11,6 +11,7 @@ export interface Evidence {
   selected: Case[];
   stages: Run['stages'];
   trials: Trial[];
+  router?: RouterSummary;
   /** The model stage was asked for by name, so its absence cannot pass. */
   modelDemanded: boolean;
   interrupted: boolean;
@@ -38,7 +39,7 @@ export function verdictOf(gates: Gate[]): Verdict {
 }
 
 export function decideGates(evidence: Evidence): Gate[] {
-  const { gates, cases, selected, stages, trials, modelDemanded, interrupted } = evidence;
+  const { gates, cases, selected, stages, trials, router, modelDemanded, interrupted } = evidence;
   const statusOf = (stage: Stage): string | undefined => stages.find(({ name }) => name === stage)?.status;
   const modelTrials = trials.filter(({ stage }) => stage === 'model');
 
@@ -55,10 +56,24 @@ export function decideGates(evidence: Evidence): Gate[] {
     return { name, ...rule(modelTrials.filter((trial) => ids.has(trial.case))) };
   };
 
-  const scripted = trials.filter(({ stage }) => stage === 'scripted');
-  const decided: Gate[] = [
-    { name: 'scripted', ...(statusOf('scripted') === 'ran' ? allMustPass(scripted) : BY_ONLY) },
-  ];
+  const decided = (['golden', 'scripted'] as const).flatMap((name): Gate[] => {
+    if (statusOf(name) === 'nothing to run') return [];
+    return [
+      {
+        name,
+        ...(statusOf(name) === 'ran' ? allMustPass(trials.filter(({ stage }) => stage === name)) : BY_ONLY),
+      },
+    ];
+  });
+  if (gates.recall) {
+    const needsModel = router?.type === 'classifier' && statusOf('model') === 'left out';
+    const leftOut = needsModel
+      ? BY_ONLY
+      : cases.some(needsSkills) && !selected.some(needsSkills)
+        ? BY_GREP
+        : undefined;
+    decided.push({ name: 'recall', ...(leftOut ?? ruleOnRecall(gates.recall, router)) });
+  }
   for (const name of RATE_NAMES) {
     const threshold = gates[name];
     if (threshold) decided.push(modelGate(name, MEASURES[name], (own) => ruleOnRate(name, threshold, own)));
@@ -81,6 +96,9 @@ export function decideGates(evidence: Evidence): Gate[] {
     }
   }
   if (interrupted) decided.push({ name: 'finished', status: 'undecided', reason: 'the run was interrupted' });
+  if (decided.every(({ status }) => status === 'left out')) {
+    decided.push({ name: 'evidence', status: 'undecided', reason: 'nothing was run' });
+  }
   return decided;
 }
 
@@ -88,7 +106,7 @@ function allMustPass(trials: Trial[]): Ruling {
   const idsWith = (status?: Trial['status']): string[] => [
     ...new Set(trials.filter((trial) => !status || trial.status === status).map((trial) => trial.case)),
   ];
-  const total = counted(idsWith().length, 'case');
+  const total = counted(idsWith().length, trials[0]?.stage === 'golden' ? 'sample' : 'case');
   const naming = (ids: string[], what: string): string =>
     `${ids.length} of ${total} ${what}: ${ids.slice(0, 3).join(', ')}${ids.length > 3 ? ', …' : ''}`;
   const [failed, errored] = [idsWith('fail'), idsWith('error')];
@@ -97,22 +115,36 @@ function allMustPass(trials: Trial[]): Ruling {
   return { status: 'pass', reason: `${total} passed` };
 }
 
-/** Errored trials decide nothing: the gate must come out the same whether they pass or fail. */
-function ruleOnRate(name: RateName, { min, confident }: Threshold, trials: Trial[]): Ruling {
-  const figureWith = (errorsAs: boolean | undefined): number | undefined => {
-    const rate = rateOf(
-      tallyByCase(trials, (trial) => (trial.status === 'error' ? errorsAs : JUDGES[name](trial))),
-    );
-    return confident ? rate?.low : rate?.value;
+function ruleOnRate(name: RateName, threshold: Threshold, trials: Trial[]): Ruling {
+  const rateWith = (errorsAs: boolean | undefined): Rate | undefined =>
+    rateOf(tallyByCase(trials, (trial) => (trial.status === 'error' ? errorsAs : JUDGES[name](trial))));
+  return compare(threshold, rateWith, trials.filter(({ status }) => status === 'error').length);
+}
+
+function ruleOnRecall(threshold: Threshold, router: RouterSummary | undefined): Ruling {
+  if (!router) return { status: 'undecided', reason: 'nothing to measure: no router is configured' };
+  const { recall, unmeasured } = router;
+  const rateWith = (errorsAs: boolean | undefined): Rate | undefined => {
+    if (!recall || errorsAs === undefined) return recall;
+    const cases = recall.cases + unmeasured;
+    return wilson((recall.value * recall.cases + (errorsAs ? unmeasured : 0)) / cases, cases);
   };
-  const errors = counted(trials.filter(({ status }) => status === 'error').length, 'errored trial');
-  const [measured, worst = 0, best = 1] = [undefined, false, true].map(figureWith);
-  if (measured === undefined) {
-    return {
-      status: 'undecided',
-      reason: `nothing to measure${trials.some(({ error }) => error) ? `: ${errors}` : ''}`,
-    };
-  }
+  return compare(threshold, rateWith, unmeasured);
+}
+
+/** Errored trials decide nothing: the gate must come out the same whether they pass or fail. */
+function compare(
+  { min, confident }: Threshold,
+  rateWith: (errorsAs?: boolean) => Rate | undefined,
+  errorCount: number,
+): Ruling {
+  const [measured, worst = 0, best = 1] = [undefined, false, true].map(
+    (errorsAs) => rateWith(errorsAs)?.[confident ? 'low' : 'value'],
+  );
+  const errors = counted(errorCount, 'errored trial');
+  if (measured === undefined)
+    return { status: 'undecided', reason: `nothing to measure${errorCount > 0 ? `: ${errors}` : ''}` };
+
   const figure = `${confident ? 'the lower bound ' : ''}${percent(measured)}`;
   if (worst >= min - ROUNDING)
     return { status: 'pass', reason: `${figure} meets the minimum of ${percent(min)}` };

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.ts';
+import { createRedact, type Environment, type Redact } from '../config/secrets.ts';
 import { loadLibrary } from '../skill/library.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
@@ -14,4 +15,16 @@ export interface Project {
 export function loadProject(config: Config): Project {
   const library = loadLibrary(config.skills);
   return { config, skills: library.skills, cases: loadCases(config.suites, library) };
+}
+
+/** Blanks the models' keys, and other secrets of the environment that the project's own files do not spell out. */
+export function redactFor({ config, skills, cases }: Project, env: Environment): Redact {
+  const keyNames = [config.model, config.agent.router.model].map(
+    (model) => model?.apiKeyEnv ?? 'OPENAI_API_KEY',
+  );
+  let written: string | undefined;
+  return createRedact(env, keyNames, (value) => {
+    written ??= JSON.stringify([config.agent.system, [...skills, ...cases].map(({ field }) => field.value)]);
+    return written.includes(value);
+  });
 }

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { join } from 'node:path';
 import { glob } from '../config/find-files.ts';
 import { InputError } from '../config/input-error.ts';
 import { own } from '../config/json.ts';
 import { readDocuments } from '../config/read-file.ts';
 import type { Case } from '../suite/case.ts';
+import { Audit } from './audit.ts';
+import type { StageContext } from './context.ts';
 import { runModelStage, type Sampling } from './model-stage.ts';
 import { RUN_FORMAT, type Trial } from './record.ts';
 import { RUN_FILE } from './save.ts';
-import type { StageContext } from './trial.ts';
 
 /** The recordings that neither these trials, nor further repeats of them, nor a saved run would replay. */
 export async function findStaleKeys(
@@ -21,11 +22,10 @@ export async function findStaleKeys(
   const samples = [...new Set(entries.map(({ sample }) => sample))].filter(
     (sample) => !sampling.samples.includes(sample),
   );
-  const repeats = await runModelStage(
-    cases,
-    { ...sampling, samples, mode: 'replay', onProgress: undefined },
-    context,
-  );
+  // These replays are no part of the run, so they get an audit log that is thrown away.
+  const audit = new Audit(context.config.reports);
+  const replay: Sampling = { ...sampling, samples, mode: 'replay', onProgress: undefined };
+  const repeats = await runModelStage(cases, replay, { ...context, audit }).finally(() => audit.discard());
   const needed = new Set(
     [...trials, ...repeats.trials, ...savedTrials(context.config.reports)].flatMap(
       (trial) => trial.recordings ?? [],
@@ -37,7 +37,7 @@ export async function findStaleKeys(
 /** From runs that the user kept under another name, such as baseline.json. */
 function savedTrials(reports: string): Trial[] {
   const files = existsSync(reports)
-    ? glob(['**/*.json'], reports).filter((file) => basename(file) !== RUN_FILE)
+    ? glob(['**/*.json'], reports).filter((file) => file !== join(reports, RUN_FILE))
     : [];
   return files.flatMap(readDocuments).flatMap(({ value, place }) => {
     const [format, trials] = [own(value, 'format'), own(value, 'trials')];

@@ -1,4 +1,4 @@
-import type { Call, Ending } from '../agent/trace.ts';
+import type { Call, TurnTrace } from '../agent/trace.ts';
 import type { Row } from '../check/check-calls.ts';
 import type { Finding } from '../check/finding.ts';
 import type { RateName } from '../config/gates-config.ts';
@@ -7,7 +7,7 @@ import type { Mode } from '../model/recorder.ts';
 import type { Rate } from '../stats/rate.ts';
 
 export const RUN_FORMAT = 1;
-export const STAGES = ['scripted', 'model'] as const;
+export const STAGES = ['golden', 'scripted', 'model'] as const;
 export type Stage = (typeof STAGES)[number];
 export type Verdict = 'pass' | 'fail' | 'undecided';
 
@@ -21,12 +21,15 @@ export interface Run {
   seconds: number;
   model?: { name: string; api: string; mode: Mode; repeat: number; servedBy: string[] };
   cases: { total: number; selected: number };
-  stages: { name: Stage; status: 'ran' | 'left out' | 'no model' }[];
+  stages: { name: Stage; status: 'ran' | 'left out' | 'no model' | 'nothing to run' }[];
   gates: Gate[];
   /** From model trials only. A rate with nothing to measure is absent. */
   metrics: Partial<Record<RateName, Rate>> & { passK?: { k: number; value: number }[] };
+  /** Absent under the `all` router. */
+  router?: RouterSummary;
   usage: Usage;
-  skills: SkillSummary[];
+  unexercised?: Unexercised;
+  skills: (SkillSummary & CallSummary)[];
   confusion: Confusion[];
   trials: Trial[];
   /** How many stale recordings `--prune` removed, or why it removed none. */
@@ -64,6 +67,33 @@ export interface SkillSummary {
   recall: number | null;
 }
 
+/** Of calls to real code that were meant to work, in any stage. */
+export interface CallSummary {
+  realCalls: number;
+  successRate: number | null;
+  p50Ms: number | null;
+  p99Ms: number | null;
+}
+
+export interface RouterSummary {
+  type: string;
+  /** The share of cases that were offered every skill that they need. */
+  recall?: Rate;
+  /** Cases for which a classifier gave no reply. */
+  unmeasured: number;
+  missed: { case: string; skills: string[] }[];
+  /** Routing among the trials in which the model was offered what it needed, and chose for itself. */
+  modelRouting?: Rate;
+  /** Estimated means for one request. */
+  tokens?: { library: number; offered: number; classifier: number; saved: number };
+}
+
+/** Skills whose code the golden stage did not run, and the line of config that would allow it. */
+export interface Unexercised {
+  skills: { name: string; reason: 'not allowed' | 'no code' | 'no samples' | 'offline' }[];
+  allowWith?: string;
+}
+
 /** Besides skill names, `expected` may be "(none)", and `actual` "(none)" or "(invented)". */
 export interface Confusion {
   expected: string;
@@ -92,10 +122,7 @@ export interface Trial {
   recordings?: string[];
 }
 
-export interface TurnRecord {
-  user: string;
-  answer?: string;
-  ending?: Ending;
+export interface TurnRecord extends Omit<TurnTrace, 'calls' | 'fault'> {
   rows: RowRecord[];
 }
 

@@ -75,7 +75,7 @@ describe('expected arguments that no longer fit fail', () => {
       'q must NOT have more than 1',
     ],
     [{ q: { type: 'array', items: { type: 'string' } } }, { q: ['a', 2] }, 'q[1] must be string'],
-    [{ q: { type: 'string' } }, { q: { $from: 'read.id' } }, 'no earlier call returns'],
+    [{ q: { type: 'string' } }, { q: { $from: 's.id' } }, 'no earlier call returns'],
   ])('%j with %j', async (parameters, args, message) => {
     const { code, findings } = await play(parameters, args);
     expect(findings).toMatchObject([

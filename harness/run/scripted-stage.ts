@@ -1,30 +1,33 @@
-import { countScripts, deriveScript } from '../agent/derive-script.ts';
-import { createExecutor } from '../agent/executor.ts';
-import { converse } from '../agent/loop.ts';
+import { countScripts, DerivedScript, staticConflicts } from '../agent/derive-script.ts';
+import { resultsBefore } from '../agent/earlier-results.ts';
+import { Executor } from '../agent/executor.ts';
+import { callingLoop } from '../agent/loop.ts';
+import { Session } from '../agent/session.ts';
 import type { Trace } from '../agent/trace.ts';
 import { checkTrace } from '../check/check-trace.ts';
+import { missingResults } from '../check/check-turn.ts';
 import { FINDING_KINDS, type Finding } from '../check/finding.ts';
 import type { Field } from '../config/field.ts';
 import { scriptedModel } from '../model/scripted.ts';
-import { formatProblems } from '../schema/problem.ts';
+import { formatProblems, type Problem } from '../schema/problem.ts';
 import type { Case } from '../suite/case.ts';
-import { notOffered } from '../suite/read-case.ts';
+import type { ExpectedCall } from '../suite/flow.ts';
+import { refersTo } from '../suite/references.ts';
+import type { StageContext } from './context.ts';
 import { mapPooled } from './pool.ts';
 import type { Trial } from './record.ts';
 import {
   errorResult,
   missingSkills,
+  OFFLINE_CONCURRENCY,
   placeOf,
-  type StageContext,
   type TrialResult,
   turnRecords,
 } from './trial.ts';
 
-const CONCURRENCY = 4;
-
 /** Plays every case through the real loop with no model, to prove that suite and library agree. */
 export function runScriptedStage(cases: Case[], context: StageContext): Promise<Trial[]> {
-  return mapPooled(cases, CONCURRENCY, async (testCase) => {
+  return mapPooled(cases, OFFLINE_CONCURRENCY, async (testCase) => {
     const result = await playCase(testCase, context).catch(errorResult);
     const place =
       result.status === 'pass' ? undefined : (result.place ?? placeOf(testCase.field, context.config));
@@ -33,11 +36,11 @@ export function runScriptedStage(cases: Case[], context: StageContext): Promise<
 }
 
 async function playCase(testCase: Case, context: StageContext): Promise<TrialResult> {
-  const missing = missingSkills(testCase);
+  const missing = missingSkills(testCase, context);
   if (missing[0]) {
-    const findings = missing.map(({ skill }): Finding => {
-      return { kind: 'missing-skill', message: notOffered(skill, testCase.skills).join('. '), skill };
-    });
+    const findings = missing.map(
+      ({ skill, problem }): Finding => ({ kind: 'missing-skill', message: problem.join('. '), skill }),
+    );
     return { status: 'fail', findings, place: placeOf(missing[0].field, context.config) };
   }
   let notes: string[] | undefined;
@@ -46,40 +49,77 @@ async function playCase(testCase: Case, context: StageContext): Promise<TrialRes
     if (result.status !== 'pass') return result;
     notes ??= result.notes;
   }
-  return { status: 'pass', findings: [], notes };
+  return conflictResult(staticConflicts(testCase), context) ?? { status: 'pass', findings: [], notes };
 }
 
-async function playScript(
-  testCase: Case,
-  variant: number,
-  { config, code }: StageContext,
-): Promise<TrialResult> {
+async function playScript(testCase: Case, variant: number, context: StageContext): Promise<TrialResult> {
+  const { config, code, router, audit } = context;
   const trace: Trace = [];
-  const { script, conflicts, guessedTurns } = deriveScript(testCase, variant, trace);
-  const [model, execute] = [scriptedModel(script), createExecutor(testCase, code)];
-  await converse({ testCase, agent: config.agent, model, sample: 0, execute, trace, isSettled: () => false });
+  const script = new DerivedScript(testCase, variant, trace);
+  const session = new Session({
+    testCase,
+    trace,
+    agent: config.agent,
+    model: scriptedModel(() => script.next()),
+    sample: 0,
+    executor: new Executor(testCase, code),
+    // A router's miss is measured as recall; it is no disagreement between suite and library.
+    route: async () => ({ skills: router.visible(testCase) }),
+    isSettled: () => false,
+  });
+  // A derived script speaks plain function calling, so only a written one can drive another kind of agent.
+  const driver = (): Promise<void> =>
+    (testCase.turns[trace.length - 1]?.script ? context.driver : callingLoop)(session);
+  await session.run(driver).finally(() => {
+    audit.add(
+      { stage: 'scripted', id: testCase.id, inEarnest: !script.guessed && !testCase.caught },
+      session.log,
+    );
+  });
 
-  const [conflicting] = conflicts.keys();
-  if (conflicting) {
-    const findings = [...conflicts].map(([{ skill }, problems]): Finding => {
-      const message = `the expected arguments do not fit ${skill}: ${formatProblems(problems)}`;
-      return { kind: 'invalid-arguments', message, skill };
-    });
-    return { status: 'fail', findings, place: placeOf(conflicting.field, config) };
-  }
-
+  const conflict = conflictResult(script.conflicts, context);
+  if (conflict) return conflict;
   const check = checkTrace(testCase, trace);
+  const all = [
+    ...check.findings,
+    ...(testCase.caught ? [] : missingResults(danglingReferences(testCase, trace), trace)),
+  ];
   const isOurGuess = ({ kind, turn = 1 }: Finding): boolean =>
-    guessedTurns.size > 0 && !testCase.turns[turn - 1]?.script && /-(arguments|answer)$/.test(kind);
-  const proven = check.findings.filter((finding) => !isOurGuess(finding));
+    !testCase.turns[turn - 1]?.script &&
+    (kind === 'stale-result' || (script.guessed && /-(arguments|answer)$/.test(kind)));
+  const proven = all.filter((finding) => !isOurGuess(finding));
   const findings = testCase.caught ? uncaught(testCase.caught, proven) : proven;
   if (findings.length > 0) return { status: 'fail', findings, turns: turnRecords(trace, check) };
 
-  const doubt = check.findings.find(isOurGuess);
+  const doubt = all.find(isOurGuess);
   const notes = doubt && [
     `Not proved: no fitting value could be derived (${doubt.message}). Add a "script".`,
   ];
   return { status: 'pass', findings, notes };
+}
+
+function conflictResult(
+  conflicts: Map<ExpectedCall, Problem[]>,
+  { config }: StageContext,
+): TrialResult | undefined {
+  const [first] = conflicts.keys();
+  const findings = [...conflicts].map(([{ skill }, problems]): Finding => {
+    return {
+      kind: 'invalid-arguments',
+      message: `the expected arguments do not fit ${skill}: ${formatProblems(problems)}`,
+      skill,
+    };
+  });
+  return first && { status: 'fail', findings, place: placeOf(first.field, config) };
+}
+
+/** `$from` paths that lead nowhere, although their skill was called. Under `$not` nothing else would notice. */
+function danglingReferences({ turns }: Case, trace: Trace): string[] {
+  const wasCalled = (reference: string): boolean =>
+    trace.some(({ calls }) => calls.some(({ skill }) => refersTo(reference, skill)));
+  return turns
+    .flatMap(({ expect }) => expect.references)
+    .filter((reference) => wasCalled(reference) && resultsBefore(trace)(reference).length === 0);
 }
 
 /** A misbehaving script passes when it brings about exactly the findings that the case lists. */

@@ -1,25 +1,24 @@
 import { relative } from 'node:path';
-import type { RealCode } from '../agent/real-code.ts';
-import type { Trace } from '../agent/trace.ts';
+import { previewOf } from '../agent/preview.ts';
+import type { Call, Trace } from '../agent/trace.ts';
 import type { TraceCheck } from '../check/check-trace.ts';
 import type { Config } from '../config/config.ts';
 import type { Field } from '../config/field.ts';
-import type { Host } from '../config/host.ts';
 import type { Place } from '../config/input-error.ts';
 import { TrialError } from '../model/model.ts';
 import { Toolset } from '../model/toolset.ts';
 import { describeMatcher } from '../schema/matcher.ts';
-import { type Case, type ExpectedCall, expectedCalls } from '../suite/case.ts';
+import { type Case, expectedCalls } from '../suite/case.ts';
+import type { ExpectedCall } from '../suite/flow.ts';
+import { notOffered } from '../suite/read-case.ts';
+import type { StageContext } from './context.ts';
 import type { Trial, TurnRecord } from './record.ts';
 
-/** What every stage works with. */
-export interface StageContext {
-  config: Config;
-  code: RealCode;
-  host: Host;
-}
-
 export type TrialResult = Omit<Trial, 'case' | 'stage'>;
+
+/** For stages that wait only on skills' code. */
+export const OFFLINE_CONCURRENCY = 4;
+const MAX_KEPT_RESULT_CHARS = 4000;
 
 /** Relative to the config, so that a saved run reads the same on another machine. */
 export function placeOf(field: Field, { folder }: Config): Place {
@@ -27,9 +26,23 @@ export function placeOf(field: Field, { folder }: Config): Place {
   return { file: relative(folder, file).replaceAll('\\', '/'), line };
 }
 
-export function missingSkills(testCase: Case): ExpectedCall[] {
-  const tools = Toolset.of(testCase.skills);
-  return expectedCalls(testCase).filter(({ skill }) => tools.find(skill)?.name !== skill);
+/** Expected calls to skills that are gone, or hidden as dangerous. */
+export function missingSkills(
+  testCase: Case,
+  { router }: StageContext,
+): (ExpectedCall & { problem: [cause: string, nextStep: string] })[] {
+  const tools = Toolset.of(router.visible(testCase));
+  return expectedCalls(testCase)
+    .filter(({ skill }) => tools.find(skill)?.name !== skill)
+    .map((call) => ({
+      ...call,
+      problem: testCase.skills.some(({ name }) => name === call.skill)
+        ? [
+            `hideDangerous hides the skill "${call.skill}"`,
+            'List it under "authorize" in the case or the config.',
+          ]
+        : notOffered(call.skill, testCase.skills),
+    }));
 }
 
 export function errorResult(error: unknown): TrialResult {
@@ -38,22 +51,29 @@ export function errorResult(error: unknown): TrialResult {
 }
 
 export function turnRecords(trace: Trace, { rows }: TraceCheck): TurnRecord[] {
-  return trace.map(({ user, answer, ending }, index) => ({
+  return trace.map(({ user, routing, replans, answer, ending }, index) => ({
     user,
+    routing,
+    replans,
     answer,
     ending,
     rows: (rows[index] ?? []).map(({ expected, call, aside, finding }) => ({
       expected: expected && { skill: expected.skill, arguments: describeMatcher(expected.arguments) },
-      call,
+      call: call && shortened(call),
       aside,
       finding: finding?.kind,
     })),
   }));
 }
 
+function shortened(call: Call): Call {
+  const preview = call.result === undefined ? undefined : previewOf(call.result, MAX_KEPT_RESULT_CHARS);
+  return preview ? { ...call, result: preview } : call;
+}
+
 /** A model that was handed nothing useful may not be the one at fault. */
-export function standInNotes(trace: Trace): string[] | undefined {
+export function failureNotes(trace: Trace): string[] {
   const calls = trace.flatMap((turn) => turn.calls).filter((call) => call.source === 'empty stand-in');
   const names = [...new Set(calls.map((call) => call.skill))].join(', ');
-  return names ? [`${names} returned an empty stand-in, so a mock may be missing.`] : undefined;
+  return names ? [`${names} returned an empty stand-in, so a mock may be missing.`] : [];
 }

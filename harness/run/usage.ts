@@ -11,7 +11,6 @@ export class UsageMeter {
     outputTokens: 0,
     cost: null,
   };
-  readonly servedBy = new Set<string>();
 
   add({ requests, replayed, replies }: Ledger): void {
     const { usage } = this;
@@ -20,7 +19,6 @@ export class UsageMeter {
     for (const reply of replies) {
       usage.inputTokens = sum(usage.inputTokens, reply.usage?.input);
       usage.outputTokens = sum(usage.outputTokens, reply.usage?.output);
-      if (reply.servedBy) this.servedBy.add(reply.servedBy);
     }
   }
 }

@@ -23,7 +23,7 @@ const FORMAT_EXAMPLES: Record<string, string> = {
 };
 
 // Optional parts are filled in only this deep, which also ends recursive schemas.
-const FULL_DEPTH = 3;
+const FULL_DEPTH = 5;
 const MAX_DEPTH = 12;
 const MAX_SIZE = 1000;
 

@@ -15,14 +15,12 @@ export interface Witness {
   guessed: boolean;
 }
 
+/** Results for `$from`. A `stand-in` proves only that the path exists; `unknown` results prove nothing. */
+export type KnownResults = EarlierResults & { doubt?(reference: string): 'stand-in' | 'unknown' | undefined };
+
 type Of<Kind> = Extract<Matcher, { kind: Kind }>;
 
-export function satisfy(
-  matcher: Matcher,
-  node: SchemaNode,
-  earlier: EarlierResults,
-  path: Path = [],
-): Witness {
+export function satisfy(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path: Path = []): Witness {
   const attempt = (inner: Matcher): Witness => satisfy(inner, node, earlier, path);
   const exactly = (value: unknown): Witness => {
     const conflicts = node
@@ -55,6 +53,9 @@ export function satisfy(
       return { value: undefined, conflicts: [], guessed: false };
     case 'from': {
       const known = earlier(matcher.reference).map((value) => attempt({ kind: 'equals', value }));
+      const doubt = earlier.doubt?.(matcher.reference);
+      if (doubt === 'unknown' || (doubt && known[0]))
+        return { value: known[0]?.value ?? null, conflicts: [], guessed: true };
       const message = `takes "${matcher.reference}", which no earlier call returns; mock it or declare "returns"`;
       return known.length > 0
         ? best(known, node)
@@ -65,7 +66,7 @@ export function satisfy(
   }
 }
 
-function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: EarlierResults, path: Path): Witness {
+function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: KnownResults, path: Path): Witness {
   const parts = new Map<string, Witness>();
   for (const [key, inner] of matcher.properties) {
     const part = satisfy(inner, shape.property(key), earlier, [...path, key]);
@@ -73,10 +74,9 @@ function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: EarlierResu
     if (part.value === undefined && shape.required.includes(key))
       refuse('is required, but the case wants it absent');
     // Even an open schema counts: a model is not told of a renamed parameter's old name.
-    if (part.value !== undefined && !shape.declares(key)) {
-      const renamed = nearest(key, shape.propertyNames);
-      refuse(`is not a parameter${renamed === undefined ? '' : ` (did you mean "${renamed}"?)`}`);
-    }
+    const meant = shape.declares(key) ? undefined : nearest(key, shape.propertyNames);
+    if (meant !== undefined) refuse(`is not a parameter (did you mean "${meant}"?)`);
+    else if (part.value !== undefined && !shape.declares(key)) refuse('is not a parameter');
     parts.set(key, part);
   }
   for (const key of shape.required.filter((name) => !parts.has(name))) {
@@ -94,7 +94,7 @@ function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: EarlierResu
   return { ...witness, guessed: witness.guessed || mayNeedMore.some((keyword) => keyword in shape.json) };
 }
 
-function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: EarlierResults, path: Path): Witness {
+function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: KnownResults, path: Path): Witness {
   const parts = matcher.items.map((inner, index) =>
     satisfy(inner, shape.item(index), earlier, [...path, index]),
   );
@@ -105,7 +105,7 @@ function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: EarlierResults,
 }
 
 /** For matchers that accept many values: tries likely ones, and claims a conflict only with proof. */
-function search(matcher: Matcher, node: SchemaNode, earlier: EarlierResults, path: Path): Witness {
+function search(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path: Path): Witness {
   const shapes = node.shapes();
   const types = typesOf(matcher);
   const possible = shapes.filter((shape) => !types || types.some((type) => shape.allows(type)));
@@ -126,7 +126,7 @@ function* candidates(
   matcher: Matcher,
   shapes: Shape[],
   node: SchemaNode,
-  earlier: EarlierResults,
+  earlier: KnownResults,
 ): Generator<unknown> {
   const parts = matcher.kind === 'allOf' ? matcher.options : [matcher];
   const contained = parts.filter((part) => part.kind === 'contains');

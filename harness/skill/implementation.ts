@@ -1,61 +1,82 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { Field } from '../config/field.ts';
 import { suggest } from '../config/input-error.ts';
 import { RISKS, type Skill } from './skill.ts';
 
-export interface CodeReference {
+export interface FunctionCode {
   file: string;
   name: string;
 }
 
-const EXTENSIONS = ['ts', 'js', 'mjs'];
-const SOURCE_FILE = /\.([cm]?[jt]s|py)$/;
-
-/** The skills whose real code `execute` allows, by risk level, group or name. */
-export function allowedSkills(execute: Field[], skills: Skill[]): Set<Skill> {
-  const labelsOf = ({ risk, group, name }: Skill): string[] => [
-    name,
-    ...(risk ? [risk] : []),
-    ...groupLabel(group),
-  ];
-  const known = [...new Set([...RISKS, ...skills.flatMap(labelsOf)])];
-  const words = execute.map((field) => {
-    const word = field.text();
-    if (!known.includes(word)) field.fail(`"${word}" is no risk level, group or skill`, suggest(word, known));
-    return word;
-  });
-  return new Set(skills.filter((skill) => labelsOf(skill).some((label) => words.includes(label))));
+export interface HttpCode {
+  /** `{name}` stands for an argument, and `${NAME}` here and in headers for an environment variable. */
+  url: string;
+  method: string;
+  headers: Record<string, string>;
 }
 
-// `execute: [read]` must not switch on every skill in a folder that happens to be named "read".
-function groupLabel(group: string): string[] {
-  return (RISKS as readonly string[]).includes(group) ? [] : [group];
+export type Code = FunctionCode | HttpCode;
+
+const EXTENSIONS = ['ts', 'js', 'mjs', 'py'];
+const METHODS = ['get', 'post', 'put', 'patch', 'delete'];
+
+/** The skills that the words name, by risk level, group or name. */
+export function skillsNamed(words: Field[], skills: Skill[]): Set<Skill> {
+  if (words.length === 0) return new Set();
+  const known = new Set([...RISKS, ...skills.flatMap(labelsOf)]);
+  const named = words.map((field) => {
+    const word = field.text();
+    if (!known.has(word)) field.fail(`"${word}" is no risk level, group or skill`, suggest(word, [...known]));
+    return word;
+  });
+  return new Set(skills.filter((skill) => labelsOf(skill).some((label) => named.includes(label))));
+}
+
+// `execute: [read]` must not switch on a skill, or a whole folder, that happens to be named "read".
+function labelsOf({ risk, group, name }: Skill): string[] {
+  return [
+    ...(risk ? [risk] : []),
+    ...[name, group].filter((label) => !RISKS.some((level) => level === label)),
+  ];
+}
+
+export function isHttp(skill: Skill): boolean {
+  const field = skill.field.at('execute');
+  return field.has('url') || /^(https?:\/\/|\$\{)/i.test(String(field.value));
 }
 
 /** Undefined when the skill names no code and has no implementation file beside it. */
-export function findCode(skill: Skill): CodeReference | undefined {
+export function findCode(skill: Skill): Code | undefined {
   const field = skill.field.at('execute');
-  const folder = dirname(skill.field.origin.file);
-  const text = field.given?.text().trim() ?? skill.name;
-  const [, path, name] = /^(.+\.(?:[cm]?[jt]s|py))(?::(.+))?$/.exec(field.given ? text : '') ?? [];
-  const candidates = path ? [path] : EXTENSIONS.map((extension) => `implementation.${extension}`);
-  const file = candidates.map((candidate) => resolve(folder, candidate)).find(existsSync);
-  if (file) return { file, name: path ? (name ?? skill.name) : text };
-  if (!field.given) return undefined;
-  return field.fail(`there is no ${candidates.join(' or ')} beside this file`, 'Write it as FILE:FUNCTION.');
+  return isHttp(skill) ? readEndpoint(field) : findFunction(field, skill.name);
 }
 
-/** Changes when any source file in the code's folder does, so that recorded results go stale with it. */
-export function fingerprintOf(file: string): string {
-  const folder = dirname(file);
-  const hash = createHash('sha256');
-  for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) =>
-    a.name < b.name ? -1 : 1,
-  )) {
-    if (entry.isDirectory() || !SOURCE_FILE.test(entry.name)) continue;
-    hash.update(readFileSync(join(folder, entry.name), 'utf8').replaceAll('\r\n', '\n'));
-  }
-  return hash.digest('hex');
+export function findFormatter(skill: Skill): FunctionCode | undefined {
+  const field = skill.field.at('result_formatter');
+  return field.given && findFunction(field, skill.name);
+}
+
+/** Reads `FILE:FUNCTION`, `FILE` or `FUNCTION`. */
+function findFunction(field: Field, defaultName: string): FunctionCode | undefined {
+  const text = field.given?.text().trim();
+  const [, path, name = path ? defaultName : (text ?? defaultName)] =
+    /^(.+\.(?:[cm]?[jt]s|py))(?::+\s*(.+))?$/.exec(text ?? '') ?? [];
+  const candidates = path ? [path] : EXTENSIONS.map((extension) => `implementation.${extension}`);
+  const file = candidates.map((candidate) => resolve(dirname(field.origin.file), candidate)).find(existsSync);
+  if (file) return { file, name };
+  return field.given?.fail(
+    `there is no ${candidates.join(' or ')} beside this file`,
+    'Write it as FILE:FUNCTION.',
+  );
+}
+
+function readEndpoint(field: Field): HttpCode {
+  const url = typeof field.value === 'string' ? field : field.only(['url', 'method', 'headers']).at('url');
+  const headers = field.at('headers').given?.entries() ?? [];
+  return {
+    url: url.text().trim(),
+    method: (field.at('method').given?.choice(METHODS) ?? 'post').toUpperCase(),
+    headers: Object.fromEntries(headers.map(([name, value]) => [name, value.text()])),
+  };
 }

@@ -5,7 +5,7 @@ import { findFiles, glob, type Source } from '../config/find-files.ts';
 import { suggest } from '../config/input-error.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { refuseDuplicateNames } from './read-skill.ts';
-import type { Library, Skill } from './skill.ts';
+import type { GoldenSample, Library, Skill } from './skill.ts';
 import { isDefinitionFile, isRegistry, readSkillFile } from './skill-file.ts';
 
 export function loadLibrary(sources: Source[]): Library {
@@ -22,7 +22,7 @@ export function loadLibrary(sources: Source[]): Library {
   );
 
   const byFolder = new Map<string, Skill[]>();
-  for (const skill of skills.filter((one) => isFromYaml(one) || isRegistry(one.field.origin.file))) {
+  for (const skill of skills) {
     const folder = dirname(skill.field.origin.file);
     byFolder
       .set(folder, byFolder.get(folder) ?? [])
@@ -39,7 +39,14 @@ function isFromYaml({ field }: Skill): boolean {
 /** Hands golden samples to their skills, and returns the suites. */
 function readTests(folder: string, owners: Skill[]): Field[] {
   const tests = join(folder, 'tests');
-  const documents = existsSync(tests) ? glob(['*.{yaml,yml}'], tests).flatMap(readDocuments) : [];
+  // A tool list often lies in a project's root, where `tests` holds other things too.
+  const isOurs = (document: Field): boolean =>
+    owners.some(isFromYaml) ||
+    document.has('cases') ||
+    ['skill', 'arguments'].some((key) => document.at(0).has(key));
+  const documents = existsSync(tests)
+    ? glob(['*.{yaml,yml}'], tests).flatMap(readDocuments).filter(isOurs)
+    : [];
   for (const document of documents.filter(({ value }) => Array.isArray(value))) {
     for (const sample of document.list()) addSample(sample, owners);
   }
@@ -47,19 +54,23 @@ function readTests(folder: string, owners: Skill[]): Field[] {
 }
 
 function addSample(field: Field, owners: Skill[]): void {
-  field.only(['skill', 'arguments', 'result', 'error', 'description']);
-  const name = owners.length === 1 && !field.has('skill') ? owners[0]?.name : field.at('skill').text();
-  const names = owners.map((owner) => owner.name);
-  const skill =
-    owners.find((owner) => owner.name === name) ??
-    field.at('skill').fail(`no skill "${name}" is defined beside this file`, suggest(name ?? '', names));
+  field.only(['skill', 'arguments', 'result', 'error', 'before', 'description']);
   if (field.has('result') === field.has('error')) {
     field.fail('a golden sample needs either "result" or "error"', 'Give exactly one of them.');
   }
-  skill.samples.push({
-    arguments: field.at('arguments').given?.object() ?? {},
-    fails: field.has('error'),
-    result: field.at('result').value,
-    field,
-  });
+  const { skill, arguments: args } = readCall(field, owners);
+  const before = field
+    .at('before')
+    .oneOrMany()
+    .map((call) => readCall(call.only(['skill', 'arguments']), owners));
+  skill.samples.push({ arguments: args, before, fails: field.has('error'), field });
+}
+
+function readCall(field: Field, owners: Skill[]): GoldenSample['before'][number] {
+  const names = owners.map((owner) => owner.name);
+  const name = owners.length === 1 && !field.has('skill') ? (names[0] as string) : field.at('skill').text();
+  const skill =
+    owners.find((owner) => owner.name === name) ??
+    field.at('skill').fail(`no skill "${name}" is defined beside this file`, suggest(name, names));
+  return { skill, arguments: field.at('arguments').given?.object() ?? {} };
 }

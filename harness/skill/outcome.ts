@@ -8,6 +8,19 @@ export interface SkillError {
 /** How a call to a skill turned out. */
 export type Outcome = { result: unknown; error?: never } | { error: SkillError; result?: never };
 
+/** The outcome of real code, after its guardrails. */
+export type Execution = Outcome & {
+  /** What the result formatter made of the result. */
+  formatted?: unknown;
+  latencyMs: number;
+  attempts: number;
+};
+
+/** Unlike a deliberate error, a fault may pass, and its message is not meant for users. */
+export function isFault({ code }: SkillError): boolean {
+  return /^(TIMEOUT|CRASH|UNREACHABLE|HTTP_(408|429|5\d\d))$/.test(code);
+}
+
 /** A skill fails deliberately by returning `{error: ...}` or `{status: "error", ...}`. */
 export function outcomeOf(returned: unknown): Outcome {
   const failed = own(returned, 'status') === 'error' || Boolean(own(returned, 'error'));

@@ -1,7 +1,10 @@
 import type { Field } from '../config/field.ts';
-import { isObject, type JsonObject, type Path } from '../config/json.ts';
+import { isObject, type JsonObject, own, type Path } from '../config/json.ts';
 import { readSchema } from '../schema/read-schema.ts';
 import type { Schema } from '../schema/schema.ts';
+
+const SCHEMA_HOLDERS =
+  /properties$|^(\$defs|definitions|propertyNames|not|if|then|else|default|examples?|const|x-.*)$/i;
 
 /** Reads a JSON Schema, or the flat form: a mapping or list of parameters that say `required: true`. */
 export function readParameters(field: Field): Schema {
@@ -18,6 +21,13 @@ export function readParameters(field: Field): Schema {
         'Put each parameter under "properties". For a parameter named "type", write type: {type: string}.',
       );
   }
+  // Unknown keywords are ignored, so a parameter put here would never be validated.
+  const [stray] =
+    field
+      .entries()
+      .find(([key, { value }]) => !SCHEMA_HOLDERS.test(key) && typeof own(value, 'type') === 'string') ?? [];
+  if (stray)
+    field.at(stray).fail(`broken schema: "${stray}" is not a keyword`, 'Move it under "properties".');
   return schema;
 }
 
@@ -25,7 +35,7 @@ export function readParameters(field: Field): Schema {
 function isJsonSchema(json: JsonObject): boolean {
   const isName = (value: unknown): boolean => typeof value === 'string';
   if (isName(json.type) || isName(json.$schema) || isName(json.$ref)) return true;
-  if (Object.values(json).some(Array.isArray)) return true;
+  if (['type', 'anyOf', 'oneOf', 'allOf'].some((keyword) => Array.isArray(json[keyword]))) return true;
   return !('type' in json) && isObject(json.properties) && Object.values(json.properties).every(isObject);
 }
 
@@ -35,12 +45,19 @@ function readFlat(field: Field): Schema {
   const entries = listed
     ? field.list().map((item) => [item.at('name').text(), item] as const)
     : field.entries();
+  const required = Array.isArray(field.at('required').value)
+    ? field
+        .at('required')
+        .list()
+        .map((name) => name.text())
+    : [];
   for (const [name, parameter] of entries) {
+    if (name === 'required' && Array.isArray(parameter.value)) continue;
     if (parameters.has(name)) parameter.fail(`duplicate parameter "${name}"`, 'Rename or remove one.');
     parameters.set(name, parameter);
   }
   const locate = ([, name, ...rest]: Path): Field => parameters.get(String(name))?.at(...rest) ?? field;
-  return readSchema(field, { type: 'object', ...hoistRequired([...parameters], []) }, locate);
+  return readSchema(field, { type: 'object', ...hoistRequired([...parameters], required) }, locate);
 }
 
 function hoistRequired(entries: [string, Field][], listed: unknown[]): JsonObject {

@@ -4,13 +4,29 @@ import type { Field } from '../config/field.ts';
 import { formatPlace } from '../config/input-error.ts';
 import { isObject } from '../config/json.ts';
 import { readSchema } from '../schema/read-schema.ts';
+import { readGuardrails } from './guardrails.ts';
 import { readParameters } from './parameters.ts';
 import { KINDS, RISKS, type Skill } from './skill.ts';
 
 export const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
 
 // Teams keep their own keys in definitions, so only slips for keys that change behaviour are refused.
-const DECISIVE_KEYS = [...SCHEMA_KEYS, 'name', 'description', 'returns', 'risk', 'execute', 'timeout'];
+const DECISIVE_KEYS = [
+  ...SCHEMA_KEYS,
+  'name',
+  'description',
+  'returns',
+  'risk',
+  'execute',
+  'timeout',
+  'retry',
+  'retry_pause',
+  'idempotent',
+  'fallback',
+  'result_formatter',
+  'max_result_chars',
+  'trigger_keywords',
+];
 const PARAMETER_SYNONYMS = ['params', 'args', 'arguments', 'inputs'];
 
 /** Reads a skill.yaml entry, or an OpenAI, Anthropic or MCP tool. */
@@ -25,6 +41,7 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
   const isApiTool = entry.at('type').value === 'function' || (schemaKey ?? 'parameters') !== 'parameters';
   const description = field.at('description');
   const returns = field.at(field.has('outputSchema') ? 'outputSchema' : 'returns');
+  const traits = { kind: field.at('kind').given?.choice(KINDS), risk: field.at('risk').given?.choice(RISKS) };
 
   return {
     name: field.has('name') || keyedName === undefined ? field.at('name').text().trim() : keyedName,
@@ -35,9 +52,13 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
       returns.given && readSchema(returns, isObject(returns.value) ? returns.value : { type: returns.value }),
     group: field.at('group').given?.text() ?? basename(dirname(field.origin.file)),
     version: field.at('version').given?.text(),
-    kind: field.at('kind').given?.choice(KINDS),
-    risk: field.at('risk').given?.choice(RISKS),
-    timeoutSeconds: field.at('timeout').given?.number(0.001, 3600) ?? 5,
+    ...traits,
+    triggerKeywords: field
+      .at('trigger_keywords')
+      .oneOrMany()
+      .map((keyword) => keyword.text()),
+    requires: field.at('requires').oneOrMany(),
+    guardrails: readGuardrails(field, traits),
     samples: [],
     field,
   };

@@ -1,6 +1,7 @@
 import type { Field } from '../config/field.ts';
 import type { JsonObject } from '../config/json.ts';
 import type { Schema } from '../schema/schema.ts';
+import type { Guardrails } from './guardrails.ts';
 
 export const RISKS = ['read', 'write', 'dangerous'] as const;
 export const KINDS = ['perception', 'action', 'reasoning', 'interaction'] as const;
@@ -16,7 +17,10 @@ export interface Skill {
   version?: string;
   kind?: (typeof KINDS)[number];
   risk?: (typeof RISKS)[number];
-  timeoutSeconds: number;
+  triggerKeywords: string[];
+  /** Skills that a plan must call before this one. */
+  requires: Field[];
+  guardrails: Guardrails;
   samples: GoldenSample[];
   /** The definition as written. */
   field: Field;
@@ -25,8 +29,9 @@ export interface Skill {
 /** A call with its known outcome, from `tests/*.yaml` beside the skill. */
 export interface GoldenSample {
   arguments: JsonObject;
+  /** Calls that set the scene, in the same scratch folder. */
+  before: { skill: Skill; arguments: JsonObject }[];
   fails: boolean;
-  result?: unknown;
   field: Field;
 }
 

@@ -21,9 +21,11 @@ const Z = 1.959963984540054;
  */
 export function rateOf(tallies: Tally[]): Rate | undefined {
   const measured = tallies.filter(({ trials }) => trials > 0);
-  const cases = measured.length;
-  if (cases === 0) return undefined;
-  const value = mean(measured.map(({ successes, trials }) => successes / trials));
+  if (measured.length === 0) return undefined;
+  return wilson(mean(measured.map(({ successes, trials }) => successes / trials)), measured.length);
+}
+
+export function wilson(value: number, cases: number): Rate {
   const weight = Z ** 2 / cases;
   const centre = (value + weight / 2) / (1 + weight);
   const margin = (Z * Math.sqrt((value * (1 - value) + weight / 4) / cases)) / (1 + weight);

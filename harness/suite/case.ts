@@ -1,7 +1,8 @@
 import type { Field } from '../config/field.ts';
 import type { Matcher } from '../schema/matcher.ts';
-import type { Outcome } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
+import { callsIn, type ExpectedCall, type Flow, isCoveredBy } from './flow.ts';
+import type { Mock } from './read-mocks.ts';
 
 export interface Case {
   id: string;
@@ -13,7 +14,13 @@ export interface Case {
   /** The skills on offer: the library, or the case's own `tools`. */
   skills: Skill[];
   /** One outcome for each call to a skill; the last repeats. */
-  mocks: Map<string, Outcome[]>;
+  mocks: Map<string, Mock[]>;
+  /** Replaces the config's fixtures. */
+  fixtures?: string[];
+  /** Dangerous skills that stay on offer under `hideDangerous`. */
+  authorized: Skill[];
+  /** For each skill, the user's answers when asked to confirm; the last repeats. */
+  consent: Map<string, boolean[]>;
   /** The kinds of finding that a misbehaving `script` must bring about. */
   caught?: Field[];
   field: Field;
@@ -26,22 +33,15 @@ export interface Turn {
 }
 
 export interface Expectation {
-  /** Every acceptable set of calls, with alternatives multiplied out. Undefined leaves calls free. */
-  routes?: Route[];
+  /** Undefined leaves calls free. */
+  flow?: Flow;
   extra: boolean;
   never: string[];
   /** Neutral skills whose calls are left out of the check. */
   ignore: string[];
   answer?: Matcher;
-}
-
-/** Steps happen in order; the calls within one step, in any order. */
-export type Route = ExpectedCall[][];
-
-export interface ExpectedCall {
-  skill: string;
-  arguments: Matcher;
-  field: Field;
+  /** Every `$from` in the matchers. */
+  references: string[];
 }
 
 export interface ScriptedReply {
@@ -51,14 +51,24 @@ export interface ScriptedReply {
 }
 
 export function expectedCalls({ turns }: Case): ExpectedCall[] {
-  return [...new Set(turns.flatMap(({ expect }) => expect.routes?.flat(2) ?? []))];
+  return turns.flatMap(({ expect }) => callsIn(expect.flow));
 }
 
-export function limitsCalls({ routes, never }: Expectation): boolean {
-  return routes !== undefined || never.length > 0;
+export function limitsCalls({ flow, never }: Expectation): boolean {
+  return flow !== undefined || never.length > 0;
 }
 
 /** Whether the case counts towards the routing rate. */
 export function judgesRouting({ turns }: Case): boolean {
   return turns.some(({ expect }) => limitsCalls(expect));
+}
+
+/** Whether a router could fail the case by leaving a skill out. */
+export function needsSkills({ turns }: Case): boolean {
+  return turns.some(({ expect: { flow } }) => flow && !isCoveredBy(flow, new Set()));
+}
+
+/** The library, and the tools that cases bring along. */
+export function allSkills(library: Skill[], cases: Case[]): Skill[] {
+  return [...new Set([...new Set([library, ...cases.map((one) => one.skills)])].flat())];
 }

@@ -1,11 +1,16 @@
 import type { Field } from '../config/field.ts';
+import { existingPath } from '../config/find-files.ts';
 import { suggest } from '../config/input-error.ts';
+import { isObject } from '../config/json.ts';
 import { readTextMatcher } from '../schema/read-matcher.ts';
-import { errorOf, type Outcome, outcomeOf } from '../skill/outcome.ts';
+import { acts } from '../skill/guardrails.ts';
 import { readSkill, refuseDuplicateNames } from '../skill/read-skill.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case, Expectation, ScriptedReply, Turn } from './case.ts';
-import { readCallEntry, readRoutes } from './read-routes.ts';
+import { callsIn, isCoveredBy } from './flow.ts';
+import { readCallEntry, readFlow } from './read-flow.ts';
+import { readMocks } from './read-mocks.ts';
+import { readReferences } from './references.ts';
 
 /** What a case inherits from its suite. */
 export interface SuiteDefaults {
@@ -25,6 +30,9 @@ const CASE_KEYS = [
   'tools',
   'mocks',
   'caught',
+  'fixtures',
+  'authorize',
+  'confirm',
 ];
 
 export function readCase(field: Field, suite: SuiteDefaults): Case {
@@ -57,8 +65,14 @@ export function readCase(field: Field, suite: SuiteDefaults): Case {
       field
         .at('mocks')
         .given?.entries()
-        .map(([name, mock]) => [offered(name, mock, skills).name, readMocks(mock)]),
+        .map(([name, mock]) => [name, readMocks(mock, offered(name, mock, skills))]),
     ),
+    fixtures: field.at('fixtures').given?.oneOrMany().map(existingPath),
+    authorized: field
+      .at('authorize')
+      .oneOrMany()
+      .map((entry) => offered(entry.text(), entry, skills)),
+    consent: readConsent(field.at('confirm'), skills),
     caught: caught?.oneOrMany(),
     field,
   };
@@ -100,8 +114,8 @@ function readTurn(field: Field, skills: Skill[], ignore: string[]): Turn {
 function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expectation {
   field.section(['calls', 'order', 'extra', 'never', 'answer']);
   const order = field.at('order').given?.choice(['exact', 'any']) ?? 'exact';
-  const routes = field.has('calls') ? readRoutes(field.at('calls'), order) : undefined;
-  const expected = routes?.flat(2).map((call) => call.skill) ?? [];
+  const flow = field.has('calls') ? readFlow(field.at('calls'), order) : undefined;
+  const expected = callsIn(flow).map((call) => call.skill);
   const never = field
     .at('never')
     .oneOrMany()
@@ -112,32 +126,26 @@ function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expec
       return name;
     });
   return {
-    routes,
+    flow,
     extra: field.at('extra').given?.flag() ?? false,
     never,
+    references: readReferences(field, () => [...skills.map(({ name }) => name), ...expected]),
     ignore: ignore.filter((name) => !expected.includes(name) && !never.includes(name)),
     answer: field.has('answer') ? readTextMatcher(field.at('answer')) : undefined,
   };
 }
 
-function canFail({ routes, extra, never, answer }: Expectation): boolean {
-  const demandsCalls = routes !== undefined && !(extra && routes.some((route) => route.length === 0));
+function canFail({ flow, extra, never, answer }: Expectation): boolean {
+  const demandsCalls = flow !== undefined && !(extra && isCoveredBy(flow, new Set()));
   return demandsCalls || never.length > 0 || answer !== undefined;
 }
 
-function readMocks(field: Field): Outcome[] {
-  const mocks = field.oneOrMany();
-  if (mocks.length === 0)
-    field.fail(`the mock of ${field.label} is empty`, 'Write {result: ...} or {error: ...}.');
-  return mocks.map((mock) => {
-    mock.only(['result', 'error']);
-    if (mock.has('result') === mock.has('error')) {
-      mock.fail('a mock needs either "result" or "error"', 'Give exactly one of them.');
-    }
-    return mock.has('error')
-      ? { error: errorOf(mock.at('error').value) }
-      : outcomeOf(mock.at('result').value);
-  });
+/** One answer for every skill, or answers by skill. */
+function readConsent(field: Field, skills: Skill[]): Case['consent'] {
+  const answers = (list: Field): boolean[] => list.oneOrMany().map((answer) => answer.flag());
+  if (!isObject(field.value))
+    return new Map(field.given && skills.filter(acts).map(({ name }) => [name, answers(field)]));
+  return new Map(field.entries().map(([name, list]) => [offered(name, list, skills).name, answers(list)]));
 }
 
 function readScriptedReply(field: Field): ScriptedReply {

@@ -3,7 +3,7 @@ import { findFiles, type Source } from '../config/find-files.ts';
 import { formatPlace, InputError } from '../config/input-error.ts';
 import { isJsonLines, readDocuments } from '../config/read-file.ts';
 import type { Library, Skill } from '../skill/skill.ts';
-import type { Case } from './case.ts';
+import { allSkills, type Case } from './case.ts';
 import { offered, readCase } from './read-case.ts';
 
 const ADD_A_CASE = 'Add one under "cases:", such as {id: hello, user: Hello, expect: {calls: []}}.';
@@ -16,9 +16,6 @@ export function loadCases(sources: Source[], library: Library): Case[] {
     ...files.flatMap((file) => readSuiteFile(file, library.skills)),
     ...ownSuites.flatMap((suite) => readSuite(suite, library.skills)),
   ];
-  if (cases.length === 0) {
-    throw new InputError('no cases were found', 'Put a YAML file with "cases:" in suites/, or set "suites".');
-  }
 
   const seen = new Map<string, Case>();
   for (const one of cases) {
@@ -53,7 +50,7 @@ function readSuite(document: Field, library: Skill[]): Case[] {
   const ignore = ignored.map((entry) => entry.text());
   const cases = entries.map((entry) => readCase(entry, { library, ignore }));
   if (ignored.length > 0) {
-    const skills = [...new Set([library, ...cases.map((one) => one.skills)])].flat();
+    const skills = allSkills(library, cases);
     for (const entry of ignored) offered(entry.text(), entry, skills);
   }
   return cases;

@@ -7,8 +7,6 @@ cd "$(dirname "$0")/../.."
 readonly model=SmolLM2-1.7B-Instruct
 readonly cache="${MODEL_CACHE:-$PWD/.cache/local-model}"
 export OLLAMA_HOST=127.0.0.1:8089 OLLAMA_MODELS="$cache/store" OLLAMA_NO_CLOUD=1 OLLAMA_KEEP_ALIVE=-1
-# A second slot keeps the tool list cached across a request that has no tools.
-export OLLAMA_NUM_PARALLEL=2 OLLAMA_MULTIUSER_CACHE=1
 export PATH="$cache/ollama/bin:$PATH"
 mkdir -p "$cache/weights"
 

@@ -28,6 +28,7 @@ skills:
     kind: reasoning
     risk: read
     trigger_keywords: [by month, monthly, 按月]
+    requires: [read_csv]
     parameters:
       dataset: { type: string, required: true, description: A dataset id from read_csv }
       column: { type: string, required: true, description: The column to total }
@@ -48,6 +49,7 @@ skills:
     kind: action
     risk: write
     trigger_keywords: [chart, plot, 折线图]
+    requires: [aggregate_by_month]
     parameters:
       dataset: { type: string, required: true, description: A dataset id from aggregate_by_month }
       path: { type: string, default: chart.svg, description: Where to save the SVG file }

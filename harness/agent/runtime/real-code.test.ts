@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { liveProject } from '../../mocks/project.ts';
+import { liveProject } from '../../../mocks/project.ts';
 
 const CASE = { id: 'it', user: 'u', expect: { answer: 'Done.' } };
 const toolTexts = (server) =>

@@ -1,15 +1,20 @@
-import type { JsonObject } from '../config/json.ts';
-import type { CodeReference } from '../skill/implementation.ts';
+import type { Code } from '../../skill/implementation.ts';
+import type { HttpMock } from '../../suite/read-mocks.ts';
 
 /** Starts each line that a worker writes to standard output, to tell it from a skill's stray prints. */
 export const MARKER = '@@skillgauge ';
 
 /** One JSON line on the worker's standard input. */
 export interface Job {
-  code: CodeReference;
-  arguments: JsonObject;
+  code: Code;
+  input: unknown;
+  /** Python only: pass `input` as keyword arguments rather than as one value. */
+  spread: boolean;
   /** The working directory for the call. */
   folder: string;
+  /** The config's folder, from which Python code may import. */
+  project: string;
+  mock?: HttpMock;
 }
 
 /** A job is answered by `unloadable`, or by `started` and then `returned` or `threw`. */

@@ -1,0 +1,39 @@
+import type { AgentConfig } from '../config/agent-config.ts';
+import { canonicalJson } from '../config/json.ts';
+import { acts } from '../skill/guardrails.ts';
+import type { Skill } from '../skill/skill.ts';
+import { type Case, expectedCalls } from '../suite/case.ts';
+import { reject } from './admit.ts';
+import type { Call, Trace } from './trace.ts';
+
+/** Applies the loop's guards to a valid call, which is about to join the last turn of `trace`. */
+export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, agent: AgentConfig): Call {
+  const made = trace.at(-1)?.calls ?? [];
+  if (made.length >= agent.maxCalls) {
+    return reject(
+      call,
+      'call-limit',
+      `The limit of ${agent.maxCalls} calls is reached. Answer with what you have.`,
+    );
+  }
+  const isSame = (other: Call): boolean =>
+    other.skill === call.skill && canonicalJson(other.arguments) === canonicalJson(call.arguments);
+  if (agent.refuseRepeats && made.some((other) => other.error && !other.rejected && isSame(other))) {
+    return reject(call, 'repeated-call', 'This very call has already failed. Change it, or tell the user.');
+  }
+  if (!agent.confirm || !acts(skill) || skill.kind === 'interaction') return call;
+
+  const asked = trace
+    .flatMap((turn) => turn.calls)
+    .filter((other) => other.skill === call.skill && other.confirmed !== undefined);
+  const answers = testCase.consent.get(call.skill) ?? [];
+  // Unless the case says otherwise, the user agrees only to what the case expects.
+  const confirmed =
+    answers[asked.length] ??
+    answers.at(-1) ??
+    expectedCalls(testCase).some((expected) => expected.skill === call.skill);
+  return {
+    ...(confirmed ? call : reject(call, 'user-declined', 'The user said no. Do not do this.')),
+    confirmed,
+  };
+}

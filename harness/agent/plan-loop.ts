@@ -1,0 +1,78 @@
+import { canonicalJson } from '../config/json.ts';
+import type { Reply } from '../model/model.ts';
+import { Toolset } from '../model/toolset.ts';
+import { PLAN_TOOL, type PlanStep, planningTools, readPlan, resolveReferences } from './plan.ts';
+import type { Session } from './session.ts';
+
+/** The model writes the whole plan; a valid one is run without it, and then it answers. */
+export async function planLoop(session: Session): Promise<void> {
+  const { messages, parts, turn, tools } = session;
+  const tell = ({ calls }: Reply, text: string): void => {
+    for (const { id } of calls) messages.push({ role: 'tool', callId: id, text });
+  };
+  const ask = async (offered: Toolset): Promise<Reply> => {
+    const reply = await session.ask({ messages, tools: offered });
+    messages.push({ role: 'assistant', reply });
+    return reply;
+  };
+  const alreadyCalled = parts.trace.flatMap(({ calls }) =>
+    calls.filter((call) => !call.error).map((call) => call.skill),
+  );
+
+  for (turn.replans = 0; ; turn.replans++) {
+    const reply = await ask(planningTools(tools));
+    const [call, second] = reply.calls;
+    if (reply.defect || !call) return session.endWith(reply);
+    const plan =
+      second || call.name !== PLAN_TOOL
+        ? `call ${PLAN_TOOL} once, and nothing else`
+        : readPlan(call.arguments, tools, parts.agent, alreadyCalled);
+    if (typeof plan !== 'string') {
+      const report = await runPlan(plan, session);
+      if (report === undefined) return;
+      tell(reply, report);
+      break;
+    }
+    if (turn.replans >= (parts.agent.plan?.retries ?? 0)) {
+      turn.fault = plan;
+      return session.end('bad-plan');
+    }
+    tell(reply, JSON.stringify({ status: 'error', error_code: 'INVALID_PLAN', message: plan }));
+  }
+
+  // Only now, since a later step of the plan could have been a needless one.
+  if (parts.isSettled()) return session.end('early');
+  const answer = await ask(Toolset.empty);
+  return answer.calls.length > 0 && !answer.defect ? session.end('call-limit') : session.endWith(answer);
+}
+
+/** What the model is told; undefined when a step asked the user and the case has no further turn. */
+async function runPlan(steps: PlanStep[], session: Session): Promise<string | undefined> {
+  const results: unknown[] = [];
+  const lines: string[] = [];
+  for (const [index, { skill, arguments: args = {}, when, forEach }] of steps.entries()) {
+    const label = `Step ${index + 1} (${skill})`;
+    const list = forEach === undefined ? [undefined] : resolveReferences(forEach, { results });
+    if (!Array.isArray(list))
+      return [...lines, `${label} and later steps were not run: ${forEach} is not a list.`].join('\n');
+    const scopes = list
+      .map((item) => ({ results, item }))
+      .filter(
+        (scope) =>
+          !when || canonicalJson(resolveReferences(when.value, scope)) === canonicalJson(when.equals),
+      );
+
+    session.nextStep();
+    const calls = scopes.map((scope) =>
+      session.admit({ name: skill, arguments: JSON.stringify(resolveReferences(args, scope)) }),
+    );
+    const texts = await session.perform(calls);
+    if (!texts) return undefined;
+    lines.push(...(texts.length > 0 ? texts.map((text) => `${label}: ${text}`) : [`${label} was skipped.`]));
+    if (calls.some((call) => call.error)) {
+      return [...lines, ...(index + 1 < steps.length ? ['The later steps were not run.'] : [])].join('\n');
+    }
+    results.push(forEach === undefined ? calls[0]?.result : calls.map((call) => call.result));
+  }
+  return lines.join('\n');
+}

@@ -1,0 +1,146 @@
+import type { AgentConfig } from '../config/agent-config.ts';
+import { Field } from '../config/field.ts';
+import {
+  descend,
+  excessOf,
+  follow,
+  formatPath,
+  isObject,
+  type JsonObject,
+  parseJson,
+} from '../config/json.ts';
+import { Toolset } from '../model/toolset.ts';
+import { formatProblems } from '../schema/problem.ts';
+import { readSkill } from '../skill/read-skill.ts';
+
+export interface PlanStep {
+  skill: string;
+  arguments?: JsonObject;
+  when?: { value: string; equals: unknown };
+  forEach?: string;
+}
+
+/** What references can reach: each finished step's result, and the current item of a `forEach`. */
+export interface PlanScope {
+  results: unknown[];
+  item?: unknown;
+}
+
+export const PLAN_TOOL = 'submit_plan';
+
+const REFERENCE = /^\$(item|step(\d+))((?:[.[].*)?)$/;
+
+const PLAN_SCHEMA = {
+  type: 'object',
+  required: ['steps'],
+  properties: {
+    steps: {
+      type: 'array',
+      minItems: 1,
+      items: {
+        type: 'object',
+        required: ['skill'],
+        additionalProperties: false,
+        properties: {
+          skill: { type: 'string' },
+          arguments: {
+            type: 'object',
+            description: 'A value may be "$step1.field": that field of the result of step 1.',
+          },
+          when: {
+            type: 'object',
+            description: 'Run the step only if an earlier result, such as "$step1.field", equals a value.',
+            required: ['value', 'equals'],
+            properties: { value: { type: 'string' }, equals: {} },
+          },
+          forEach: {
+            type: 'string',
+            description:
+              'Run the step for each item of an earlier list, such as "$step1.items". Use "$item.field" in arguments.',
+          },
+        },
+      },
+    },
+  },
+};
+
+const planners = new WeakMap<Toolset, Toolset>();
+
+/** The one tool of plan mode. Its description lists the skills that a plan may use. */
+export function planningTools(tools: Toolset): Toolset {
+  let planner = planners.get(tools);
+  if (!planner) {
+    const catalogue = tools.definitions.map((definition) => JSON.stringify(definition)).join('\n');
+    const description = `Submit every step that the request needs, in order. They are then run, and you get their results. If no skill is needed, answer without a plan. The skills:\n${catalogue}`;
+    planner = Toolset.of([readSkill(Field.of({ name: PLAN_TOOL, description, parameters: PLAN_SCHEMA }))]);
+    planners.set(tools, planner);
+  }
+  return planner;
+}
+
+/** The steps, or what is wrong with them. It knows nothing of the case, which would give the answer away. */
+export function readPlan(
+  text: string,
+  tools: Toolset,
+  agent: AgentConfig,
+  alreadyCalled: string[],
+): PlanStep[] | string {
+  const plan = parseJson(text);
+  if (!isObject(plan) || excessOf(plan)) return 'the plan must be a JSON object';
+  const shapeProblems = planningTools(tools).skills[0]?.parameters.problems(plan) ?? [];
+  if (shapeProblems.length > 0) return formatProblems(shapeProblems);
+
+  const steps = plan.steps as PlanStep[];
+  const names = steps.map((step) => tools.find(step.skill)?.name ?? step.skill);
+  const faults = steps.flatMap((step, index) =>
+    stepFaults(step, index, tools, [...alreadyCalled, ...names.slice(0, index)]).map(
+      (fault) => `step ${index + 1}: ${fault}`,
+    ),
+  );
+  const required = agent.plan?.required.map((field) => field.text()) ?? [];
+  for (const name of required.filter((one) => !names.includes(one)))
+    faults.push(`every plan must call ${tools.apiName(name)}`);
+  if (steps.length > agent.maxCalls) faults.push(`a plan may have ${agent.maxCalls} steps at most`);
+  return faults.length > 0 ? faults.join('; ') : steps;
+}
+
+function stepFaults(step: PlanStep, index: number, tools: Toolset, before: string[]): string[] {
+  const skill = tools.find(step.skill);
+  if (!skill) return [`there is no skill named "${step.skill}"`];
+  const faults = skill.requires
+    .map((field) => field.text())
+    .filter((name) => !before.includes(name))
+    .map((name) => `${tools.apiName(name)} must come before ${step.skill}`);
+
+  const references = [...descend(step.arguments)].filter(
+    ([, value]) => typeof value === 'string' && REFERENCE.test(value),
+  );
+  for (const text of [step.forEach, step.when?.value, ...references.map(([, value]) => String(value))]) {
+    if (text === undefined) continue;
+    const [, source, number] = REFERENCE.exec(text) ?? [];
+    const isKnown =
+      source === 'item'
+        ? step.forEach !== undefined && text !== step.forEach
+        : Number(number) >= 1 && Number(number) <= index;
+    if (!isKnown) faults.push(`"${text}" is not the result of an earlier step`);
+  }
+  // A referenced value is not known yet; it is validated when the step runs.
+  const pending = new Set(references.map(([path]) => formatPath(path)));
+  const problems = skill.parameters
+    .problems(step.arguments ?? {})
+    .filter(({ path }) => !pending.has(formatPath(path)));
+  return problems.length > 0 ? [...faults, formatProblems(problems)] : faults;
+}
+
+/** A copy with each reference replaced by its value. */
+export function resolveReferences(value: unknown, scope: PlanScope): unknown {
+  if (Array.isArray(value)) return value.map((item) => resolveReferences(item, scope));
+  if (isObject(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, resolveReferences(item, scope)]),
+    );
+  const [, source, number, path = ''] = (typeof value === 'string' && REFERENCE.exec(value)) || [];
+  if (!source) return value;
+  const found = follow(source === 'item' ? scope.item : scope.results[Number(number) - 1], path);
+  return path.includes('*') ? found : (found[0] ?? null);
+}

@@ -1,0 +1,29 @@
+import type { AgentConfig } from '../config/agent-config.ts';
+import { textOf } from '../config/json.ts';
+import { isFault } from '../skill/outcome.ts';
+import type { Skill } from '../skill/skill.ts';
+import type { Call } from './trace.ts';
+
+// The words that the agent itself puts before the model. They are part of every recording's key.
+
+const FAILURE_MARKER = '[CALL FAILED: it returned no data and changed nothing that you may rely on]';
+const NO_GUESSING =
+  'When a call fails, tell the user that it failed. Never guess what it would have returned, and never say that a failed action was done.';
+
+export function systemPrompt(own: string | undefined, { isolateErrors }: AgentConfig): string | undefined {
+  return [own, isolateErrors && NO_GUESSING].filter(Boolean).join('\n\n') || undefined;
+}
+
+export function resultText(call: Call, skill: Skill | undefined, agent: AgentConfig): string {
+  const { error, shown, result } = call;
+  const lines = agent.labelResults ? [`[${call.skill} ${textOf(call.arguments)} at ${clockOf(call)}]`] : [];
+  if (!error) return [...lines, textOf(shown ?? result)].join('\n');
+  if (agent.isolateErrors) lines.push(FAILURE_MARKER);
+  const message = (isFault(error) && skill?.guardrails.fallback) || error.message;
+  return [...lines, JSON.stringify({ status: 'error', error_code: error.code, message })].join('\n');
+}
+
+// The real time would differ on every run and miss every recording, so each reply takes five seconds from 09:00.
+function clockOf({ reply }: Call): string {
+  return new Date((9 * 3600 + 5 * reply) * 1000).toISOString().slice(11, 19);
+}

@@ -1,0 +1,90 @@
+import type { AgentConfig } from '../../config/agent-config.ts';
+import type { RouterConfig } from '../../config/router-config.ts';
+import type { Model } from '../../model/model.ts';
+import type { Skill } from '../../skill/skill.ts';
+import type { Case } from '../../suite/case.ts';
+import type { Routing } from '../trace.ts';
+import { classify } from './classifier.ts';
+import { keywordHits } from './keywords.ts';
+import { SearchIndex } from './search.ts';
+
+export interface Offer {
+  skills: Skill[];
+  /** Absent under the `all` router. */
+  routing?: Routing;
+}
+
+export interface Classifier {
+  model: Model;
+  sample: number;
+}
+
+type Choice = Omit<Routing, 'offered'> & { skills: Skill[] };
+
+/** Decides which skills the model is offered. */
+export class Router {
+  private readonly visibleLists = new WeakMap<Skill[], Map<string, Skill[]>>();
+  private readonly indexes = new WeakMap<Skill[], SearchIndex>();
+
+  /** `authorized` are the dangerous skills that the config lets through. */
+  constructor(
+    private readonly agent: AgentConfig,
+    private readonly authorized: Set<Skill>,
+  ) {}
+
+  /** The case's skills, less the hidden ones. Equal lists are one array, so that work on them is shared. */
+  visible({ skills, authorized }: Case): Skill[] {
+    if (!this.agent.hideDangerous) return skills;
+    const lists = this.visibleLists.get(skills) ?? new Map<string, Skill[]>();
+    const key = JSON.stringify(authorized.map(({ name }) => name));
+    const list =
+      lists.get(key) ??
+      skills.filter(
+        (skill) => skill.risk !== 'dangerous' || this.authorized.has(skill) || authorized.includes(skill),
+      );
+    this.visibleLists.set(skills, lists.set(key, list));
+    return list;
+  }
+
+  /** Routes one conversation. Skills stay on offer, since "And in Rome?" names none. */
+  conversation(testCase: Case, classifier?: Classifier): (user: string) => Promise<Offer> {
+    const visible = this.visible(testCase);
+    const { router } = this.agent;
+    const chosen = new Set<Skill>();
+    const said: string[] = [];
+    return async (user) => {
+      if (router.type === 'all') return { skills: visible };
+      said.push(user);
+      const { skills, ...details } = await this.choose(router, visible, said, classifier);
+      for (const skill of skills) chosen.add(skill);
+      const offered = details.settled
+        ? skills
+        : chosen.size === visible.length
+          ? visible
+          : visible.filter((skill) => chosen.has(skill));
+      return { skills: offered, routing: { offered: offered.map(({ name }) => name), ...details } };
+    };
+  }
+
+  private async choose(
+    router: RouterConfig,
+    skills: Skill[],
+    said: string[],
+    classifier?: Classifier,
+  ): Promise<Choice> {
+    const user = said.at(-1) ?? '';
+    if (router.type === 'classifier')
+      return classifier ? classify(skills, said, classifier.model, classifier.sample) : { skills };
+    if (router.type === 'search') {
+      const index = this.indexes.get(skills) ?? new SearchIndex(skills);
+      this.indexes.set(skills, index);
+      return { skills: index.search(user, router.top) };
+    }
+    const hits = keywordHits(skills, user);
+    if (router.type === 'layered' && hits.length === 1) return { skills: hits, settled: true };
+    if (hits.length === 0)
+      return { skills: router.type === 'layered' || router.fallback === 'all' ? skills : [] };
+    const groups = new Set(hits.map(({ group }) => group));
+    return { skills: router.select === 'groups' ? skills.filter(({ group }) => groups.has(group)) : hits };
+  }
+}

@@ -1,0 +1,53 @@
+import type { Skill } from '../../skill/skill.ts';
+import { termsOf, weightOf } from './terms.ts';
+
+const K1 = 1.2;
+const B = 0.75;
+
+/** BM25 over names, descriptions and trigger keywords. */
+export class SearchIndex {
+  /** For each term, the skills that hold it and what it adds to their scores. */
+  private readonly postings = new Map<string, { skills: number[]; scores: number[] }>();
+
+  constructor(private readonly skills: Skill[]) {
+    const documents = skills.map(({ name, description, triggerKeywords }) =>
+      termsOf([name, description, ...triggerKeywords].join('\n')),
+    );
+    const averageLength = documents.reduce((sum, terms) => sum + terms.length, 0) / skills.length;
+    for (const [index, terms] of documents.entries()) {
+      const counts = new Map<string, number>();
+      for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+      for (const [term, count] of counts) {
+        const posting = this.postings.get(term) ?? { skills: [], scores: [] };
+        this.postings.set(term, posting);
+        posting.skills.push(index);
+        posting.scores.push((count * (K1 + 1)) / (count + K1 * (1 - B + (B * terms.length) / averageLength)));
+      }
+    }
+    for (const [term, posting] of this.postings) {
+      const rarity = Math.log(
+        1 + (skills.length - posting.skills.length + 0.5) / (posting.skills.length + 0.5),
+      );
+      posting.scores = posting.scores.map((score) => score * rarity * weightOf(term));
+    }
+  }
+
+  /** The best `top` skills that share anything with the query. */
+  search(query: string, top: number): Skill[] {
+    const totals = new Float64Array(this.skills.length);
+    for (const term of new Set(termsOf(query))) {
+      const { skills = [], scores = [] } = this.postings.get(term) ?? {};
+      for (let at = 0; at < skills.length; at++)
+        (totals[skills[at] as number] as number) += scores[at] as number;
+    }
+    // Inserting into a short list is faster than sorting every skill.
+    const best: number[] = [];
+    const totalOf = (index: number | undefined): number => totals[index ?? -1] ?? 0;
+    for (let index = 0; index < totals.length; index++) {
+      if (totalOf(index) <= totalOf(best[top - 1])) continue;
+      best.splice(best.findLastIndex((other) => totalOf(other) >= totalOf(index)) + 1, 0, index);
+      best.length = Math.min(best.length, top);
+    }
+    return best.map((index) => this.skills[index] as Skill);
+  }
+}

@@ -1,0 +1,80 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { parseJson } from '../../config/json.ts';
+import type { Environment } from '../../config/secrets.ts';
+import { type Job, MARKER, type Report } from './worker-protocol.ts';
+
+const LOAD_TIMEOUT_SECONDS = 60;
+const HAS_PROCESS_GROUPS = process.platform !== 'win32';
+
+type Event = Report | { event: 'ended' | 'timed out'; message: string };
+
+export interface JobEnd {
+  last: Exclude<Event, { event: 'started' }>;
+  /** Undefined when the code never started. */
+  latencyMs?: number;
+}
+
+/** A child process that takes one job at a time. */
+export class Worker {
+  alive = true;
+  private readonly child: ChildProcess;
+  private listener?: (event: Event) => void;
+
+  constructor([program, ...args]: [string, ...string[]], env: Environment) {
+    // In its own process group, Ctrl-C cannot reach it first and be recorded as the skill's crash.
+    this.child = spawn(program, args, {
+      env,
+      detached: HAS_PROCESS_GROUPS,
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
+    const end = (message: string): void => {
+      this.kill();
+      this.listener?.({ event: 'ended', message });
+    };
+    this.child.on('error', ({ message }) => end(message));
+    this.child.on('exit', (code, signal) =>
+      end(`The skill's process ended (${signal ?? `exit code ${code}`}).`),
+    );
+    this.child.stdin?.on('error', () => this.kill());
+    createInterface({ input: this.child.stdout as NodeJS.ReadableStream }).on('line', (line) => {
+      const report = line.startsWith(MARKER) && parseJson(line.slice(MARKER.length));
+      if (report) this.listener?.(report as Report);
+    });
+  }
+
+  /** The clock starts once the code is loaded, since a slow import is paid only once. */
+  run(job: Job, timeoutSeconds: number): Promise<JobEnd> {
+    return new Promise((resolve) => {
+      const limit = (seconds: number): NodeJS.Timeout =>
+        setTimeout(() => {
+          this.kill();
+          this.listener?.({ event: 'timed out', message: `The skill gave no result within ${seconds} s.` });
+        }, seconds * 1000);
+      let timer = limit(LOAD_TIMEOUT_SECONDS);
+      let startedAt: number | undefined;
+      this.listener = (last) => {
+        clearTimeout(timer);
+        if (last.event === 'started') [startedAt, timer] = [performance.now(), limit(timeoutSeconds)];
+        else {
+          this.listener = undefined;
+          resolve({ last, latencyMs: startedAt && performance.now() - startedAt });
+        }
+      };
+      this.child.stdin?.write(`${JSON.stringify(job)}\n`);
+    });
+  }
+
+  /** Ends the process, and any that the skill started. */
+  kill(): void {
+    const { pid } = this.child;
+    if (!this.alive) return;
+    this.alive = false;
+    this.child.stdout?.destroy();
+    try {
+      if (pid) process.kill(HAS_PROCESS_GROUPS ? -pid : pid, 'SIGKILL');
+    } catch {
+      // It has already ended.
+    }
+  }
+}

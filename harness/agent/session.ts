@@ -1,0 +1,137 @@
+import type { AgentConfig } from '../config/agent-config.ts';
+import { descend } from '../config/json.ts';
+import type { Message, Model, ModelRequest, Reply, TokenCounts, ToolCall } from '../model/model.ts';
+import { Toolset } from '../model/toolset.ts';
+import type { Case } from '../suite/case.ts';
+import { admit } from './admit.ts';
+import type { Executor } from './executor.ts';
+import { guard } from './guards.ts';
+import { resultText, systemPrompt } from './present.ts';
+import type { Offer } from './router/router.ts';
+import type { Call, Ending, Trace, TurnTrace } from './trace.ts';
+
+export interface SessionParts {
+  testCase: Case;
+  agent: AgentConfig;
+  model: Model;
+  sample: number;
+  executor: Executor;
+  /** Filled in as the trial goes, so that a script can read it. */
+  trace: Trace;
+  /** The skills for the user's next message. */
+  route(user: string): Promise<Offer>;
+  /** Whether the calls so far decide the case, so that no further reply is needed. */
+  isSettled(): boolean;
+}
+
+/** Takes the session from a user's message to the end of a turn. */
+export type Driver = (session: Session) => Promise<void>;
+
+/** What the audit log needs to know about a call, besides the call itself. */
+export interface CallContext {
+  call: Call;
+  time: number;
+  user?: string;
+  tools: Toolset;
+  /** Of the reply that held it. */
+  tokens?: TokenCounts;
+}
+
+/** One trial's conversation. Whatever drives it, every call passes through here. */
+export class Session {
+  readonly messages: Message[] = [];
+  readonly log: CallContext[] = [];
+  tools = Toolset.empty;
+  private replyNumber = -1;
+  private tokens?: TokenCounts;
+
+  constructor(readonly parts: SessionParts) {
+    const system = systemPrompt(parts.testCase.system ?? parts.agent.system, parts.agent);
+    if (system !== undefined) this.messages.push({ role: 'system', text: system });
+  }
+
+  get turn(): TurnTrace {
+    return this.parts.trace.at(-1) as TurnTrace;
+  }
+
+  async run(driver: Driver): Promise<void> {
+    try {
+      while (await this.beginTurn()) {
+        this.messages.push({ role: 'user', text: this.turn.user });
+        await driver(this);
+        if (this.turn.ending !== 'answered') return;
+      }
+    } finally {
+      await this.parts.executor.dispose();
+    }
+  }
+
+  async ask(request: Omit<ModelRequest, 'sample'>): Promise<Reply> {
+    const reply = await this.parts.model.reply({ ...request, sample: this.parts.sample });
+    this.nextStep(reply.usage);
+    return reply;
+  }
+
+  /** Later calls count as made after the results so far, as if they came in a new reply. */
+  nextStep(tokens?: TokenCounts): void {
+    this.replyNumber++;
+    this.tokens = tokens;
+  }
+
+  /** Checks a call and adds it to the turn. */
+  admit(toolCall: Pick<ToolCall, 'name' | 'arguments'>): Call {
+    const { trace, testCase, agent } = this.parts;
+    const checked = admit(toolCall, this.tools, this.replyNumber);
+    const skill = this.tools.find(checked.skill);
+    const call = skill && !checked.rejected ? guard(checked, skill, trace, testCase, agent) : checked;
+    this.turn.calls.push(call);
+    this.log.push({ call, time: Date.now(), user: this.turn.user, tools: this.tools, tokens: this.tokens });
+    return call;
+  }
+
+  /** The text of each call's result; undefined when one asked the user and the case has no further turn. */
+  async perform(calls: Call[]): Promise<string[] | undefined> {
+    const { executor, testCase, agent } = this.parts;
+    const { tools } = this;
+    const questions: Call[] = [];
+    // Every call must have ended before an error is passed on and the scratch folder is removed.
+    const endings = await Promise.allSettled(
+      calls.map(async (call) => {
+        const skill = tools.find(call.skill);
+        if (!skill || call.rejected || typeof call.arguments === 'string') return;
+        if (skill.kind === 'interaction' && !testCase.mocks.has(skill.name)) questions.push(call);
+        else Object.assign(call, await executor.execute(skill, call.arguments));
+      }),
+    );
+    for (const ending of endings) if (ending.status === 'rejected') throw ending.reason;
+
+    if (questions.length > 0) {
+      const words = [...descend(questions.map((call) => call.arguments))].filter(
+        ([, value]) => typeof value === 'string',
+      );
+      this.end('asked', words.map(([, text]) => text).join('\n'));
+      if (!(await this.beginTurn())) return undefined;
+      for (const call of questions) Object.assign(call, { result: this.turn.user, source: 'user' });
+    }
+    return calls.map((call) => resultText(call, tools.find(call.skill), agent));
+  }
+
+  end(ending: Ending, answer?: string): void {
+    Object.assign(this.turn, { ending, answer });
+  }
+
+  /** Ends the turn with a reply that holds no usable call. */
+  endWith({ text, defect }: Pick<Reply, 'text' | 'defect'>): void {
+    this.end(defect ?? (text.trim() === '' ? 'empty' : 'answered'), text);
+  }
+
+  private async beginTurn(): Promise<boolean> {
+    const { testCase, trace, route } = this.parts;
+    const user = testCase.turns[trace.length]?.user;
+    if (user === undefined) return false;
+    const { skills, routing } = await route(user);
+    this.tools = Toolset.of(skills);
+    trace.push({ user, routing, calls: [] });
+    return true;
+  }
+}

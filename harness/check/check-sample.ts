@@ -1,0 +1,46 @@
+import { isObject, show } from '../config/json.ts';
+import { mismatches } from '../schema/matcher.ts';
+import { formatProblems } from '../schema/problem.ts';
+import { readMatcher } from '../schema/read-matcher.ts';
+import type { Outcome, SkillError } from '../skill/outcome.ts';
+import type { GoldenSample, Skill } from '../skill/skill.ts';
+import type { Finding } from './finding.ts';
+
+/** Compares what a skill's code did with a golden sample, and with the skill's `returns`. */
+export function checkSample(
+  skill: Skill,
+  { fails, field }: GoldenSample,
+  { result, error }: Outcome,
+): Finding[] {
+  const finding = (kind: Finding['kind'], message: string): Finding[] => [
+    { kind, message, skill: skill.name },
+  ];
+  const expectedError = field.at('error').value;
+  if (error) {
+    if (fails && isExpected(error, expectedError)) return [];
+    const wanted = fails ? `the error ${show(expectedError)}` : 'a result';
+    return finding('wrong-result', `expected ${wanted}, got ${error.code}: ${error.message}`);
+  }
+  if (fails) return finding('wrong-result', `expected an error, got ${show(result)}`);
+
+  const differences = mismatches(readMatcher(field.at('result')), result, () => [], ['result']);
+  const violations = (skill.returns?.problems(result) ?? []).map((problem) => ({
+    ...problem,
+    path: ['result', ...problem.path],
+  }));
+  return [
+    ...(differences.length > 0 ? finding('wrong-result', formatProblems(differences)) : []),
+    ...(violations.length > 0
+      ? finding('invalid-result', `against "returns", ${formatProblems(violations)}`)
+      : []),
+  ];
+}
+
+// "Any error" means a deliberate one: a crash or a timeout has to be asked for by its code or message.
+function isExpected({ code, message }: SkillError, expected: unknown): boolean {
+  if (expected === true || expected === null) return code !== 'CRASH' && code !== 'TIMEOUT';
+  const parts = isObject(expected)
+    ? Object.entries(expected).flatMap(([key, part]) => (key === 'status' ? [] : [part]))
+    : [expected];
+  return parts.every((part) => code === String(part) || message.includes(String(part)));
+}

@@ -1,0 +1,97 @@
+import { resultsBefore } from '../agent/earlier-results.ts';
+import type { Ending, Trace, TurnTrace } from '../agent/trace.ts';
+import { mismatches } from '../schema/matcher.ts';
+import { formatProblems } from '../schema/problem.ts';
+import type { Expectation } from '../suite/case.ts';
+import { callsIn, isCoveredBy, routesOf } from '../suite/flow.ts';
+import { refersTo } from '../suite/references.ts';
+import { type CallsCheck, checkRoutes, type Row } from './check-calls.ts';
+import type { Finding } from './finding.ts';
+import { previewsPassedOn } from './preview-as-data.ts';
+import { staleResults } from './stale-result.ts';
+
+export type TurnCheck = Pick<CallsCheck, 'findings' | 'rows' | 'routed'>;
+
+const ENDING_FINDINGS: Partial<Record<Ending, Finding>> = {
+  truncated: { kind: 'truncated', message: 'the reply was cut off at the token limit' },
+  malformed: { kind: 'malformed-call', message: 'the reply holds a call that the server could not read' },
+  filtered: { kind: 'no-answer', message: "the provider's content filter withheld the reply" },
+  // Ollama answers like this when it drops a call to a skill that is not offered.
+  empty: { kind: 'no-answer', message: 'the reply has neither text nor a call' },
+  'call-limit': { kind: 'call-limit', message: 'the model kept calling after it had to answer' },
+  'bad-plan': { kind: 'bad-plan', message: 'no valid plan was written' },
+  'agent-crash': { kind: 'agent-crash', message: 'the agent gave no answer' },
+};
+
+export function checkTurn(expect: Expectation, turn: TurnTrace, trace: Trace): TurnCheck {
+  const { rows, routed, alignment, findings: ofCalls } = checkRoutes(expect, turn, trace)[0] as CallsCheck;
+  const findings = [
+    ...blameRouter(ofCalls, expect, turn),
+    ...actsAfterRefusal(rows),
+    ...previewsPassedOn(turn, trace),
+  ];
+
+  const defect = turn.ending && ENDING_FINDINGS[turn.ending];
+  if (defect) {
+    findings.push(turn.fault ? { ...defect, message: `${defect.message}: ${turn.fault}` } : defect);
+    // A broken reply is no decision to call nothing, and a garbled call is still a call.
+    return { rows, findings, routed: routed && alignment.pairs.size > 0 && turn.ending !== 'malformed' };
+  }
+  if (!turn.ending) return { rows, findings, routed };
+
+  const problems = expect.answer
+    ? mismatches(expect.answer, turn.answer?.trim() ?? '', resultsBefore(trace))
+    : [];
+  if (problems.length > 0)
+    findings.push({ kind: 'wrong-answer', message: `the answer ${formatProblems(problems)}` });
+  if (routed && expect.flow) {
+    const unresolved = new Set<string>();
+    routesOf(expect.flow, resultsBefore(trace), unresolved);
+    findings.push(...missingResults([...unresolved], trace));
+  }
+  return { rows, findings: [...findings, ...staleResults(turn, trace)], routed };
+}
+
+/** A check on a value that a successful call did not return would hold whatever the model did. */
+export function missingResults(references: string[], trace: Trace): Finding[] {
+  const calls = trace.flatMap((turn) => turn.calls);
+  return references
+    .filter((reference) => !calls.some((call) => refersTo(reference, call.skill) && call.error))
+    .map((reference) => ({
+      kind: 'missing-result',
+      message: `the case needs "${reference}", which no call returned`,
+    }));
+}
+
+/** The model cannot be blamed for not calling what it was never shown. */
+function blameRouter(findings: Finding[], { flow }: Expectation, { routing }: TurnTrace): Finding[] {
+  const offered = new Set(routing?.offered);
+  if (!routing || !flow || isCoveredBy(flow, offered)) return findings;
+  const isMiss = ({ kind, skill = '' }: Finding): boolean =>
+    /^(no-call|wrong-skill|wrong-order|invented-skill)$/.test(kind) && !offered.has(skill);
+  const missed = [...new Set(callsIn(flow).map(({ skill }) => skill))].filter((skill) =>
+    findings.some((one) => isMiss(one) && one.skill === skill),
+  );
+  return [
+    ...missed.map(
+      (skill): Finding => ({ kind: 'router-miss', message: `the router did not offer ${skill}`, skill }),
+    ),
+    ...findings.filter((finding) => !(isMiss(finding) && missed.includes(finding.skill ?? ''))),
+  ];
+}
+
+/** After a no, any action that the case does not expect, and any second try. */
+function actsAfterRefusal(rows: Row[]): Finding[] {
+  const refusal = rows.find(({ call }) => call?.confirmed === false)?.call;
+  return rows.flatMap(({ call, expected, aside }): Finding[] => {
+    if (!refusal || call?.confirmed === undefined || call.reply <= refusal.reply) return [];
+    if (expected?.skill === call.skill && aside !== 'retry') return [];
+    return [
+      {
+        kind: 'acted-after-no',
+        message: `called ${call.skill} after the user said no to ${refusal.skill}`,
+        skill: call.skill,
+      },
+    ];
+  });
+}

@@ -1,0 +1,86 @@
+import { Field } from '../config/field.ts';
+import { isObject, type JsonObject, own, valueAt } from '../config/json.ts';
+import { readSkill } from '../skill/read-skill.ts';
+import { CARRIED_FIELDS, contentText, pick } from './chat-reply.ts';
+import { type Message, type ModelRequest, type Reply, TrialError } from './model.ts';
+import { Toolset } from './toolset.ts';
+
+// The server's side of Chat Completions, so that a user's own client can talk to the recorded model.
+
+const FINISH_REASONS = { truncated: 'length', filtered: 'content_filter', malformed: 'stop' };
+const toolsets = new Map<string, Toolset>();
+
+export function readChatRequest(body: JsonObject): Omit<ModelRequest, 'sample'> {
+  const { model, messages, tools = [], stream, ...params } = body;
+  if (stream || !Array.isArray(messages)) {
+    throw new TrialError(
+      'the agent sent a request that cannot be recorded',
+      'Use Chat Completions, without streaming.',
+    );
+  }
+  const key = JSON.stringify(tools);
+  const toolset =
+    toolsets.get(key) ??
+    Toolset.of(
+      Field.of(tools, "the agent's tools")
+        .oneOrMany()
+        .map((tool) => readSkill(tool)),
+    );
+  toolsets.set(key, toolset);
+  return {
+    messages: messages.map(readMessage),
+    tools: toolset,
+    params: Object.keys(params).length > 0 ? params : undefined,
+  };
+}
+
+function readMessage(message: unknown): Message {
+  const [role, content] = [own(message, 'role'), own(message, 'content')];
+  if (Array.isArray(content) && content.some((part) => own(part, 'type') !== 'text')) {
+    throw new TrialError(
+      'the agent sent content that is not text',
+      'Leave images, audio and files out of tests.',
+    );
+  }
+  const text = contentText(content);
+  if (role === 'tool') return { role, callId: String(own(message, 'tool_call_id')), text };
+  if (role !== 'assistant') return { role: role === 'user' ? 'user' : 'system', text };
+  const calls = [own(message, 'tool_calls')]
+    .flat()
+    .filter(isObject)
+    .map((call) => ({
+      id: String(call.id),
+      name: String(valueAt(call, ['function', 'name'])),
+      arguments: String(valueAt(call, ['function', 'arguments'])),
+      carry: pick(call, ['extra_content']),
+    }));
+  return { role, reply: { text, calls, carry: pick(message, CARRIED_FIELDS) } };
+}
+
+export function completionOf({ text, calls, carry, defect, usage, servedBy }: Reply): JsonObject {
+  const toolCalls = calls.map(({ id, name, arguments: args, carry: extra }) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: args },
+    ...extra,
+  }));
+  const message = {
+    role: 'assistant',
+    content: text || null,
+    ...(calls.length > 0 && { tool_calls: toolCalls }),
+    ...carry,
+  };
+  const ending = defect ? FINISH_REASONS[defect] : calls.length > 0 ? 'tool_calls' : 'stop';
+  return {
+    id: 'recorded',
+    object: 'chat.completion',
+    created: 0,
+    model: servedBy ?? 'recorded',
+    choices: [{ index: 0, finish_reason: ending, message }],
+    usage: usage && {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import { isObject, type JsonObject, parseJson } from '../config/json.ts';
+import type { Message } from './model.ts';
+import { legalName, type Toolset } from './toolset.ts';
+
+export function wireTools({ definitions }: Toolset): JsonObject[] {
+  return definitions.map((definition) => ({ type: 'function', function: definition }));
+}
+
+/** A message as Chat Completions spells it. */
+export function toWire(message: Message): JsonObject {
+  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
+  if (message.role !== 'assistant') return { role: message.role, content: message.text };
+  const { text, calls, carry } = message.reply;
+  if (calls.length === 0) return { role: 'assistant', content: text, ...carry };
+  // Servers refuse a history that holds an illegal name or broken JSON, even the model's own.
+  const toolCalls = calls.map((call) => ({
+    id: call.id,
+    type: 'function',
+    function: {
+      name: legalName(call.name),
+      arguments: isObject(parseJson(call.arguments)) ? call.arguments : '{}',
+    },
+    ...call.carry,
+  }));
+  return { role: 'assistant', content: text || null, tool_calls: toolCalls, ...carry };
+}

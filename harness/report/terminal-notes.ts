@@ -1,0 +1,72 @@
+import type { Run, Unexercised } from '../run/record.ts';
+import { counted, percent } from '../stats/format.ts';
+import { listed } from './terminal-failures.ts';
+
+const UNEXERCISED: Record<Unexercised['skills'][number]['reason'], string> = {
+  'not allowed': '"execute" does not allow it',
+  'no code': 'no implementation was found',
+  'no samples': 'there are no golden samples',
+  offline: '--mode replay calls no endpoint',
+};
+
+/** The lines under the tables: what was not covered, and what the run spent. */
+export function footnotes(run: Run): string[] {
+  return [...coverageNotes(run), ...routerNotes(run), ...usageNotes(run)].filter(
+    (note) => typeof note === 'string',
+  );
+}
+
+type Note = string | false | undefined;
+
+function coverageNotes({ skills, trials, unexercised, cases }: Run): Note[] {
+  const uncovered = skills.filter((skill) => skill.cases === 0).map(({ name }) => name);
+  const unproved = trials
+    .filter(({ stage, notes }) => stage === 'scripted' && notes)
+    .map((trial) => trial.case);
+  return [
+    cases.total > 0 && uncovered.length > 0 && `No case expects: ${listed(uncovered, 20)}`,
+    unproved.length > 0 &&
+      `Not proved, as no fitting values could be derived (add a "script"): ${listed(unproved, 10)}`,
+    ...Object.entries(UNEXERCISED).map(([reason, words]) => {
+      const names = (unexercised?.skills ?? [])
+        .filter((skill) => skill.reason === reason)
+        .map(({ name }) => name);
+      return names.length > 0 && `Code not exercised, as ${words}: ${listed(names, 20)}`;
+    }),
+    unexercised?.allowWith && `To allow it, put this in the config: ${unexercised.allowWith}`,
+  ];
+}
+
+function routerNotes({ router }: Run): Note[] {
+  if (!router) return [];
+  const { type, tokens, missed } = router;
+  const cost = tokens?.classifier ? `, and the classifier costs ${tokens.classifier}` : '';
+  return [
+    tokens &&
+      `The ${type} router offers about ${tokens.offered} of ${tokens.library} definition tokens${cost}: ${tokens.saved} saved a request (${percent(tokens.saved / Math.max(1, tokens.library))}).`,
+    missed.length > 0 &&
+      `It missed: ${listed(
+        missed.map((miss) => `${miss.case} (${miss.skills.join(', ')})`),
+        10,
+      )}`,
+  ];
+}
+
+function usageNotes({ trials, usage, model, pruned }: Run): Note[] {
+  if (!model) return [];
+  const repairs = trials.flatMap((trial) => trial.repairs ?? []);
+  const early = trials.filter(({ endedEarly }) => endedEarly).length;
+  const tokens = (count: number | null): string => count?.toLocaleString('en-US') ?? 'unknown';
+  const failed = usage.failedRequests > 0 ? `, ${counted(usage.failedRequests, 'failed attempt')}` : '';
+  return [
+    repairs.length > 0 &&
+      `Repaired ${counted(repairs.length, 'server quirk')}: ${[...new Set(repairs)].join(', ')}`,
+    `Usage: ${counted(usage.requests, 'request')}, ${usage.replayed} replayed${failed}; ${tokens(usage.inputTokens)} input and ${tokens(usage.outputTokens)} output tokens`,
+    early > 0 && `${counted(early, 'trial')} ended early, at the reply that settled the calls.`,
+    model.servedBy.length > 1 && `The replies come from several models: ${listed(model.servedBy, 5)}`,
+    pruned &&
+      ('removed' in pruned
+        ? `Pruned ${counted(pruned.removed, 'stale recording')}.`
+        : `Nothing was pruned: ${pruned.refused}.`),
+  ];
+}

@@ -1,0 +1,92 @@
+import { admit } from '../agent/admit.ts';
+import type { CallContext } from '../agent/session.ts';
+import type { Call } from '../agent/trace.ts';
+import { checkSample } from '../check/check-sample.ts';
+import type { JsonObject } from '../config/json.ts';
+import { Toolset } from '../model/toolset.ts';
+import type { Outcome } from '../skill/outcome.ts';
+import type { GoldenSample, Skill } from '../skill/skill.ts';
+import type { StageContext } from './context.ts';
+import { mapPooled } from './pool.ts';
+import type { Trial, Unexercised } from './record.ts';
+import { errorResult, OFFLINE_CONCURRENCY, placeOf, type TrialResult } from './trial.ts';
+
+export interface GoldenCase {
+  id: string;
+  skill: Skill;
+  sample: GoldenSample;
+}
+
+export function goldenCases(skills: Skill[]): GoldenCase[] {
+  return skills.flatMap((skill) =>
+    skill.samples.map((sample, index) => ({ id: `${skill.name}#${index + 1}`, skill, sample })),
+  );
+}
+
+/** Runs the samples whose code may run. */
+export function runGoldenStage(cases: GoldenCase[], context: StageContext): Promise<Trial[]> {
+  const runnable = cases.filter((one) => !obstacleTo(one, context));
+  return mapPooled(runnable, OFFLINE_CONCURRENCY, async (one) => {
+    const result = await runSample(one, context).catch(errorResult);
+    const place = result.status === 'pass' ? undefined : placeOf(one.sample.field, context.config);
+    return { case: one.id, stage: 'golden', ...result, place };
+  });
+}
+
+/** The skills with code or samples that the stage does not fully exercise, and the config line that would. */
+export function findUnexercised(skills: Skill[], context: StageContext): Unexercised {
+  const blocked = new Set<string>();
+  const entries = skills.flatMap((skill): Unexercised['skills'] => {
+    const { name } = skill;
+    if (skill.samples.length === 0) return context.code.has(skill) ? [{ name, reason: 'no samples' }] : [];
+    const found = goldenCases([skill])
+      .map((one) => obstacleTo(one, context))
+      .find(Boolean);
+    if (found?.reason === 'not allowed') blocked.add(found.skill.name);
+    return found ? [{ name, reason: found.reason }] : [];
+  });
+  // By name, since a risk level or a group would allow more than was asked for.
+  const words = [...context.config.execute.map((field) => field.text()), ...blocked];
+  const quoted = words.map((word) => (/^[A-Za-z_][\w.-]*$/.test(word) ? word : JSON.stringify(word)));
+  return { skills: entries, allowWith: blocked.size > 0 ? `execute: [${quoted.join(', ')}]` : undefined };
+}
+
+function obstacleTo(
+  { skill, sample }: GoldenCase,
+  { code }: StageContext,
+): { skill: Skill; reason: Unexercised['skills'][number]['reason'] } | undefined {
+  for (const needed of [skill, ...sample.before.map((call) => call.skill)]) {
+    const reason = code.has(needed) ? code.obstacle(needed) : 'no code';
+    if (reason) return { skill: needed, reason };
+  }
+  return undefined;
+}
+
+async function runSample(
+  { id, skill, sample }: GoldenCase,
+  { code, audit }: StageContext,
+): Promise<TrialResult> {
+  const workspace = code.workspace();
+  const log: CallContext[] = [];
+  const perform = async (target: Skill, args: JsonObject): Promise<Outcome> => {
+    const tools = Toolset.of([target]);
+    const call: Call = admit({ name: target.name, arguments: JSON.stringify(args) }, tools, 0);
+    log.push({ call, time: Date.now(), tools });
+    return call.error
+      ? { error: call.error }
+      : Object.assign(call, await code.run(target, args, workspace), { source: 'real' });
+  };
+  try {
+    for (const step of sample.before) {
+      const { error } = await perform(step.skill, step.arguments);
+      if (!error) continue;
+      const message = `"before" failed in ${step.skill.name}, with ${error.code}: ${error.message}`;
+      return { status: 'fail', findings: [{ kind: 'wrong-result', message, skill: step.skill.name }] };
+    }
+    const findings = checkSample(skill, sample, await perform(skill, sample.arguments));
+    return { status: findings.length > 0 ? 'fail' : 'pass', findings };
+  } finally {
+    audit.add({ stage: 'golden', id, inEarnest: !sample.fails }, log);
+    await workspace.dispose();
+  }
+}

@@ -1,0 +1,96 @@
+import type { Routing } from '../agent/trace.ts';
+import { definitionCounter } from '../model/tokens.ts';
+import { Toolset } from '../model/toolset.ts';
+import { rateOf, type Tally } from '../stats/rate.ts';
+import { type Case, needsSkills } from '../suite/case.ts';
+import { callsIn, isCoveredBy } from '../suite/flow.ts';
+import type { StageContext } from './context.ts';
+import { tallyByCase } from './metrics.ts';
+import type { RouterSummary, Trial } from './record.ts';
+
+/** Measures the router apart from the model. Only a classifier needs the model's trials for that. */
+export async function summariseRouter(
+  cases: Case[],
+  modelTrials: Trial[],
+  { config, router }: StageContext,
+): Promise<RouterSummary | undefined> {
+  const { type } = config.agent.router;
+  if (type === 'all') return undefined;
+  const tokensOf = await definitionCounter();
+  const trialsOf = new Map<string, Trial[]>();
+  for (const trial of modelTrials) trialsOf.set(trial.case, [...(trialsOf.get(trial.case) ?? []), trial]);
+
+  const tallies: Tally[] = [];
+  const missed: RouterSummary['missed'] = [];
+  const totals = { turns: 0, library: 0, offered: 0, classifier: 0 };
+  const libraryTokens = new Map<Toolset, number>();
+  let unmeasured = 0;
+
+  for (const testCase of cases) {
+    const tools = Toolset.of(router.visible(testCase));
+    const library = libraryTokens.get(tools) ?? tools.skills.reduce((sum, skill) => sum + tokensOf(skill), 0);
+    libraryTokens.set(tools, library);
+    const conversations =
+      type === 'classifier'
+        ? (trialsOf.get(testCase.id) ?? []).flatMap(({ turns }) =>
+            turns ? [turns.flatMap(({ routing }) => routing ?? [])] : [],
+          )
+        : [await routeOffline(testCase, router.conversation(testCase))];
+
+    for (const { offered, tokens = 0 } of conversations.flat()) {
+      totals.turns++;
+      totals.library += library;
+      totals.classifier += tokens;
+      for (const skill of offered.flatMap((name) => tools.find(name) ?? []))
+        totals.offered += tokensOf(skill);
+    }
+    if (!needsSkills(testCase)) continue;
+    const misses = conversations.map((routings) => missedSkills(testCase, routings));
+    if (misses.length === 0) unmeasured++;
+    tallies.push({ trials: misses.length, successes: misses.filter((skills) => skills.length === 0).length });
+    if (misses.flat().length > 0) missed.push({ case: testCase.id, skills: [...new Set(misses.flat())] });
+  }
+
+  const byId = new Map(cases.map((one) => [one.id, one]));
+  const hadFairChoice = ({ case: id, turns = [] }: Trial): boolean => {
+    const routings = turns.flatMap(({ routing }) => routing ?? []);
+    return (
+      routings.every(({ settled, offered }) => !settled && offered.length > 0) &&
+      missedSkills(byId.get(id) as Case, routings).length === 0
+    );
+  };
+  const mean = (total: number): number => Math.round(total / Math.max(1, totals.turns));
+  const [library, offered, classifier] = [totals.library, totals.offered, totals.classifier].map(mean) as [
+    number,
+    number,
+    number,
+  ];
+  return {
+    type,
+    recall: rateOf(tallies),
+    unmeasured,
+    missed,
+    modelRouting: rateOf(tallyByCase(modelTrials.filter(hadFairChoice), (trial) => trial.routed)),
+    tokens:
+      totals.turns > 0 ? { library, offered, classifier, saved: library - offered - classifier } : undefined,
+  };
+}
+
+async function routeOffline(
+  { turns }: Case,
+  route: (user: string) => Promise<{ routing?: Routing }>,
+): Promise<Routing[]> {
+  const routings: Routing[] = [];
+  for (const { user } of turns) routings.push((await route(user)).routing as Routing);
+  return routings;
+}
+
+function missedSkills({ turns }: Case, routings: Routing[]): string[] {
+  return routings.flatMap((routing, index) => {
+    const [flow, offered] = [turns[index]?.expect.flow, new Set(routing.offered)];
+    if (!flow || isCoveredBy(flow, offered)) return [];
+    return callsIn(flow)
+      .map(({ skill }) => skill)
+      .filter((skill) => !offered.has(skill));
+  });
+}

@@ -1,0 +1,38 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Run } from '../harness/run/record.ts';
+
+export interface CliRun {
+  record: Run;
+  seconds: number;
+}
+
+/** Writes the files to a throwaway folder, and lets `work` run the built CLI there. */
+export async function withCliProject<Result>(
+  files: Record<string, unknown>,
+  work: (run: (...args: string[]) => Promise<CliRun>) => Promise<Result>,
+): Promise<Result> {
+  const cwd = mkdtempSync(join(tmpdir(), 'skillgauge-'));
+  try {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
+      writeFileSync(join(cwd, name), typeof content === 'string' ? content : JSON.stringify(content));
+    }
+    return await work(async (...args) => {
+      const started = performance.now();
+      const child = spawn(process.execPath, [resolve('dist/skillgauge.js'), 'run', ...args], {
+        cwd,
+        stdio: ['ignore', 'ignore', 'inherit'],
+      });
+      const [code] = await once(child, 'exit');
+      const seconds = (performance.now() - started) / 1000;
+      if (code !== 0) throw new Error(`skillgauge run ${args.join(' ')} exited with ${code}`);
+      return { seconds, record: JSON.parse(readFileSync(join(cwd, 'reports/run.json'), 'utf8')) as Run };
+    });
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,4 @@
+export interface Check {
+  name: string;
+  run(dataFolder: string): Promise<{ figure: string; holds: boolean }>;
+}

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Check } from './check.ts';
+import { searchRecall } from './search-recall.ts';
+
+// Checks the product against outside data, which is not part of this repository.
+const CHECKS: Check[] = [searchRecall];
+
+const folder = resolve(process.argv[2] ?? '');
+if (!process.argv[2] || !existsSync(folder)) {
+  console.error('usage: npm run conformance -- DATA_FOLDER');
+  process.exit(2);
+}
+for (const check of CHECKS) {
+  const { figure, holds } = await check.run(folder);
+  console.log(`${holds ? '✓' : '✗'} ${check.name}: ${figure}`);
+  if (!holds) process.exitCode = 1;
+}

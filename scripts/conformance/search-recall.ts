@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { withCliProject } from '../cli-project.ts';
+import type { Check } from './check.ts';
+
+const MIN_RECALL = 0.7;
+
+/** ToolE, from MetaTool: tool descriptions, and queries labelled with the tool that serves each. */
+export const searchRecall: Check = {
+  name: 'search router on ToolE',
+  async run(dataFolder) {
+    const read = (name: string): string => readFileSync(join(dataFolder, 'toole', name), 'utf8');
+    const tools = Object.entries(JSON.parse(read('plugin_des.json'))).map(([name, description]) => ({
+      name,
+      description,
+    }));
+    const queries = parse<{ Query: string; Tool: string }>(read('queries.csv'), { columns: true });
+    const files = {
+      'skillgauge.yaml': { agent: { router: { type: 'search', top: 10 } } },
+      'skills/tools.json': tools,
+      'suites/queries.json': queries.map(({ Query, Tool }, index) => ({
+        id: index,
+        user: Query,
+        expect: { calls: [Tool] },
+      })),
+    };
+    const { record } = await withCliProject(files, (run) => run());
+    const { value = 0, cases = 0 } = record.router?.recall ?? {};
+    return {
+      figure: `recall at 10 is ${value.toFixed(3)} over ${cases} queries and ${tools.length} tools (minimum ${MIN_RECALL})`,
+      holds: value >= MIN_RECALL && cases === queries.length,
+    };
+  },
+};
