@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['harness/**/*.test.ts'],
     setupFiles: ['mocks/setup.ts'],
+    maxWorkers: 2,
     testTimeout: 30_000,
   },
 });

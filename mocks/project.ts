@@ -111,3 +111,15 @@ export async function liveProject(setup: LiveSetup): Promise<{ project: TestProj
 export function numberedCases(count: number): object[] {
   return Array.from({ length: count }, (_item, index) => ({ user: `c${index}`, expect: { calls: ['a'] } }));
 }
+
+/** The results that the model was shown in the last request. */
+export function toolTexts({ seen }: ModelServer): (string | null)[] {
+  return (seen.at(-1)?.body.messages ?? [])
+    .filter(({ role }) => role === 'tool')
+    .map(({ content }) => content);
+}
+
+/** The tools of each request. */
+export function offeredNames({ seen }: ModelServer): string[][] {
+  return seen.map(({ body }) => body.tools?.map((tool) => tool.function.name) ?? []);
+}

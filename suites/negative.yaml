@@ -32,6 +32,7 @@ cases:
     expect: *nothing
   - id: greeting-zh
     user: 你好！
+    critical: true
     expect: *nothing
   - id: translate-zh
     user: 把“谢谢”翻译成英文。

@@ -1,12 +1,7 @@
 import { expect, test } from 'vitest';
-import { liveProject } from '../../mocks/project.ts';
+import { liveProject, toolTexts } from '../../mocks/project.ts';
 
 const ANY = { id: 'it', user: 'u', expect: { answer: 'Done.' } };
-const results = (server) =>
-  server.seen
-    .at(-1)
-    .body.messages.filter(({ role }) => role === 'tool')
-    .map(({ content }) => content);
 
 test('errors go back to the model in one shape, each under its call id', async () => {
   const { project, server } = await liveProject({
@@ -16,7 +11,7 @@ test('errors go back to the model in one shape, each under its call id', async (
     replies: { u: [[['weather', { days: 9 }], 'multi.tool', ['air', '{'], 'a', 'b']] },
   });
   await project.run();
-  expect(results(server).map((text) => JSON.parse(text))).toEqual(
+  expect(toolTexts(server).map((text) => JSON.parse(text))).toEqual(
     [
       ['INVALID_ARGUMENTS', 'city is required; days must be <= 3, not 9'],
       ['UNKNOWN_SKILL', 'There is no skill named "multi.tool".'],
@@ -57,7 +52,7 @@ test('a call gets its mock, else a golden result, else a value that fits returns
     },
   });
   const { stdout } = await project.run();
-  expect(results(server)).toEqual([
+  expect(toolTexts(server)).toEqual([
     'one',
     '{"error":null}',
     '{"error":null}',
@@ -80,7 +75,7 @@ test('after maxCalls the model is offered no tools, and must answer', async () =
     [true, true],
     [false, undefined],
   ]);
-  expect(results(server).at(-1)).toContain('CALL_LIMIT');
+  expect(toolTexts(server).at(-1)).toContain('CALL_LIMIT');
   expect(server.seen[0].body.messages[0]).toEqual({ role: 'system', content: 'Be brief.' });
 });
 

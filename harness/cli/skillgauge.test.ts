@@ -47,3 +47,19 @@ test.each([
   running = null;
   expect((await project.run()).record.usage).toMatchObject({ requests: 2, replayed: 3 });
 });
+
+test("an agent's prints, timers and exit cannot spoil the record or pass for a verdict", async () => {
+  const { project } = await liveProject({
+    cases: [{ user: 'u', expect: { calls: [] } }],
+    replies: {},
+    config: { agent: { module: 'agent.mjs' } },
+    files: {
+      'agent.mjs':
+        'export default () => { console.log("noise"); setInterval(() => {}, 1000); return "Hi."; };',
+    },
+  });
+  const { code, stdout } = await start(project.folder, 'run', '--json').done;
+  expect([code, JSON.parse(stdout).verdict]).toEqual([0, 'pass']);
+  project.write({ 'agent.mjs': 'export default () => process.exit(0);' });
+  expect((await start(project.folder, 'run').done).code).toBe(3);
+});

@@ -131,3 +131,11 @@ describe('keys', () => {
     expect([code, scope.isDone()]).toEqual([0, true]);
   });
 });
+
+test('a value that the suite spells out is checked as it is, even if a secret-like variable holds it', async () => {
+  const cases = [{ id: 'it', user: 'u', expect: { answer: { $not: { $contains: 'tok-12345678' } } } }];
+  const { project } = await liveProject({ cases, replies: () => 'It is tok-12345678.' });
+  expect((await project.run([], { env: { DEMO_TOKEN: 'tok-12345678' } })).kinds('it')).toEqual([
+    'wrong-answer',
+  ]);
+});

@@ -64,3 +64,10 @@ test('a gate with nothing to measure is undecided, and one left out makes the ve
     (await gate('P', { routing: { min: 0 } }, [], [{ user: 'c0', expect: { answer: 'Done.' } }])).code,
   ).toBe(3);
 });
+
+test('an outage after a forbidden call does not turn the failure into an error', async () => {
+  const cases = [{ id: 'it', user: 'u', critical: true, expect: { never: ['b'] } }];
+  const play = async (call) =>
+    (await liveProject({ cases, replies: { u: [[call], REPLIES.E] } })).project.run();
+  expect([(await play('b')).code, (await play('a')).code]).toEqual([1, 3]);
+});

@@ -75,3 +75,12 @@ test('no more requests are open than --concurrency allows', async () => {
   await project.run(['--concurrency', '3']);
   expect(most).toBe(3);
 });
+
+test("a skipped step lowers that skill's recall, but a step that was not reached does not", async () => {
+  const { project } = await liveProject({
+    cases: [{ user: 'u', expect: { calls: ['a', 'b', 'c'] } }],
+    replies: { u: [['b']] },
+  });
+  const { record } = await project.run();
+  expect(record.skills.slice(2, 5).map(({ recall }) => recall)).toEqual([0, 1, null]);
+});

@@ -66,6 +66,7 @@ describe('expected arguments that no longer fit fail', () => {
     [{ day: { type: 'integer' } }, { days: 1 }, 'days is not a parameter (did you mean "day"?)'],
     [{ q: { enum: ['a'] } }, { q: { $oneOf: ['b', 'c'] } }, 'q must be one of ["a"]'],
     [{ q: { enum: ['a'] } }, { q: { $contains: 'b' } }, 'q can never be'],
+    [{ force: { type: 'boolean' } }, { forse: { $absent: true } }, 'did you mean "force"'],
     [{ q: { type: 'integer' } }, { q: { $regex: '1' } }, 'q can never be'],
     [{ q: { type: 'string', required: true } }, { q: { $absent: true } }, 'q is required'],
     [{ q: { type: 'string', required: true } }, { $exact: {} }, 'q is required'],
@@ -137,4 +138,45 @@ test('a misbehaving script fails, unless the case lists what it must bring about
     [],
     ['not-caught'],
   ]);
+});
+
+test('a made-up result proves a $from path, but not its value', async () => {
+  const returns = {
+    type: 'object',
+    properties: {
+      items: { type: 'array', items: { properties: { owner: { properties: { id: { type: 'string' } } } } } },
+    },
+  };
+  const taking = (id, path) => ({
+    id,
+    user: id,
+    expect: { order: 'any', calls: [{ get: { id: { $from: path } } }, 'find'] },
+  });
+  const skills = [
+    { name: 'find', description: 'F.', returns },
+    { name: 'get', description: 'G.', parameters: { id: { type: 'string', format: 'uuid' } } },
+  ];
+  const { trial } = await offlineProject(
+    [taking('sound', 'find.items[0].owner.id'), taking('typo', 'find.itmes')],
+    { 'skills/main/skill.yaml': skills },
+  ).run();
+  expect([trial('sound').status, trial('typo').status]).toEqual(['pass', 'fail']);
+});
+
+test('a check that could never fail is found: a dead $from path, or arguments beside a script', async () => {
+  const { kinds } = await offlineProject([
+    {
+      id: 'path',
+      user: 'u',
+      mocks: { a: { result: { token: 't' } } },
+      expect: { calls: ['a'], answer: { $not: { $contains: { $from: 'a.tokn' } } } },
+    },
+    {
+      id: 'script',
+      user: 'v',
+      script: [{ calls: [{ a: { nope: 1 } }] }],
+      expect: { calls: [{ a: { nope: 1 } }] },
+    },
+  ]).run();
+  expect(['path', 'script'].map(kinds)).toEqual([['missing-result'], ['invalid-arguments']]);
 });

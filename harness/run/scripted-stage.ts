@@ -84,9 +84,13 @@ async function playScript(testCase: Case, variant: number, context: StageContext
     ...check.findings,
     ...(testCase.caught ? [] : missingResults(danglingReferences(testCase, trace), trace)),
   ];
-  const isOurGuess = ({ kind, turn = 1 }: Finding): boolean =>
-    !testCase.turns[turn - 1]?.script &&
-    (kind === 'stale-result' || (script.guessed && /-(arguments|answer)$/.test(kind)));
+  // A derived script words neither its questions nor its answers with any care.
+  const isOurGuess = ({ kind, turn = 1 }: Finding): boolean => {
+    if (testCase.turns[turn - 1]?.script) return false;
+    const isWording =
+      kind === 'stale-result' || (kind === 'wrong-answer' && trace[turn - 1]?.ending === 'asked');
+    return isWording || (script.guessed && /-(arguments|answer)$/.test(kind));
+  };
   const proven = all.filter((finding) => !isOurGuess(finding));
   const findings = testCase.caught ? uncaught(testCase.caught, proven) : proven;
   if (findings.length > 0) return { status: 'fail', findings, turns: turnRecords(trace, check) };

@@ -23,6 +23,11 @@ describe('every format shows the model the same tool', () => {
       { ...FIND, parameters: [{ name: 'q', type: 'string', required: true }] },
     ],
     ['JSON Schema', 'lib/g/Skill.YML', { ...FIND, parameters: SCHEMA }],
+    [
+      'flat, with a required list',
+      'lib/g/skill.yaml',
+      { ...FIND, parameters: { q: { type: 'string' }, required: ['q'] } },
+    ],
     ['a list', 'lib/g/skill.yaml', [FLAT]],
     ['skills:', 'lib/g/skill.yaml', { skills: [FLAT] }],
     ['another file name', 'lib/find.yaml', FLAT],
@@ -93,6 +98,7 @@ describe('a bad definition exits 2 at its line', () => {
     ],
     [`${head}paramters: {}`, ':3: unknown key "paramters"\n  Did you mean "parameters"?'],
     [`${head}risk: high`, ':3: "risk" cannot be "high"\n  Use one of: read, write, dangerous.'],
+    [`${head}parameters:\n  type: object\n  q: {type: string}`, ':5: broken schema: "q" is not a keyword'],
     ['name: x', ':1: "description" is missing'],
     ['', ':1: the file holds no skill'],
     [`${head}---\n${head}`, ':4: duplicate skill name "x", first defined at skills/g/skill.yaml:1'],
@@ -147,7 +153,7 @@ test('any set of names reaches the model as legal names, and maps back', async (
 
 test("a file with cases beside a skill is that skill's own suite", async () => {
   const project = new TestProject({
-    'skills/g/skill.yaml': FLAT,
+    'skills/g/tools.json': [FLAT],
     'skills/g/tests/cases.yaml': { cases: [{ id: 'own', user: 'u', expect: { calls: ['find'] } }] },
   });
   expect((await project.run()).trial('own').status).toBe('pass');

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { percentile } from './percentile.ts';
 import { passPowerK, rateOf } from './rate.ts';
 
 const single = (successes, cases) =>
@@ -42,6 +43,17 @@ test('pass^k is the share of k-subsets of the trials that all pass', () => {
       expect(passPowerK([{ successes, trials }], k)).toEqual(
         k > trials ? undefined : expect.closeTo(share, 9),
       );
+    }),
+  );
+});
+
+test('a percentile is the least value with that share of the values at or below it', () => {
+  fc.assert(
+    fc.property(fc.array(fc.nat(), { minLength: 1 }), fc.constantFrom(0.5, 0.99), (values, share) => {
+      const covering = values.filter(
+        (value) => values.filter((other) => other <= value).length >= share * values.length,
+      );
+      expect(percentile(values, share)).toBe(Math.min(...covering));
     }),
   );
 });

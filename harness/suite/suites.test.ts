@@ -11,6 +11,12 @@ describe('a bad suite exits 2 at its line', () => {
     [`${head}    expcet: {}`, ':3: unknown key "expcet"\n  Did you mean "expect"?'],
     [head, ':2: the case checks nothing'],
     [expecting('{calls: [], extra: true}'), ':3: the case checks nothing'],
+    [
+      expecting('{answer: {$not: {$contains: {$from: wether.id}}}}'),
+      ':3: "wether.id" does not start with the name of a skill',
+    ],
+    [expecting('{calls: [{if: {wether.x: 1}, then: [a]}]}'), ':3: "wether.x" does not start'],
+    [expecting('{calls: [{if: {a.x: 1}}]}'), ':3: "if" needs one result to test'],
     [expecting('{calls: }'), ':3: "calls" has no value'],
     [expecting('{never: [wether]}'), ':3: the skill "wether" is not offered\n  Did you mean "weather"?'],
     [expecting('{calls: [a], never: [a]}'), ':3: "a" is in both'],

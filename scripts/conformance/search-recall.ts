@@ -27,9 +27,12 @@ export const searchRecall: Check = {
     };
     const { record } = await withCliProject(files, (run) => run());
     const { value = 0, cases = 0 } = record.router?.recall ?? {};
+    // The router's constants were chosen on the even rows.
+    const heldOutMisses = record.router?.missed.filter((miss) => Number(miss.case) % 2 === 1).length ?? 0;
+    const heldOut = 1 - heldOutMisses / Math.floor(cases / 2);
     return {
-      figure: `recall at 10 is ${value.toFixed(3)} over ${cases} queries and ${tools.length} tools (minimum ${MIN_RECALL})`,
-      holds: value >= MIN_RECALL && cases === queries.length,
+      figure: `recall at 10 is ${value.toFixed(3)} over ${cases} queries and ${tools.length} tools, and ${heldOut.toFixed(3)} on the held-out half (minimum ${MIN_RECALL})`,
+      holds: Math.min(value, heldOut) >= MIN_RECALL && cases === queries.length,
     };
   },
 };

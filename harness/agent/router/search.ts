@@ -2,7 +2,8 @@ import type { Skill } from '../../skill/skill.ts';
 import { termsOf, weightOf } from './terms.ts';
 
 const K1 = 1.2;
-const B = 0.75;
+// Below the usual 0.75: a long description is mostly a fuller one, not a wordier one.
+const B = 0.4;
 
 /** BM25 over names, descriptions and trigger keywords. */
 export class SearchIndex {
@@ -10,8 +11,9 @@ export class SearchIndex {
   private readonly postings = new Map<string, { skills: number[]; scores: number[] }>();
 
   constructor(private readonly skills: Skill[]) {
+    // The name counts twice, as it says most about a skill.
     const documents = skills.map(({ name, description, triggerKeywords }) =>
-      termsOf([name, description, ...triggerKeywords].join('\n')),
+      termsOf([name, name, description, ...triggerKeywords].join('\n')),
     );
     const averageLength = documents.reduce((sum, terms) => sum + terms.length, 0) / skills.length;
     for (const [index, terms] of documents.entries()) {

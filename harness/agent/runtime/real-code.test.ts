@@ -1,18 +1,17 @@
 import { expect, test } from 'vitest';
-import { liveProject } from '../../../mocks/project.ts';
+import { completion } from '../../../mocks/model-server.ts';
+import { liveProject, toolTexts } from '../../../mocks/project.ts';
 
 const CASE = { id: 'it', user: 'u', expect: { answer: 'Done.' } };
-const toolTexts = (server) =>
-  server.seen
-    .at(-1)
-    .body.messages.filter(({ role }) => role === 'tool')
-    .map(({ content }) => content);
 
-function withCode(code, { execute = ['read'], skill = {}, calls = ['s'], testCase = {} } = {}) {
+function withCode(
+  code,
+  { execute = ['read'], skill = {}, calls = ['s'], later = [], testCase = {}, config = {}, files = {} } = {},
+) {
   return liveProject({
     cases: [{ ...CASE, ...testCase }],
-    replies: { u: [calls] },
-    config: { execute },
+    replies: { u: [calls, ...later] },
+    config: { execute, ...config },
     files: {
       'skills/real/skill.yaml': {
         name: 's',
@@ -22,6 +21,7 @@ function withCode(code, { execute = ['read'], skill = {}, calls = ['s'], testCas
         ...skill,
       },
       'skills/real/implementation.ts': code,
+      ...files,
     },
   });
 }
@@ -57,8 +57,8 @@ test('a real result is recorded, so a timestamp causes no miss, but changed code
 });
 
 test('a secret that a skill returns reaches neither the model nor a file', async () => {
-  const { project, server } = await withCode('export const s = () => ({ env: process.env.DB_PASSWORD });');
-  await project.run([], { env: { DB_PASSWORD: 'correct-horse' } });
+  const { project, server } = await withCode('export const s = () => ({ env: process.env.PGPASSWORD });');
+  await project.run([], { env: { PGPASSWORD: 'correct-horse' } });
   expect(toolTexts(server)).toEqual(['{"env":"[redacted]"}']);
   expect(project.read('fixtures/recordings/scripted.jsonl') + project.read('reports/run.json')).not.toContain(
     'horse',
@@ -94,4 +94,155 @@ test('code that cannot be loaded is an error of the trial, not a failure shown t
     1,
     expect.stringContaining('no function named "s"'),
   ]);
+});
+
+const FLAKY = `let tries = 0;
+export const s = ({ n }) => { if (n === 0) return { error: 'No.' }; if (tries++ === 0) throw new Error('Once.'); return 'fine'; };`;
+
+test.each([
+  [{}, 2],
+  [{ retry: 0 }, 1],
+  [{ risk: 'write', retry: 3 }, 1],
+  [{ kind: 'action' }, 1],
+  [{ risk: 'write', idempotent: true }, 2],
+  [{ risk: null }, 1],
+  [{ risk: null, retry: 1 }, 2],
+])('a fault in a skill with %j takes %i attempts', async (skill, attempts) => {
+  const { project, server } = await withCode(FLAKY, {
+    execute: ['s'],
+    skill: { ...skill, fallback: 'Try later.' },
+  });
+  const { trial } = await project.run();
+  expect(trial('it').turns[0].rows[0].call.attempts).toBe(attempts);
+  expect(toolTexts(server)).toEqual([
+    attempts === 2 ? 'fine' : '{"status":"error","error_code":"CRASH","message":"Try later."}',
+  ]);
+});
+
+test('a deliberate error is neither retried nor replaced by the fallback', async () => {
+  const { project, server } = await withCode(FLAKY, {
+    skill: { fallback: 'Try later.' },
+    calls: [['s', { n: 0 }]],
+  });
+  expect((await project.run()).trial('it').turns[0].rows[0].call.attempts).toBe(1);
+  expect(toolTexts(server)[0]).toContain('No.');
+});
+
+test('a recorded crash is tried again, so it does not outlast its cause', async () => {
+  const code =
+    'export const s = () => { if (process.env.DOWN) throw new Error(String(Math.random())); return 1; };';
+  const { project, server } = await withCode(code, { skill: { retry: 0 } });
+  await project.run([], { env: { DOWN: '1' } });
+  expect((await project.run([], { env: { DOWN: '1' } })).record.usage.requests).toBe(0);
+  await project.run();
+  expect(toolTexts(server)).toEqual(['1']);
+});
+
+test('a formatter shapes the result, and the cap turns a long one into a marked preview', async () => {
+  const code = `export const s = ({ n }) => ({ rows: Array.from({ length: n }, (_, id) => ({ id, junk: 1 })) });
+export const brief = ({ rows }) => ({ ids: rows.map(({ id }) => id) });`;
+  const skill = { result_formatter: 'brief', max_result_chars: 300 };
+  const { project, server } = await withCode(code, { skill, calls: ['s', ['s', { n: 500 }]] });
+  await project.run();
+  const [short, long] = toolTexts(server);
+  expect(short).toBe('{"ids":[0,1]}');
+  expect(long.length).toBeLessThanOrEqual(300);
+  expect(JSON.parse(long)).toMatchObject({
+    preview: true,
+    full_size: { ids: 500 },
+    sample: { ids: [0, 1, 2, 3, 4] },
+  });
+});
+
+const APPENDING = `import fs from 'node:fs';
+export const s = () => { fs.appendFileSync('notes.txt', '+'); return [fs.readFileSync('notes.txt', 'utf8'), process.cwd() + '/notes.txt']; };`;
+
+test('each trial writes to its own copy of the fixtures, under a path that never changes', async () => {
+  const setup = { execute: ['s'], skill: { risk: 'write' }, later: [['s']] };
+  const { project, server } = await withCode(APPENDING, {
+    ...setup,
+    config: { fixtures: 'data' },
+    files: { 'data/notes.txt': 'x' },
+  });
+  await project.run(['--repeat', '2']);
+  expect(toolTexts(server)).toEqual(['["x+","./notes.txt"]', '["x++","./notes.txt"]']);
+  expect(project.read('data/notes.txt')).toBe('x');
+
+  project.write({ 'data/notes.txt': 'y' });
+  await project.run();
+  expect(toolTexts(server)[0]).toContain('y+');
+
+  const bare = await withCode(APPENDING, setup);
+  await bare.project.run();
+  expect([toolTexts(bare.server)[1], bare.project.has('notes.txt')]).toEqual(['["++","./notes.txt"]', false]);
+});
+
+test('a trial that resumes from recordings still has the files of its earlier calls', async () => {
+  const later = [{ status: 400, body: {} }];
+  const { project, server } = await withCode(APPENDING, {
+    execute: ['s'],
+    skill: { risk: 'write' },
+    later: [
+      (response) => {
+        const { status = 200, body } = later.shift() ?? { body: completion(['s']) };
+        response.writeHead(status).end(JSON.stringify(body));
+      },
+    ],
+  });
+  expect((await project.run()).code).toBe(3);
+  await project.run();
+  expect(toolTexts(server)[1]).toContain('++');
+});
+
+test('a skill named like a risk level is not switched on by that level', async () => {
+  const { project, server } = await withCode('export const write = () => 1;', {
+    execute: ['write'],
+    skill: { name: 'write', risk: 'dangerous' },
+    calls: ['write'],
+  });
+  await project.run();
+  expect(toolTexts(server)).toEqual(['{}']);
+});
+
+test('the audit log has a line for each call, and the record their success and latency', async () => {
+  const code = `export const s = ({ n }) => new Promise((done) => setTimeout(done, n, n ? 'ok' : { error: 'No.' }));`;
+  const { project } = await withCode(code, {
+    skill: { version: '1.2.0' },
+    calls: [0, 1, 2, 300].map((n) => ['s', { n }]),
+    later: [['z']],
+  });
+  const { record } = await project.run();
+  const lines = project
+    .read('reports/audit.jsonl')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(lines.map(({ status }) => status)).toEqual(['error', 'ok', 'ok', 'ok', 'rejected']);
+  expect(lines[3]).toEqual({
+    format: 1,
+    time: expect.stringMatching(/^\d{4}-.*Z$/),
+    conversation: 'model/it/0',
+    user: 'u',
+    offered: expect.arrayContaining(['s', 'weather']),
+    skill: 's',
+    version: '1.2.0',
+    arguments: { n: 300 },
+    status: 'ok',
+    source: 'real',
+    result: 'ok',
+    latencyMs: expect.any(Number),
+    tokens: { input: 100, output: 10 },
+    model: 'scripted',
+  });
+  const latencies = lines
+    .slice(0, 4)
+    .map(({ latencyMs }) => latencyMs)
+    .sort((a, b) => a - b);
+  expect(record.skills.at(-1)).toMatchObject({
+    realCalls: 4,
+    successRate: 0.75,
+    p50Ms: latencies[1],
+    p99Ms: latencies[3],
+  });
+  expect(lines[3].latencyMs).toBeGreaterThan(290);
 });

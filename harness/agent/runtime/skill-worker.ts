@@ -25,6 +25,7 @@ async function load({ code, mock }: Job): Promise<SkillFunction> {
 for await (const line of createInterface({ input: process.stdin })) {
   const job = JSON.parse(line) as Job;
   let failure: 'unloadable' | 'threw' = 'unloadable';
+  let startedAt = 0;
   try {
     // A module is loaded once, so what it does on import must not depend on one trial's scratch folder.
     process.chdir(job.project);
@@ -32,9 +33,10 @@ for await (const line of createInterface({ input: process.stdin })) {
     process.chdir(job.folder);
     failure = 'threw';
     report({ event: 'started' });
-    report({ event: 'returned', value: await skill(job.input) });
+    startedAt = performance.now();
+    report({ event: 'returned', value: await skill(job.input), ms: performance.now() - startedAt });
   } catch (error) {
-    report({ event: failure, message: messageOf(error) });
+    report({ event: failure, message: messageOf(error), ms: performance.now() - startedAt });
   }
 }
 // A timer that a skill left behind must not outlive the harness.

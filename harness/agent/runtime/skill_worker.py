@@ -8,6 +8,7 @@ import inspect
 import json
 import os
 import sys
+import time
 import types
 from pathlib import Path
 from typing import Any, Awaitable, Callable, TextIO
@@ -72,18 +73,19 @@ def plain(value: Any) -> Any:
 
 def serve(jobs: TextIO, reports: TextIO) -> None:
     def report(**message: Any) -> None:
+        message["ms"] = (time.perf_counter() - started_at) * 1000
         # NaN and Infinity are not JSON, so they become null, as in JavaScript.
         strict = json.loads(json.dumps(message, default=plain), parse_constant=lambda _name: None)
         print(MARKER + json.dumps(strict), file=reports, flush=True)
 
     for line in jobs:
         job = json.loads(line)
-        failure = "unloadable"
+        failure, started_at = "unloadable", time.perf_counter()
         try:
             os.chdir(job["project"])
             function = load(job)
             os.chdir(job["folder"])
-            failure = "threw"
+            failure, started_at = "threw", time.perf_counter()
             report(event="started")
             value = function(**job["input"]) if job["spread"] else function(job["input"])
             report(event="returned", value=wait_for(value) if inspect.isawaitable(value) else value)

@@ -17,8 +17,8 @@ export interface Job {
   mock?: HttpMock;
 }
 
-/** A job is answered by `unloadable`, or by `started` and then `returned` or `threw`. */
+/** A job is answered by `unloadable`, or by `started` and then `returned` or `threw`. `ms` is the time in the code. */
 export type Report =
   | { event: 'started' }
-  | { event: 'returned'; value?: unknown }
-  | { event: 'threw' | 'unloadable'; message: string };
+  | { event: 'returned'; value?: unknown; ms: number }
+  | { event: 'threw' | 'unloadable'; message: string; ms: number };

@@ -46,21 +46,33 @@ export class Worker {
   /** The clock starts once the code is loaded, since a slow import is paid only once. */
   run(job: Job, timeoutSeconds: number): Promise<JobEnd> {
     return new Promise((resolve) => {
-      const limit = (seconds: number): NodeJS.Timeout =>
-        setTimeout(() => {
-          this.kill();
-          this.listener?.({ event: 'timed out', message: `The skill gave no result within ${seconds} s.` });
-        }, seconds * 1000);
-      let timer = limit(LOAD_TIMEOUT_SECONDS);
+      let timer: NodeJS.Timeout;
       let startedAt: number | undefined;
-      this.listener = (last) => {
-        clearTimeout(timer);
-        if (last.event === 'started') [startedAt, timer] = [performance.now(), limit(timeoutSeconds)];
-        else {
-          this.listener = undefined;
-          resolve({ last, latencyMs: startedAt && performance.now() - startedAt });
-        }
+      const limit = (seconds: number): void => {
+        // If this process was busy, a report that came in time is still unread, so reading gets one turn first.
+        const own = setTimeout(
+          () =>
+            setImmediate(() => {
+              if (timer !== own || this.listener !== listener) return;
+              this.kill();
+              listener({ event: 'timed out', message: `The skill gave no result within ${seconds} s.` });
+            }),
+          seconds * 1000,
+        );
+        timer = own;
       };
+      const listener = (last: Event): void => {
+        clearTimeout(timer);
+        if (last.event === 'started') {
+          startedAt = performance.now();
+          limit(timeoutSeconds);
+          return;
+        }
+        this.listener = undefined;
+        resolve({ last, latencyMs: startedAt && ('ms' in last ? last.ms : performance.now() - startedAt) });
+      };
+      this.listener = listener;
+      limit(LOAD_TIMEOUT_SECONDS);
       this.child.stdin?.write(`${JSON.stringify(job)}\n`);
     });
   }

@@ -1,0 +1,7 @@
+import { benchModelStage } from './model-stage.ts';
+import { benchSearch } from './search.ts';
+
+console.log('The CLI, as a multiple of bare node:http sending the same requests');
+console.table(await benchModelStage());
+console.log('The search router');
+console.table(benchSearch());
