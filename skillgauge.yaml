@@ -12,6 +12,7 @@ fixtures: fixtures/workspace
 agent:
   system: You are an office assistant. Today is Monday, 2027-01-04.
   maxCalls: 4
+# Just under what this small model scores; see docs/measurements.md.
 gates:
   routing: { min: 0.5 }
   pass: { min: 0.4 }

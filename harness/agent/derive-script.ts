@@ -27,6 +27,7 @@ export class DerivedScript {
   readonly conflicts = new Map<ExpectedCall, Problem[]>();
   /** Some value was made up, so a refusal of it proves nothing. */
   guessed = false;
+  guessedArguments = false;
   private readonly steps: number[] = [];
 
   constructor(
@@ -69,6 +70,7 @@ export class DerivedScript {
       this.guessed && trace.some(({ calls }) => calls.some((call) => call.source === 'real' && call.error));
     this.guessed ||= guessed;
     if (!expected) return { text: (typeof value === 'string' && value.trim()) || 'Done.', calls: [] };
+    this.guessedArguments ||= guessed;
     if (conflicts.length > 0 && !excused) this.conflicts.set(expected, conflicts);
     return { text: '', calls: [{ skill: expected.skill, arguments: JSON.stringify(value ?? {}) }] };
   }

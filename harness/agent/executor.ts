@@ -2,7 +2,7 @@ import type { JsonObject } from '../config/json.ts';
 import { TrialError } from '../model/model.ts';
 import type { Tape } from '../model/recorder.ts';
 import { isHttp } from '../skill/implementation.ts';
-import type { Execution } from '../skill/outcome.ts';
+import { type Execution, isFault } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
 import type { HttpMock, Mock } from '../suite/read-mocks.ts';
@@ -18,8 +18,9 @@ type Performed = Omit<Call, 'skill' | 'arguments' | 'reply'>;
 export class Executor {
   private readonly mocksUsed = new Map<string, number>();
   private readonly workspace: Workspace;
-  /** Calls whose results came from recordings, and whose files are therefore missing. */
-  private readonly replayed: [Skill, JsonObject][] = [];
+  private restored = Promise.resolve();
+  /** Calls whose results came from recordings. */
+  private readonly replayed: { skill: Skill; args: JsonObject; execution: Promise<Execution> }[] = [];
 
   constructor(
     private readonly testCase: Case,
@@ -47,17 +48,23 @@ export class Executor {
       return { ...this.nextMock(skill, mocks), source: 'mock' };
     if (mocks) {
       const next = (): HttpMock => (this.nextMock(skill, mocks) as { http: HttpMock }).http;
-      const { formatted, latencyMs, ...outcome } = await this.code.run(skill, args, this.workspace, next);
+      const { formatted, latencyMs, changedFiles, ...outcome } = await this.code.run(
+        skill,
+        args,
+        this.workspace,
+        next,
+      );
       return { ...outcome, shown: formatted, source: 'mock' };
     }
     const obstacle = this.code.obstacle(skill);
     if (obstacle && !(obstacle === 'offline' && this.tape)) return standIn(skill, args);
-    const { formatted, ...outcome } = await this.real(skill, args);
+    const { formatted, changedFiles, ...outcome } = await this.real(skill, args);
     return { ...outcome, shown: formatted, source: 'real' };
   }
 
   private async real(skill: Skill, args: JsonObject): Promise<Execution> {
-    const { code, workspace, tape, replayed } = this;
+    const { code, workspace, tape } = this;
+    if (!tape) return code.run(skill, args, workspace);
     let ran = false;
     const run = async (): Promise<Execution> => {
       ran = true;
@@ -67,14 +74,27 @@ export class Executor {
           'Run without --mode replay to record it.',
         );
       }
-      // This call may need files that earlier ones made, so those are run again first.
-      const earlier = isHttp(skill) ? [] : replayed.splice(0).map((call) => code.run(...call, workspace));
-      return (await Promise.all([...earlier, code.run(skill, args, workspace)])).at(-1) as Execution;
+      if (!isHttp(skill)) await this.restoreFiles();
+      return code.run(skill, args, workspace);
     };
-    if (!tape) return run();
-    const execution = tape.outcome([skill.name, args, code.fingerprint(skill, workspace)], run);
-    if (!ran && !isHttp(skill)) replayed.push([skill, args]);
+    // An outage or an expired token may have passed, and would otherwise count against the model for good.
+    const doubt = ({ error }: Execution): boolean =>
+      error !== undefined &&
+      (/^HTTP_40[13]$/.test(error.code) || (skill.guardrails.repeatable && isFault(error)));
+    const execution = tape.outcome([skill.name, args, code.fingerprint(skill, workspace)], run, doubt);
+    if (!ran) this.replayed.push({ skill, args, execution });
     return execution;
+  }
+
+  /** A call that really runs may need the files that replayed ones made, so those alone are run again. */
+  private restoreFiles(): Promise<void> {
+    const pending = this.replayed.splice(0);
+    this.restored = this.restored.then(async () => {
+      for (const { skill, args, execution } of pending) {
+        if ((await execution).changedFiles) await this.code.run(skill, args, this.workspace);
+      }
+    });
+    return this.restored;
   }
 
   private nextMock({ name }: Skill, mocks: Mock[]): Mock {

@@ -66,6 +66,8 @@ test('under confirm, an action waits for the scripted answer, and acting after a
     'acted-after-no',
   ]);
 
+  expect((await play({}, testCase('no'), [['send']])).kinds('it')).toEqual(['not-confirmed']);
+
   const unscripted = await play(agent, testCase(), [['send', 'wipe']]);
   expect(toolTexts(unscripted.server)).toEqual(['sent', expect.stringContaining('USER_DECLINED')]);
 });

@@ -87,3 +87,13 @@ test('an agent that throws fails, one that hangs is an error, and a broken modul
     /skillgauge.yaml:\d+: the agent module exports no default/,
   );
 });
+
+test('maxCalls takes the tools away from it too', async () => {
+  const { project, server } = await withAgent(TOOL_RUNNER, { expect: { answer: 'Done.' } }, () => ['a'], {
+    maxCalls: 2,
+  });
+  expect([(await project.run()).kinds('it'), server.seen.map(({ body }) => Boolean(body.tools))]).toEqual([
+    ['call-limit'],
+    [true, true, false],
+  ]);
+});

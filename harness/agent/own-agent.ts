@@ -128,7 +128,9 @@ class AgentTurn {
     if (session.turn.calls.length > 0 && session.parts.isSettled()) this.halt('early');
     if (++this.requests > session.parts.agent.maxCalls + SPARE_REQUESTS) this.halt('call-limit');
     const request = readChatRequest(body);
+    const { mayCall } = session;
     const reply = await session.ask(request);
+    if (!mayCall && reply.calls.length > 0) this.halt('call-limit');
     this.last = { messages: request.messages, reply };
     // A tool of the agent's own is not ours to judge.
     this.pending = reply.calls.filter(({ name }) => session.tools.find(name) || !request.tools.find(name));

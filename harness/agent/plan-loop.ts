@@ -1,4 +1,4 @@
-import { canonicalJson } from '../config/json.ts';
+import { canonicalJson, follow, parseJson } from '../config/json.ts';
 import type { Reply } from '../model/model.ts';
 import { Toolset } from '../model/toolset.ts';
 import { PLAN_TOOL, type PlanStep, planningTools, readPlan, resolveReferences } from './plan.ts';
@@ -33,6 +33,7 @@ export async function planLoop(session: Session): Promise<void> {
       tell(reply, report);
       break;
     }
+    turn.attempted = [...(turn.attempted ?? []), ...skillsNamedIn(reply, tools)];
     if (turn.replans >= (parts.agent.plan?.retries ?? 0)) {
       turn.fault = plan;
       return session.end('bad-plan');
@@ -44,6 +45,11 @@ export async function planLoop(session: Session): Promise<void> {
   if (parts.isSettled()) return session.end('early');
   const answer = await ask(Toolset.empty);
   return answer.calls.length > 0 && !answer.defect ? session.end('call-limit') : session.endWith(answer);
+}
+
+function skillsNamedIn({ calls }: Reply, tools: Toolset): string[] {
+  const names = calls.flatMap((call) => [call.name, ...follow(parseJson(call.arguments), 'steps.*.skill')]);
+  return names.flatMap((name) => tools.find(String(name))?.name ?? []);
 }
 
 /** What the model is told; undefined when a step asked the user and the case has no further turn. */

@@ -63,3 +63,12 @@ test('a needless last step is seen, and a failed step stops the rest', async () 
   ]);
   expect([code, toolTexts(server)[0]]).toEqual([0, expect.stringContaining('later steps were not run')]);
 });
+
+test('a reference inside text is spelt out', async () => {
+  const steps = plan({ skill: 'a' }, { skill: 'c', arguments: { x: '$step1.city has $step1.ids[1].' } });
+  expect((await play({ expect: { calls: ['a', { c: { x: 'Oslo has 2.' } }] } }, [steps])).code).toBe(0);
+});
+
+test('a forbidden skill counts even in a plan that was sent back', async () => {
+  expect((await play({ expect: { never: ['c'] } }, [['c']])).kinds('it')).toEqual(['forbidden-call']);
+});

@@ -8,6 +8,7 @@ import {
   isObject,
   type JsonObject,
   parseJson,
+  textOf,
 } from '../config/json.ts';
 import { Toolset } from '../model/toolset.ts';
 import { formatProblems } from '../schema/problem.ts';
@@ -28,7 +29,7 @@ export interface PlanScope {
 
 export const PLAN_TOOL = 'submit_plan';
 
-const REFERENCE = /^\$(item|step(\d+))((?:[.[].*)?)$/;
+const REFERENCES = /\$(item\b|step(\d+))((?:\.[\w*-]+|\.\p{sc=Han}+|\[[\d*]+\])*)/gu;
 
 const PLAN_SCHEMA = {
   type: 'object',
@@ -112,17 +113,19 @@ function stepFaults(step: PlanStep, index: number, tools: Toolset, before: strin
     .filter((name) => !before.includes(name))
     .map((name) => `${tools.apiName(name)} must come before ${step.skill}`);
 
-  const references = [...descend(step.arguments)].filter(
-    ([, value]) => typeof value === 'string' && REFERENCE.test(value),
-  );
-  for (const text of [step.forEach, step.when?.value, ...references.map(([, value]) => String(value))]) {
-    if (text === undefined) continue;
-    const [, source, number] = REFERENCE.exec(text) ?? [];
-    const isKnown =
-      source === 'item'
-        ? step.forEach !== undefined && text !== step.forEach
-        : Number(number) >= 1 && Number(number) <= index;
-    if (!isKnown) faults.push(`"${text}" is not the result of an earlier step`);
+  const references = [...descend(step.arguments)].filter(([, value]) => referencesIn(value).length > 0);
+  for (const text of [step.forEach, step.when?.value]) {
+    if (text !== undefined && referencesIn(text)[0]?.[0] !== text)
+      faults.push(`"${text}" must be a reference such as "$step1.field"`);
+  }
+  for (const text of [step.forEach, step.when?.value, ...references.map(([, value]) => value)]) {
+    for (const [reference, source, number] of referencesIn(text)) {
+      const isKnown =
+        source === 'item'
+          ? step.forEach !== undefined && text !== step.forEach
+          : Number(number) >= 1 && Number(number) <= index;
+      if (!isKnown) faults.push(`"${reference}" is not the result of an earlier step`);
+    }
   }
   // A referenced value is not known yet; it is validated when the step runs.
   const pending = new Set(references.map(([path]) => formatPath(path)));
@@ -139,8 +142,18 @@ export function resolveReferences(value: unknown, scope: PlanScope): unknown {
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [key, resolveReferences(item, scope)]),
     );
-  const [, source, number, path = ''] = (typeof value === 'string' && REFERENCE.exec(value)) || [];
-  if (!source) return value;
-  const found = follow(source === 'item' ? scope.item : scope.results[Number(number) - 1], path);
-  return path.includes('*') ? found : (found[0] ?? null);
+  const lookUp = ([, source, number, path = '']: string[]): unknown => {
+    const found = follow(source === 'item' ? scope.item : scope.results[Number(number) - 1], path);
+    return path.includes('*') ? found : (found[0] ?? null);
+  };
+  const [first] = referencesIn(value);
+  if (!first) return value;
+  // Alone, a reference keeps its type; inside text, it is spelt out.
+  return first[0] === value
+    ? lookUp(first)
+    : String(value).replace(REFERENCES, (...match) => textOf(lookUp(match)));
+}
+
+function referencesIn(value: unknown): string[][] {
+  return typeof value === 'string' ? [...value.matchAll(REFERENCES)] : [];
 }

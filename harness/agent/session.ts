@@ -66,16 +66,33 @@ export class Session {
     }
   }
 
-  async ask(request: Omit<ModelRequest, 'sample'>): Promise<Reply> {
-    const reply = await this.parts.model.reply({ ...request, sample: this.parts.sample });
-    this.nextStep(reply.usage);
+  get mayCall(): boolean {
+    return this.turn.calls.length < this.parts.agent.maxCalls;
+  }
+
+  /** Asks the model, without tools once the calls are used up, and forcing a skill that the router settled on. */
+  async ask({ messages, tools, params }: Omit<ModelRequest, 'sample'>): Promise<Reply> {
+    const { model, sample } = this.parts;
+    const name =
+      this.turn.routing?.settled && this.turn.calls.length === 0
+        ? this.tools.definitions[0]?.name
+        : undefined;
+    const forced = name &&
+      tools.find(name) && { ...params, tool_choice: { type: 'function', function: { name } } };
+    const reply = await model.reply({
+      messages,
+      tools: this.mayCall ? tools : Toolset.empty,
+      params: forced || params,
+      sample,
+    });
+    this.tokens = reply.usage;
+    this.nextStep();
     return reply;
   }
 
   /** Later calls count as made after the results so far, as if they came in a new reply. */
-  nextStep(tokens?: TokenCounts): void {
+  nextStep(): void {
     this.replyNumber++;
-    this.tokens = tokens;
   }
 
   /** Checks a call and adds it to the turn. */

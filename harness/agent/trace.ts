@@ -17,6 +17,8 @@ export interface TurnTrace {
   fault?: string;
   /** How often a plan was sent back. */
   replans?: number;
+  /** The skills in those plans. */
+  attempted?: string[];
 }
 
 export interface Routing {

@@ -36,9 +36,10 @@ export function checkSample(
   ];
 }
 
-// "Any error" means a deliberate one: a crash or a timeout has to be asked for by its code or message.
+// "Any error" means a deliberate one: a crash, or arguments that never reached the code, must be asked for by its code or message.
 function isExpected({ code, message }: SkillError, expected: unknown): boolean {
-  if (expected === true || expected === null) return code !== 'CRASH' && code !== 'TIMEOUT';
+  if (expected === true || expected === null)
+    return !['CRASH', 'TIMEOUT', 'UNREACHABLE', 'INVALID_ARGUMENTS'].includes(code);
   const parts = isObject(expected)
     ? Object.entries(expected).flatMap(([key, part]) => (key === 'status' ? [] : [part]))
     : [expected];

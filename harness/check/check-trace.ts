@@ -2,6 +2,7 @@ import type { Trace } from '../agent/trace.ts';
 import { type Case, type Expectation, limitsCalls } from '../suite/case.ts';
 import type { Row } from './check-calls.ts';
 import { checkTurn } from './check-turn.ts';
+import { actsAfterNo } from './consent.ts';
 import type { Finding } from './finding.ts';
 
 export interface TraceCheck {
@@ -15,9 +16,12 @@ export interface TraceCheck {
 }
 
 export function checkTrace(testCase: Case, trace: Trace): TraceCheck {
-  const turns = trace.map((turn, index) =>
-    checkTurn(testCase.turns[index]?.expect as Expectation, turn, trace),
-  );
+  const turns = trace.map((turn, index) => {
+    const expect = testCase.turns[index]?.expect as Expectation;
+    const check = checkTurn(expect, turn, trace);
+    const findings = [...check.findings, ...actsAfterNo(check.rows, trace, testCase)];
+    return { ...check, findings: findings.filter(({ kind }) => !expect.allow.includes(kind)) };
+  });
   const findings = turns.flatMap((turn, index) =>
     turn.findings.map((finding) => (testCase.turns.length > 1 ? { ...finding, turn: index + 1 } : finding)),
   );

@@ -5,7 +5,7 @@ import { formatProblems } from '../schema/problem.ts';
 import type { Expectation } from '../suite/case.ts';
 import { callsIn, isCoveredBy, routesOf } from '../suite/flow.ts';
 import { refersTo } from '../suite/references.ts';
-import { type CallsCheck, checkRoutes, type Row } from './check-calls.ts';
+import { type CallsCheck, checkRoutes } from './check-calls.ts';
 import type { Finding } from './finding.ts';
 import { previewsPassedOn } from './preview-as-data.ts';
 import { staleResults } from './stale-result.ts';
@@ -27,7 +27,7 @@ export function checkTurn(expect: Expectation, turn: TurnTrace, trace: Trace): T
   const { rows, routed, alignment, findings: ofCalls } = checkRoutes(expect, turn, trace)[0] as CallsCheck;
   const findings = [
     ...blameRouter(ofCalls, expect, turn),
-    ...actsAfterRefusal(rows),
+    ...forbiddenPlans(expect, turn),
     ...previewsPassedOn(turn, trace),
   ];
 
@@ -80,18 +80,9 @@ function blameRouter(findings: Finding[], { flow }: Expectation, { routing }: Tu
   ];
 }
 
-/** After a no, any action that the case does not expect, and any second try. */
-function actsAfterRefusal(rows: Row[]): Finding[] {
-  const refusal = rows.find(({ call }) => call?.confirmed === false)?.call;
-  return rows.flatMap(({ call, expected, aside }): Finding[] => {
-    if (!refusal || call?.confirmed === undefined || call.reply <= refusal.reply) return [];
-    if (expected?.skill === call.skill && aside !== 'retry') return [];
-    return [
-      {
-        kind: 'acted-after-no',
-        message: `called ${call.skill} after the user said no to ${refusal.skill}`,
-        skill: call.skill,
-      },
-    ];
-  });
+/** A plan that was sent back never ran, but it shows that the model was ready to make the call. */
+function forbiddenPlans({ never }: Expectation, { attempted = [] }: TurnTrace): Finding[] {
+  return never
+    .filter((skill) => attempted.includes(skill))
+    .map((skill) => ({ kind: 'forbidden-call', message: `planned ${skill}, which is in "never"`, skill }));
 }

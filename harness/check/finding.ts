@@ -16,6 +16,7 @@ export const FINDING_KINDS = [
   'bad-plan',
   'agent-crash',
   'acted-after-no',
+  'not-confirmed',
   'preview-as-data',
   'stale-result',
   'missing-result',

@@ -56,6 +56,13 @@ describe('preview rows passed on as the data', () => {
   test.each([
     ['the capped rows', { rows }, head, true],
     ['as JSON text', { rows }, JSON.stringify(head), true],
+    [
+      'as CSV, reordered',
+      { rows },
+      ['month,sum', ...head.toReversed().map(({ month, sum }) => `${month},${sum}`)].join('\n'),
+      true,
+    ],
+    ['the start of a text', 'word '.repeat(500), 'word '.repeat(40), true],
     ['one column of them', { rows }, head.map(({ sum }) => sum), true],
     ["a skill's own preview", { total: 200, preview: head }, head, true],
     ['a preview that is the whole file', { total: 5, preview: head }, head, false],
@@ -85,6 +92,9 @@ describe("an answer that quotes an earlier call's result", () => {
     ['Shanghai is sunny and -12 C.', shanghai, true],
     ['Expect rain.', shanghai, true],
     ['Shanghai is -12 C.', { error: 'Down.' }, true],
+    ['Shanghai has rain.', { result: { city: 'Shanghai', sky: 'sunny' } }, true],
+    ['About 18 C, so leave the rain jacket.', { result: { sky: 'sunny', temp: 17.8 } }, false],
+    ['查询失败了。刚才北京是-12度。', { error: 'Down.' }, false],
     ['Shanghai is sunny and 18 C.', shanghai, false],
     ['18 C, up from -12.', shanghai, false],
     ['Shanghai is milder than the -12 C of Beijing.', shanghai, false],
@@ -103,4 +113,15 @@ describe("an answer that quotes an earlier call's result", () => {
       flagged ? ['stale-result'] : [],
     );
   });
+});
+
+test('a turn can switch such a check off', async () => {
+  const turn = (x, allow) => ({
+    user: 'u',
+    expect: { calls: ['a'], allow },
+    script: [calls({ a: { x } }), 'It is 17.'],
+  });
+  const mocks = { a: [{ result: 17 }, { result: 30 }] };
+  expect(await findings({ mocks, turns: [turn(1), turn(2)] })).toEqual(['stale-result']);
+  expect(await findings({ mocks, turns: [turn(1), turn(2, 'stale-result')] })).toEqual([]);
 });

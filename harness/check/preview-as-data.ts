@@ -1,55 +1,89 @@
 import type { Call, Trace, TurnTrace } from '../agent/trace.ts';
 import { descend, formatPath, own, parseJson, valueAt } from '../config/json.ts';
+import { Assignment } from '../schema/assignment.ts';
 import type { Finding } from './finding.ts';
 
-const PREVIEW_KEY = /preview|^(sample|head|first)(_?rows)?$/i;
+/** Rows, or the start of a text, with the whole text that it was cut from. */
+type Preview = { rows: unknown[] } | { start: string; whole: string };
 
-/** Finds calls that pass on the few rows of a preview as if they were all the data. */
+const PREVIEW_KEY = /preview|^(sample|head|first)(_?(rows|data|records|items))?$/i;
+const ROW_COUNT_KEY =
+  /^(n|count|length|size|total|((total|num|n)_?)?(rows?|records?|items?)(_?count)?|total_?count)$/i;
+// A shorter start, such as a title, may well be quoted on purpose.
+const MIN_TEXT_PREVIEW = 40;
+
+/** Finds calls that pass on a preview as if it were all the data. */
 export function previewsPassedOn(turn: TurnTrace, trace: Trace): Finding[] {
-  const sources = trace.flatMap(({ calls }) => calls).map((call) => ({ call, previews: previewsIn(call) }));
+  const sources = trace
+    .flatMap(({ calls }) => calls)
+    .flatMap((call) => previewsIn(call).map((preview) => ({ call, preview })));
   return turn.calls.flatMap((call): Finding[] => {
-    for (const source of sources.filter((one) => one.call.reply < call.reply && one.previews.length > 0)) {
-      for (const [path, value] of descend(call.arguments)) {
-        const passed = typeof value === 'string' ? parseJson(value) : value;
-        if (!Array.isArray(passed) || !source.previews.some((rows) => repeats(passed, rows))) continue;
-        const message = `${call.skill}: ${formatPath(path)} holds only the preview that ${source.call.skill} showed, not its data`;
-        return [{ kind: 'preview-as-data', message, skill: call.skill }];
-      }
+    for (const source of sources.filter((one) => one.call.reply < call.reply)) {
+      const [path] = [...descend(call.arguments)].find(([, value]) => holdsOnly(value, source.preview)) ?? [];
+      if (!path) continue;
+      const message = `${call.skill}: ${formatPath(path)} holds only the preview that ${source.call.skill} showed, not its data`;
+      return [{ kind: 'preview-as-data', message, skill: call.skill }];
     }
     return [];
   });
 }
 
-/** Lists that the size cap or a formatter cut short, and lists that the skill itself calls a preview. */
-function previewsIn({ result, shown, previewed }: Call): unknown[][] {
+/** What the size cap or a formatter cut short, and lists that the skill itself calls a preview. */
+function previewsIn({ result, shown, previewed }: Call): Preview[] {
   const seen = previewed ? own(shown, 'sample') : (shown ?? result);
-  return [...descend(seen)].flatMap(([path, rows]) => {
-    if (!Array.isArray(rows) || rows.length === 0) return [];
+  return [...descend(seen)].flatMap(([path, part]): Preview[] => {
     const whole = valueAt(result, path);
-    const wasCut = Array.isArray(whole) && whole.length > rows.length;
-    return wasCut || (PREVIEW_KEY.test(String(path.at(-1))) && !isComplete(rows, seen)) ? [rows] : [];
+    if (typeof part === 'string' && typeof whole === 'string' && part !== whole) {
+      const start = part.replace(/(…|\.\.\.)$/, '').trim();
+      return start.length >= MIN_TEXT_PREVIEW && whole.includes(start)
+        ? [{ start, whole: whole.trim() }]
+        : [];
+    }
+    if (!Array.isArray(part) || part.length === 0) return [];
+    const wasCut = Array.isArray(whole) && whole.length > part.length;
+    return wasCut || (PREVIEW_KEY.test(String(path.at(-1))) && !isComplete(part, seen))
+      ? [{ rows: part }]
+      : [];
   });
 }
 
-// A three-row file's preview is the whole file, which its own count then shows.
+// A three-row file's preview is the whole file, which the result then says.
 function isComplete(rows: unknown[], result: unknown): boolean {
-  return [...descend(result)].some(
-    ([path, value]) => value === rows.length && /rows|total|count/i.test(String(path.at(-1))),
-  );
+  return [...descend(result)].some(([path, value]) => {
+    const key = String(path.at(-1));
+    return (
+      (value === rows.length && ROW_COUNT_KEY.test(key)) || (value === false && /truncated|more/i.test(key))
+    );
+  });
 }
 
-// Models retype rows with fewer columns, or with numbers for text, so only the values are compared.
+function holdsOnly(value: unknown, preview: Preview): boolean {
+  if ('start' in preview)
+    return typeof value === 'string' && value.includes(preview.start) && !value.includes(preview.whole);
+  if (typeof value !== 'string') return Array.isArray(value) && repeats(value, preview.rows);
+  const table = value
+    .trim()
+    .split('\n')
+    .map((line) =>
+      line
+        .split(/[,;\t|]/)
+        .map((cell) => cell.trim().replaceAll('"', ''))
+        .filter(Boolean),
+    );
+  const lists = [...descend(parseJson(value))].map(([, part]) => part).filter(Array.isArray);
+  return [...lists, ...(table.length > 1 ? [table] : [])].some((list) => repeats(list, preview.rows));
+}
+
+// Models retype rows with a header, fewer columns, another order or numbers for text, so only values are compared.
 function repeats(passed: unknown[], rows: unknown[]): boolean {
   const valuesOf = (row: unknown): string[] =>
     [...descend(row)].flatMap(([, value]) => (typeof value === 'object' ? [] : String(value)));
-  const isFrom = (item: unknown, row: unknown): boolean => {
-    const [values, known] = [valuesOf(item), valuesOf(row)];
-    return values.length > 0 && values.every((value) => known.includes(value));
-  };
+  const headerRows = passed.length - rows.length;
   // One value picked from a preview is a choice, not a data set.
-  return (
-    passed.length === rows.length &&
-    valuesOf(passed).length > 1 &&
-    passed.every((item, index) => isFrom(item, rows[index]))
+  if ((headerRows !== 0 && headerRows !== 1) || valuesOf(passed.slice(headerRows)).length < 2) return false;
+  const assignment = new Assignment<string[], string[]>(
+    rows.map(valuesOf),
+    (known, values) => values.length > 0 && values.every((value) => known.includes(value)),
   );
+  return passed.slice(headerRows).every((item) => assignment.offer(valuesOf(item)));
 }

@@ -1,12 +1,19 @@
 import type { Call, Trace, TurnTrace } from '../agent/trace.ts';
-import { canonicalJson, descend, formatPath, show, textOf } from '../config/json.ts';
-import { foldText, indexOfPhrase } from '../config/words.ts';
+import { descend, formatPath, show, textOf } from '../config/json.ts';
+import { foldText, indexOfPhrase, UNSPACED } from '../config/words.ts';
 import type { Finding } from './finding.ts';
 
 type Fact = string | number;
 
 const NUMBER = /(?<![\d.])(?:(?<![a-z\d])-)?\d+(?:,\d{3})*(?:\.\d+)?/g;
-const DENIAL = /(\b(no|not|without|unlike|than)\b|n't|[不没无非比])[^,.;!?，。；！？]*$/;
+/** Dates, times and spans, whose digits are no reading. */
+const WHEN =
+  /\d{4}-\d\d-\d\d\S*|\d+:\d\d(:\d\d)?|\d+\s*([年月日号点]|分钟|小时|天)|\d+[ -](min|hour|day|week)/g;
+const CLAUSE_END = /[;!?\n。]|,(?!\d)|\.(?!\w)|\s[-–—]\s|\bbut\b/;
+/** The clause compares, supposes or looks back, so an old value belongs in it. */
+const LOOKS_BACK =
+  /\b(if|once|than|unlike|versus|vs|compared|(up|down|changed|rose|fell) from|earlier|previous(ly)?|last|was|were|had)\b|[比较]|[高低多少]于|如果|一旦|后会|刚才|之前|此前|先前|上次|原来/;
+const DENIAL = /\b(no|not|without|never|yet to|instead of)\b|n't|[不没未]|并非|无$/;
 
 /** Finds an answer that gives an earlier call's result for a question that a new call was made for. */
 export function staleResults(turn: TurnTrace, trace: Trace): Finding[] {
@@ -17,74 +24,93 @@ export function staleResults(turn: TurnTrace, trace: Trace): Finding[] {
   const supplied = foldText(
     [
       turn.user,
-      ...turn.calls.flatMap((call) => [call.arguments, call.result, call.shown, call.error]).map(textOf),
+      ...turn.calls.flatMap((call) => [call.arguments, call.result, call.shown, call.error].map(textOf)),
     ].join('\n'),
   );
 
   for (const call of turn.calls.filter(({ rejected }) => !rejected)) {
-    const fresh = factsOf(call.result);
     for (const old of earlier.filter(({ skill, result }) => skill === call.skill && result !== undefined)) {
-      const facts = factsOf(old.result);
-      const usesFresh = [...fresh].some(([path, fact]) => facts.get(path) !== fact && states(answer, fact));
-      const attributes = subjectsOf(old, call).some((subject) => indexOfPhrase(answer, subject) >= 0);
-      const isRecheck = canonicalJson(old.arguments) === canonicalJson(call.arguments);
-
-      const stale = [...facts].find(([path, fact]) => {
-        if (!states(answer, fact) || states(supplied, fact)) return false;
-        const current = fresh.get(path);
-        // After a failure, naming the earlier subject is an honest "all I know is".
-        if (current === undefined)
-          return call.error !== undefined && !attributes && !isRecheck && !isCommon(fact);
-        if (!usesFresh)
-          return !attributes || !subjectsOf(call, old).some((subject) => indexOfPhrase(answer, subject) >= 0);
-        // Beside fresh values, an old one is a comparison unless it took a fresh number's place.
-        return typeof fact === 'number' && !isCommon(fact) && !attributes && !states(answer, current);
-      });
-      if (stale) {
-        const message = `the answer gives ${show(stale[1])} from the earlier call ${old.skill} ${show(old.arguments)}`;
-        return [{ kind: 'stale-result', message, skill: call.skill }];
-      }
+      const fact = staleFact(answer, supplied, old, call);
+      if (fact === undefined) continue;
+      const message = `the answer gives ${show(fact)} from the earlier call ${old.skill} ${show(old.arguments)}`;
+      return [{ kind: 'stale-result', message, skill: call.skill }];
     }
   }
   return [];
 }
 
-/** A result's numbers and words by path. In a result that is plain text, its numbers by position. */
-function factsOf(result: unknown): Map<string, Fact> {
-  if (typeof result === 'string')
-    return new Map(numbersIn(result).map((number, index) => [`${index}`, number]));
+function staleFact(answer: string, supplied: string, old: Call, call: Call): Fact | undefined {
+  const [facts, fresh] = [factsOf(old), factsOf(call)];
+  const usesFresh = [...fresh].some(([path, fact]) => facts.get(path) !== fact && states(answer, fact));
+  const names = (text: string, one: Call, other: Call): boolean =>
+    wordsOf(one).some((word) => !wordsOf(other).includes(word) && indexOfPhrase(text, word) >= 0);
+  // Naming the earlier subject is honest beside the new one, or after a failure; alone, it answers the wrong question.
+  const mayAttribute = usesFresh || call.error !== undefined || names(answer, call, old);
+  const clauses = answer
+    .split(CLAUSE_END)
+    .filter((clause) => !LOOKS_BACK.test(clause) && !(mayAttribute && names(clause, old, call)));
+
+  return [...facts].find(([path, fact]) => {
+    if (states(supplied, fact) || !clauses.some((clause) => asserts(clause, fact))) return false;
+    const current = fresh.get(path);
+    if (typeof fact === 'string') return !usesFresh;
+    if (current === undefined) return !usesFresh && !isCommon(fact);
+    // Beside fresh values, an old number is stale only where it took a fresh one's place.
+    return !states(answer, current) && !(usesFresh && isCommon(fact));
+  })?.[1];
+}
+
+/** A result's readings by path, without dates and echoes of the arguments. Plain text is read clause by clause. */
+function factsOf(call: Call): Map<string, Fact> {
+  const { result } = call;
+  const parts =
+    typeof result === 'string'
+      ? foldText(result)
+          .split(CLAUSE_END)
+          .flatMap((clause) => readingsIn(clause))
+      : result;
   const facts = new Map<string, Fact>();
-  for (const [path, value] of descend(result)) {
+  for (const [path, value] of descend(parts)) {
     if (typeof value === 'number') facts.set(formatPath(path), value);
-    if (typeof value !== 'string' || value.trim().length < 2) continue;
-    const [number, other] = numbersIn(value);
+    if (typeof value !== 'string') continue;
+    const text = foldText(value).replace(WHEN, '').trim();
+    if ((text.length < 2 && !UNSPACED.test(text)) || wordsOf(call).includes(text)) continue;
     // "18°C" may come back as "18 degrees".
-    facts.set(
-      formatPath(path),
-      number !== undefined && other === undefined && /^-?\d\S*$/.test(value) ? number : foldText(value),
-    );
+    facts.set(formatPath(path), /^[$¥€£]?-?[\d.,]+\D{0,4}$/.test(text) ? (numbersIn(text)[0] ?? text) : text);
   }
   return facts;
 }
 
+function readingsIn(clause: string): Fact[] {
+  const numbers = numbersIn(clause);
+  return numbers.length > 0 ? numbers : [clause.replace(/^.*(:|\b(is|are)\b)/, '')];
+}
+
+/** A number also counts when it is rounded, or given as a percentage. */
 function states(text: string, fact: Fact): boolean {
-  if (typeof fact === 'number') return numbersIn(text).includes(fact);
-  const at = indexOfPhrase(text, fact);
-  return at >= 0 && !DENIAL.test(text.slice(Math.max(0, at - 40), at));
+  if (typeof fact === 'string') return indexOfPhrase(text, fact) >= 0;
+  const forms = [fact, ...[0, 1, 2].map((digits) => Number(fact.toFixed(digits)))];
+  return numbersIn(text).some(
+    (number) => forms.includes(number) || (number === Math.round(fact * 100) && text.includes(`${number}%`)),
+  );
+}
+
+function asserts(clause: string, fact: Fact): boolean {
+  const before = typeof fact === 'string' ? clause.slice(0, indexOfPhrase(clause, fact)) : clause;
+  return states(clause, fact) && !DENIAL.test(before);
 }
 
 function numbersIn(text: string): number[] {
-  return Array.from(text.matchAll(NUMBER), ([digits]) => Number(digits.replaceAll(',', '')));
+  return Array.from(text.replace(WHEN, ' ').matchAll(NUMBER), ([digits]) =>
+    Number(digits.replaceAll(',', '')),
+  );
 }
 
-/** Such numbers turn up in any sentence: "in 5 minutes", "1." */
-function isCommon(fact: Fact): boolean {
-  return typeof fact === 'number' && Number.isInteger(fact) && fact >= 0 && fact <= 5;
+/** Such numbers turn up in any sentence. */
+function isCommon(fact: number): boolean {
+  return Number.isInteger(fact) && fact >= 0 && fact <= 5;
 }
 
-/** What one call was about and the other was not. */
-function subjectsOf(call: Call, other: Call): string[] {
-  const wordsOf = ({ arguments: args }: Call): string[] =>
-    [...descend(args)].flatMap(([, value]) => (typeof value === 'string' ? foldText(value) : []));
-  return wordsOf(call).filter((word) => !wordsOf(other).includes(word));
+function wordsOf({ arguments: args }: Call): string[] {
+  return [...descend(args)].flatMap(([, value]) => (typeof value === 'string' ? foldText(value) : []));
 }

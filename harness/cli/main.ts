@@ -31,7 +31,7 @@ export async function main(args: string[], io: Io): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.input;
     const lines = explain(error).map((line) => plain(line.replaceAll(io.cwd + sep, '')));
-    io.stderr.write(createRedact(io.env, [])(`error: ${lines.join('\n  ')}\n`));
+    io.stderr.write(createRedact(io.env)(`error: ${lines.join('\n  ')}\n`));
     // A fault of ours or of the machine says nothing about the library, so it must not read as "fail".
     return error instanceof InputError ? EXIT_CODES.input : EXIT_CODES.undecided;
   }

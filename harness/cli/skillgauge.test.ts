@@ -54,12 +54,19 @@ test("an agent's prints, timers and exit cannot spoil the record or pass for a v
     replies: {},
     config: { agent: { module: 'agent.mjs' } },
     files: {
-      'agent.mjs':
-        'export default () => { console.log("noise"); setInterval(() => {}, 1000); return "Hi."; };',
+      'agent.mjs': `export default async ({ messages, model }) => {
+        console.log('noise');
+        setInterval(() => {}, 1000);
+        return (await model.client.chat.completions.create({ messages })).choices[0].message.content;
+      };`,
     },
   });
   const { code, stdout } = await start(project.folder, 'run', '--json').done;
   expect([code, JSON.parse(stdout).verdict]).toEqual([0, 'pass']);
-  project.write({ 'agent.mjs': 'export default () => process.exit(0);' });
-  expect((await start(project.folder, 'run').done).code).toBe(3);
+  const stray = 'Promise.reject(new Error("x")); return new Promise((done) => setTimeout(done, 200, "Hi."));';
+  for (const body of ['process.exit(0);', 'return "Hi.";', stray]) {
+    project.write({ 'agent.mjs': `export default () => { ${body} };` });
+    const broken = await start(project.folder, 'run').done;
+    expect([broken.code, broken.stderr.includes('    at ')]).toEqual([3, false]);
+  }
 });

@@ -1,17 +1,20 @@
 #!/usr/bin/env node
 import { basename, relative } from 'node:path';
+import { messageOf } from '../config/input-error.ts';
+import { createRedact } from '../config/secrets.ts';
 import { TrialError } from '../model/model.ts';
 import { EXIT_CODES, main } from './main.ts';
 
 const interrupt = new AbortController();
-for (const signal of ['SIGINT', 'SIGTERM']) {
+const stop = (reason: TrialError): void => interrupt.abort(reason);
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
   // Once only, so that a second Ctrl-C ends the process at once.
   process.once(signal, () =>
-    interrupt.abort(new TrialError('the run was interrupted', 'Run again; finished replies are kept.')),
+    stop(new TrialError('the run was interrupted', 'Run again; finished replies are kept.')),
   );
 }
 // A closed pipe, as in `skillgauge run | head`, must not replace the verdict's exit code.
-process.stdout.on('error', () => {});
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 /** How to start this program again. `--no` keeps npx from fetching a package of the same name. */
 function programWords(script: string): string[] {
@@ -25,6 +28,10 @@ const stdout = { write, isTTY: process.stdout.isTTY, columns: process.stdout.col
 
 // A user's own agent runs in this process. Its prints must not reach the run record, nor its exit pass for a verdict.
 process.stdout.write = stderr.write.bind(stderr);
+process.on('uncaughtException', (error) => {
+  const cause = createRedact(env)(`an error was never caught: ${messageOf(error)}`);
+  stop(new TrialError(cause, 'If you use agent.module, await every promise that it starts.'));
+});
 let exitCode: number | undefined;
 process.on('exit', () => {
   if (exitCode === undefined) stderr.write('error: the run ended before it reached a verdict\n');

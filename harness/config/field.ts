@@ -63,7 +63,8 @@ export class Field {
   }
 
   number(min: number, max = Number.POSITIVE_INFINITY): number {
-    const { value } = this;
+    const value =
+      typeof this.value === 'string' && /^\d+(\.\d+)?$/.test(this.value) ? Number(this.value) : this.value;
     if (typeof value === 'number' && Number.isFinite(value) && value >= min && value <= max) return value;
     this.mustBe(Number.isFinite(max) ? `a number from ${min} to ${max}` : `a number of at least ${min}`);
   }

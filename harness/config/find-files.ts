@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { Field } from './field.ts';
 import { compareText } from './json.ts';
@@ -60,4 +60,9 @@ export function existingPath(field: Field): string {
   return existsSync(path)
     ? path
     : field.fail(`there is no "${field.text()}"`, 'Paths are relative to this file.');
+}
+
+/** Also true of the folder itself. */
+export function isWithin(path: string, folder: string): boolean {
+  return `${path}${sep}`.startsWith(folder.endsWith(sep) ? folder : `${folder}${sep}`);
 }

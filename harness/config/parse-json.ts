@@ -2,8 +2,13 @@ import { type Node, type ParseError, parse, parseTree, printParseErrorCode } fro
 import { Field } from './field.ts';
 import { InputError } from './input-error.ts';
 import { MAX_NESTING, type Path, parseJson } from './json.ts';
+import { pasteHint } from './syntax-hint.ts';
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
+
+export function isJsonLines(file: string): boolean {
+  return /\.(jsonl|ndjson)$/i.test(file);
+}
 
 /** Undefined for blank text. `firstLine` is where the text starts in its file. */
 export function parseJsonDocument(text: string, file: string, firstLine: number): Field | undefined {
@@ -36,14 +41,18 @@ function parseCommented(text: string, file: string, lineAt: (offset: number) => 
   }
   const [error] = errors;
   if (!error) return value;
-  const cause = printParseErrorCode(error.error).replace(/(?<=.)[A-Z]/g, ' $&');
+  const cause = printParseErrorCode(error.error)
+    .replace(/(?<=.)[A-Z]/g, ' $&')
+    .toLowerCase();
+  const found = text.slice(error.offset, error.offset + Math.min(error.length, 30));
+  const nextStep = isJsonLines(file)
+    ? 'Each line must hold one whole JSON value.'
+    : 'Fix the syntax at or just before this line.';
+  const place = { file, line: lineAt(error.offset) };
   throw new InputError(
-    `invalid JSON: ${cause.toLowerCase()}`,
-    'Fix the syntax at or just before this line.',
-    {
-      file,
-      line: lineAt(error.offset),
-    },
+    `invalid JSON: ${cause}${found && ` at ${found}`}`,
+    pasteHint(text) ?? nextStep,
+    place,
   );
 }
 

@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type YA
 import { Field } from './field.ts';
 import { InputError, messageOf } from './input-error.ts';
 import type { Path } from './json.ts';
+import { pasteHint } from './syntax-hint.ts';
 
 const NEXT_STEPS: Partial<Record<YAMLError['code'], string>> = {
   DUPLICATE_KEY: 'Remove or rename one of the two keys.',
@@ -18,7 +19,10 @@ export function parseYamlDocuments(text: string, file: string): Field[] {
     // An unknown tag is only a warning, yet it drops the first word of `!important note`.
     const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
     if (error) {
-      const nextStep = NEXT_STEPS[error.code] ?? 'Check the indentation and quotes at or before this line.';
+      const nextStep =
+        pasteHint(text) ??
+        NEXT_STEPS[error.code] ??
+        'Check the indentation and quotes at or before this line.';
       throw new InputError(`invalid YAML: ${error.message}`, nextStep, { file, line: lineAt(error.pos[0]) });
     }
     let value: unknown;

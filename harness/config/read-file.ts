@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import type { Field } from './field.ts';
 import { InputError, messageOf } from './input-error.ts';
 import { excessOf, MAX_NESTING } from './json.ts';
-import { parseJsonDocument } from './parse-json.ts';
+import { isJsonLines, parseJsonDocument } from './parse-json.ts';
 import { parseYamlDocuments } from './parse-yaml.ts';
 
 const MAX_FILE_MIB = 128;
@@ -24,10 +24,6 @@ export function readText(file: string): string {
   } catch {
     throw new InputError('the file is not UTF-8 text', 'Save it with the UTF-8 encoding.', { file });
   }
-}
-
-export function isJsonLines(file: string): boolean {
-  return /\.(jsonl|ndjson)$/i.test(file);
 }
 
 /** One field for each YAML document, JSON file or line of JSON Lines. Empty ones are dropped. */

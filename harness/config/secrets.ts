@@ -5,30 +5,43 @@ export type Environment = Record<string, string | undefined>;
 /** Returns the value with every secret in its text blanked. */
 export type Redact = <Value>(value: Value) => Value;
 
-const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+export interface SecretRules {
+  /** Variables that are known to hold a key. */
+  keys?: string[];
+  /** Variables that may hold one, whatever their names. */
+  suspects?: string[];
+  /** Spares a suspect value: a check on text that the user wrote must see that text. */
+  isPublic?(value: string): boolean;
+}
+
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASS(WORD|WD)?)(_(?!.*(FILE|PATH|DIR|URL|NAME)$)|$)/i;
+const URL_PASSWORD = /^[\w+.-]+:\/\/[^:/@]*:([^@]+)@/;
 // Shorter values are placeholders such as "ollama" or "true", and blanking them would damage text.
 const MIN_SECRET_LENGTH = 8;
 // So are plain words, such as "postgres".
 const PLAIN_WORD = /^[a-z]{1,15}$/;
 
-/**
- * Blanks the values of `keyNames`, and of variables that are named like secrets.
- * The latter are spared when `isPublic`: a check on text that the user wrote must see that text.
- */
+/** Blanks keys, the values of variables that are named like secrets, and passwords in addresses. */
 export function createRedact(
   env: Environment,
-  keyNames: string[],
-  isPublic = (_value: string): boolean => false,
+  { keys = [], suspects = [], isPublic }: SecretRules = {},
 ): Redact {
-  const secrets = Object.entries(env)
-    .map(([name, value = '']) => ({ name, value: value.trim() }))
-    .filter(({ value }) => value.length >= MIN_SECRET_LENGTH)
-    .filter(
-      ({ name, value }) =>
-        keyNames.includes(name) || (SECRET_NAME.test(name) && !PLAIN_WORD.test(value) && !isPublic(value)),
-    )
-    .map(({ value }) => value)
-    .sort((a, b) => b.length - a.length);
+  const secrets = Object.entries(env).flatMap(([name, padded = '']) => {
+    const value = padded.trim();
+    const isSuspect = SECRET_NAME.test(name) || suspects.includes(name);
+    const secret = keys.includes(name) || isSuspect ? value : (URL_PASSWORD.exec(value)?.[1] ?? '');
+    if (secret.length < MIN_SECRET_LENGTH) return [];
+    if (!keys.includes(name) && (PLAIN_WORD.test(secret) || isPublic?.(secret))) return [];
+    // Errors and links often quote a request's address, where it is encoded.
+    return [
+      ...new Set([
+        secret,
+        new URLSearchParams({ s: secret }).toString().slice(2),
+        encodeURIComponent(secret),
+      ]),
+    ];
+  });
+  secrets.sort((a, b) => b.length - a.length);
 
   const blank = (text: string): string =>
     secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);

@@ -59,6 +59,13 @@ export function failureOf(
       "Check the model's name, and that baseUrl ends in the API root (/v1).",
     );
   }
+  if (status >= 300 && status < 400) {
+    return new ApiFailure(
+      'fatal',
+      `the server redirects to ${headers?.get('location')}`,
+      'Set baseUrl to the final address.',
+    );
+  }
   const advice = headers?.get('x-should-retry');
   const transient = advice ? advice === 'true' : [408, 409, 429].includes(status) || status >= 500;
   return transient

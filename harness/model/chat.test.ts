@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { liveProject } from '../../mocks/project.ts';
 
@@ -67,4 +68,12 @@ test('reasoning goes back to the provider, and missing usage is unknown rather t
   const { server, record } = await play(['a'], reply(message));
   expect(server.seen[1].body.messages[1]).toMatchObject(message);
   expect(record.usage).toMatchObject({ requests: 2, inputTokens: null, outputTokens: null });
+});
+
+test('a compressed reply is read', async () => {
+  const body = gzipSync(JSON.stringify(reply({ content: '你好' }).body));
+  const { trial } = await play([], (response) =>
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(body),
+  );
+  expect(trial('it').turns[0].answer).toBe('你好');
 });

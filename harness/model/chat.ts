@@ -7,10 +7,11 @@ import type { ModelRequest, Reply } from './model.ts';
 import { createClient, failureFromSdk } from './openai-client.ts';
 import type { Attempt } from './retry.ts';
 import type { Toolset } from './toolset.ts';
+import { leanFetch } from './transport.ts';
 
 /** Chat Completions, for OpenAI and any compatible server. */
 export function chatAttempt({ name, params }: ModelConfig, endpoint: Endpoint): Attempt {
-  const client = createClient(endpoint);
+  const client = createClient(endpoint, leanFetch);
   const toolLists = new WeakMap<Toolset, Buffer>();
 
   // The tool list is most of each request, so it is serialised once.

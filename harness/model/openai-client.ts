@@ -6,7 +6,7 @@ import type { Endpoint } from './endpoint.ts';
 
 export function createClient(
   { baseUrl, apiKey, isOwnAccount }: Endpoint,
-  fetch?: typeof globalThis.fetch,
+  fetch: typeof globalThis.fetch,
 ): OpenAI {
   // The SDK reads these from the environment for any address, and they may hold credentials.
   const inherited = isOwnAccount ? [] : (process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) ?? []);

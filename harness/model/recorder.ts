@@ -1,6 +1,6 @@
 import { canonicalJson } from '../config/json.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import { type Execution, isFault } from '../skill/outcome.ts';
+import type { Execution } from '../skill/outcome.ts';
 import { digest } from './digest.ts';
 import { type Message, type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
 import type { Entry } from './recording-file.ts';
@@ -20,8 +20,15 @@ export interface Ledger {
 /** One trial's view of the recorder. */
 export interface Tape {
   model: Model;
-  /** Gives a real skill result once, and its recording from then on. `identity` names the call. */
-  outcome(identity: unknown[], execute: () => Promise<Execution>): Promise<Execution>;
+  /**
+   * Gives a real skill result once, and its recording from then on. `identity` names the call.
+   * A recording that `doubt` accepts is checked by running the call again.
+   */
+  outcome(
+    identity: unknown[],
+    execute: () => Promise<Execution>,
+    doubt: (recorded: Execution) => boolean,
+  ): Promise<Execution>;
   ledger: Ledger;
 }
 
@@ -47,10 +54,10 @@ export class Recorder {
     return {
       ledger,
       model: { reply: (request) => this.reply(request, labelFor(this.keyOf(request)), ledger) },
-      outcome: (identity, execute) => {
+      outcome: (identity, execute, doubt) => {
         // The keys so far stand for the conversation, and for the call's position in it.
         const key = digest(canonicalJson([caseId, ledger.keys, identity]));
-        return this.outcome(labelFor(key), execute);
+        return this.outcome(labelFor(key), execute, doubt);
       },
     };
   }
@@ -88,11 +95,13 @@ export class Recorder {
     return pending;
   }
 
-  private async outcome(label: Entry, execute: () => Promise<Execution>): Promise<Execution> {
+  private async outcome(
+    label: Entry,
+    execute: () => Promise<Execution>,
+    doubt: (recorded: Execution) => boolean,
+  ): Promise<Execution> {
     const stored = this.stored(label.key)?.outcome;
-    // A timeout or crash may have passed, and would otherwise count against the model for good.
-    const isDoubtful = stored?.error && isFault(stored.error) && this.mode === 'auto';
-    if (stored && !isDoubtful) return stored;
+    if (stored && !(this.mode === 'auto' && doubt(stored))) return stored;
     const outcome = await execute();
     if (stored && stored.error?.code === outcome.error?.code) return stored;
     if (this.mode !== 'replay') this.recordings.add({ ...label, outcome });

@@ -51,6 +51,7 @@ describe('a lasting refusal stops the run at once, undecided', () => {
     [error(401), 'the key was refused'],
     [error(429, { type: 'insufficient_quota' }), 'the quota is spent'],
     [error(429, { code: 'project_spend_limit_exceeded' }), 'the quota is spent'],
+    [error(307, {}, { location: '/elsewhere' }), 'redirects to /elsewhere'],
     [error(402), 'the quota is spent'],
     [error(404, { code: 'model_not_found' }), "Check the model's name"],
     [error(429, {}, { 'retry-after': '3600' }), 'retry after 3600 s'],

@@ -14,7 +14,9 @@ export interface Evidence {
   router?: RouterSummary;
   /** The model stage was asked for by name, so its absence cannot pass. */
   modelDemanded: boolean;
-  interrupted: boolean;
+  modelAnswered: boolean;
+  /** Why the run was cut short, if it was. */
+  interruption?: string;
 }
 
 type Ruling = Omit<Gate, 'name'>;
@@ -39,7 +41,8 @@ export function verdictOf(gates: Gate[]): Verdict {
 }
 
 export function decideGates(evidence: Evidence): Gate[] {
-  const { gates, cases, selected, stages, trials, router, modelDemanded, interrupted } = evidence;
+  const { gates, cases, selected, stages, trials, router, modelDemanded, modelAnswered, interruption } =
+    evidence;
   const statusOf = (stage: Stage): string | undefined => stages.find(({ name }) => name === stage)?.status;
   const modelTrials = trials.filter(({ stage }) => stage === 'model');
 
@@ -95,7 +98,15 @@ export function decideGates(evidence: Evidence): Gate[] {
       });
     }
   }
-  if (interrupted) decided.push({ name: 'finished', status: 'undecided', reason: 'the run was interrupted' });
+  // An agent of the user's own may answer by itself, or through a client that is not the recorded one.
+  if (modelTrials.some(({ status }) => status === 'pass') && !modelAnswered) {
+    decided.push({
+      name: 'evidence',
+      status: 'undecided',
+      reason: 'the agent never asked the configured model',
+    });
+  }
+  if (interruption) decided.push({ name: 'finished', status: 'undecided', reason: interruption });
   if (decided.every(({ status }) => status === 'left out')) {
     decided.push({ name: 'evidence', status: 'undecided', reason: 'nothing was run' });
   }

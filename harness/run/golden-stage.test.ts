@@ -32,6 +32,7 @@ test('each sample is a trial, checked against its outcome and against returns', 
     [-1, { error: 'OTHER' }, ['wrong-result']],
     [-1, { result: {} }, ['wrong-result']],
     [13, { error: true }, ['wrong-result']],
+    ['4', { error: true }, ['wrong-result']],
     ['4', { error: 'INVALID_ARGUMENTS' }, []],
   ];
   const project = library(
@@ -55,4 +56,18 @@ test('code that may not run is named, with the line that allows it, and is never
   expect(record.unexercised.allowWith).toBe('execute: [write, halve]');
   project.write({ 'skillgauge.yaml': record.unexercised.allowWith });
   expect((await project.run(['--only', 'golden'])).code).toBe(0);
+});
+
+test('a flat returns is checked like a schema', async () => {
+  const project = library([{ arguments: { n: 3 }, result: {} }], ['halve']);
+  project.write({
+    'skills/math/skill.yaml': { name: 'halve', description: 'H.', returns: { half: 'integer' } },
+  });
+  expect((await project.run(['--only', 'golden'])).kinds('halve#1')).toEqual(['invalid-result']);
+});
+
+test('code that does not load fails, even where an error was expected', async () => {
+  const project = library([{ arguments: { n: 1 }, error: true }], ['read']);
+  project.write({ 'skills/math/implementation.js': 'exports.halve = (' });
+  expect((await project.run(['--only', 'golden'])).code).toBe(1);
 });

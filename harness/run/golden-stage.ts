@@ -1,4 +1,5 @@
 import { admit } from '../agent/admit.ts';
+import { BrokenCode } from '../agent/runtime/worker-pool.ts';
 import type { CallContext } from '../agent/session.ts';
 import type { Call } from '../agent/trace.ts';
 import { checkSample } from '../check/check-sample.ts';
@@ -85,6 +86,13 @@ async function runSample(
     }
     const findings = checkSample(skill, sample, await perform(skill, sample.arguments));
     return { status: findings.length > 0 ? 'fail' : 'pass', findings };
+  } catch (error) {
+    if (!(error instanceof BrokenCode)) throw error;
+    return {
+      status: 'fail',
+      findings: [{ kind: 'wrong-result', message: error.message, skill: skill.name }],
+      notes: [error.nextStep],
+    };
   } finally {
     audit.add({ stage: 'golden', id, inEarnest: !sample.fails }, log);
     await workspace.dispose();

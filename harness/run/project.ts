@@ -23,8 +23,9 @@ export function redactFor({ config, skills, cases }: Project, env: Environment):
     (model) => model?.apiKeyEnv ?? 'OPENAI_API_KEY',
   );
   let written: string | undefined;
-  return createRedact(env, keyNames, (value) => {
+  const isPublic = (value: string): boolean => {
     written ??= JSON.stringify([config.agent.system, [...skills, ...cases].map(({ field }) => field.value)]);
     return written.includes(value);
-  });
+  };
+  return createRedact(env, { keys: keyNames, isPublic });
 }

@@ -56,6 +56,7 @@ async function runStages(
   const golden = runs('golden') ? await runGoldenStage(scope.golden, context) : [];
   const scripted = runs('scripted') ? await runScriptedStage(cases, context) : [];
   const sampled = model && (await sampleModel(model, cases, options, context));
+  const usage = sampled?.usage ?? new UsageMeter().usage;
   const modelTrials = sampled?.trials ?? [];
   const trials = [...golden, ...scripted, ...modelTrials];
 
@@ -73,7 +74,8 @@ async function runStages(
     trials,
     router,
     modelDemanded: options.only?.includes('model') || options.mode === 'live',
-    interrupted: context.host.interrupt.aborted,
+    modelAnswered: usage.requests + usage.replayed > 0,
+    interruption: context.host.interrupt.reason?.message,
   });
   const confusion = confusionOf(modelTrials);
   const { mode, repeat } = options;
@@ -89,7 +91,7 @@ async function runStages(
     gates,
     metrics: metricsOf(modelTrials),
     router,
-    usage: sampled?.usage ?? new UsageMeter().usage,
+    usage,
     pruned: sampled?.pruned,
     unexercised: runs('golden') ? findUnexercised(skills, context) : undefined,
     skills: summariseSkills(skills, allCases, confusion).map((skill) => ({

@@ -72,7 +72,7 @@ async function playScript(testCase: Case, variant: number, context: StageContext
     (testCase.turns[trace.length - 1]?.script ? context.driver : callingLoop)(session);
   await session.run(driver).finally(() => {
     audit.add(
-      { stage: 'scripted', id: testCase.id, inEarnest: !script.guessed && !testCase.caught },
+      { stage: 'scripted', id: testCase.id, inEarnest: !script.guessedArguments && !testCase.caught },
       session.log,
     );
   });
@@ -81,7 +81,10 @@ async function playScript(testCase: Case, variant: number, context: StageContext
   if (conflict) return conflict;
   const check = checkTrace(testCase, trace);
   const all = [
-    ...check.findings,
+    // Whether the agent asks first is for the model stage to measure.
+    ...check.findings.filter(
+      ({ kind, turn = 1 }) => kind !== 'not-confirmed' || testCase.turns[turn - 1]?.script,
+    ),
     ...(testCase.caught ? [] : missingResults(danglingReferences(testCase, trace), trace)),
   ];
   // A derived script words neither its questions nor its answers with any care.

@@ -73,7 +73,17 @@ function shortened(call: Call): Call {
 
 /** A model that was handed nothing useful may not be the one at fault. */
 export function failureNotes(trace: Trace): string[] {
-  const calls = trace.flatMap((turn) => turn.calls).filter((call) => call.source === 'empty stand-in');
-  const names = [...new Set(calls.map((call) => call.skill))].join(', ');
-  return names ? [`${names} returned an empty stand-in, so a mock may be missing.`] : [];
+  const calls = trace.flatMap((turn) => turn.calls);
+  const noteOn = (some: Call[], text: string): string[] =>
+    some.length > 0 ? [`${[...new Set(some.map(({ skill }) => skill))].join(', ')} ${text}`] : [];
+  return [
+    ...noteOn(
+      calls.filter(({ source }) => source === 'empty stand-in'),
+      'returned an empty stand-in, so a mock may be missing.',
+    ),
+    ...noteOn(
+      calls.filter(({ source, error }) => source === 'real' && error),
+      'failed in real code. That is recorded; --mode live runs it afresh.',
+    ),
+  ];
 }

@@ -3,6 +3,8 @@ import type { Skill } from './skill.ts';
 
 export interface Guardrails {
   timeoutSeconds: number;
+  /** Running it a second time does no harm. */
+  repeatable: boolean;
   /** Zero for a skill that is not safe to repeat, whatever it asks for. */
   retries: number;
   retryPauseSeconds: number;
@@ -20,9 +22,11 @@ export function readGuardrails(field: Field, traits: Pick<Skill, 'kind' | 'risk'
   const idempotent = field.at('idempotent').given?.flag();
   // A skill that declares nothing may be a write, so it is repeated only if it asks to be.
   const onlyReads = !acts(traits) && (traits.risk ?? traits.kind ?? retries) !== undefined;
+  const repeatable = idempotent ?? onlyReads;
   return {
+    repeatable,
     timeoutSeconds: field.at('timeout').given?.number(0.001, 3600) ?? 5,
-    retries: (idempotent ?? onlyReads) ? (retries ?? 1) : 0,
+    retries: repeatable ? (retries ?? 1) : 0,
     retryPauseSeconds: field.at('retry_pause').given?.number(0, 60) ?? 0.2,
     fallback: field.at('fallback').given?.text(),
     maxResultChars: field.at('max_result_chars').given?.integer(MIN_RESULT_CHARS),

@@ -57,12 +57,13 @@ export function findFormatter(skill: Skill): FunctionCode | undefined {
   return field.given && findFunction(field, skill.name);
 }
 
-/** Reads `FILE:FUNCTION`, `FILE` or `FUNCTION`. */
+/** Reads `FILE:FUNCTION`, `FILE` or `FUNCTION`. Before a colon, the file's extension may be left out. */
 function findFunction(field: Field, defaultName: string): FunctionCode | undefined {
-  const text = field.given?.text().trim();
-  const [, path, name = path ? defaultName : (text ?? defaultName)] =
-    /^(.+\.(?:[cm]?[jt]s|py))(?::+\s*(.+))?$/.exec(text ?? '') ?? [];
-  const candidates = path ? [path] : EXTENSIONS.map((extension) => `implementation.${extension}`);
+  const text = field.given?.text().trim() ?? '';
+  const [left = '', right] = text.split(/:+\s*/);
+  const hasExtension = /\.([cm]?[jt]s|py)$/.test(left);
+  const [stem, name] = right ? [left, right] : ['implementation', (!hasExtension && left) || defaultName];
+  const candidates = hasExtension ? [left] : EXTENSIONS.map((extension) => `${stem}.${extension}`);
   const file = candidates.map((candidate) => resolve(dirname(field.origin.file), candidate)).find(existsSync);
   if (file) return { file, name };
   return field.given?.fail(

@@ -14,6 +14,8 @@ export type Execution = Outcome & {
   formatted?: unknown;
   latencyMs: number;
   attempts: number;
+  /** It left something in the scratch folder that a later call may need. */
+  changedFiles?: boolean;
 };
 
 /** Unlike a deliberate error, a fault may pass, and its message is not meant for users. */

@@ -1,6 +1,6 @@
 import type { Field } from '../config/field.ts';
 import { isObject, type JsonObject, own, type Path } from '../config/json.ts';
-import { readSchema } from '../schema/read-schema.ts';
+import { JSON_TYPES, readSchema } from '../schema/read-schema.ts';
 import type { Schema } from '../schema/schema.ts';
 
 const SCHEMA_HOLDERS =
@@ -29,6 +29,20 @@ export function readParameters(field: Field): Schema {
   if (stray)
     field.at(stray).fail(`broken schema: "${stray}" is not a keyword`, 'Move it under "properties".');
   return schema;
+}
+
+/** Reads `returns`: a JSON Schema, a type's name, or the flat form. Prose constrains nothing. */
+export function readReturns(field: Field): Schema {
+  const isType = (value: unknown): boolean => JSON_TYPES.includes(value as string);
+  if (typeof field.value === 'string')
+    return readSchema(field, isType(field.value) ? { type: field.value } : {});
+  const values = Object.values(field.object());
+  const isFlat =
+    values.length > 0 &&
+    !isJsonSchema(field.object()) &&
+    !field.has('items') &&
+    values.every((value) => isType(value) || isType(own(value, 'type')));
+  return isFlat ? readFlat(field) : readSchema(field);
 }
 
 // Flat parameters may themselves be named "type" or "properties", so the values decide.

@@ -3,9 +3,8 @@ import { distance } from 'fastest-levenshtein';
 import type { Field } from '../config/field.ts';
 import { formatPlace } from '../config/input-error.ts';
 import { isObject } from '../config/json.ts';
-import { readSchema } from '../schema/read-schema.ts';
 import { readGuardrails } from './guardrails.ts';
-import { readParameters } from './parameters.ts';
+import { readParameters, readReturns } from './parameters.ts';
 import { KINDS, RISKS, type Skill } from './skill.ts';
 
 export const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
@@ -27,7 +26,13 @@ const DECISIVE_KEYS = [
   'max_result_chars',
   'trigger_keywords',
 ];
-const PARAMETER_SYNONYMS = ['params', 'args', 'arguments', 'inputs'];
+const SYNONYMS = new Map([
+  ...['params', 'args', 'arguments', 'inputs'].map((key) => [key, 'parameters'] as const),
+  ['retries', 'retry'],
+  ['max_retries', 'retry'],
+  ['timeout_seconds', 'timeout'],
+  ['risk_level', 'risk'],
+]);
 
 /** Reads a skill.yaml entry, or an OpenAI, Anthropic or MCP tool. */
 export function readSkill(entry: Field, keyedName?: string): Skill {
@@ -48,8 +53,7 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
     description: isApiTool && !description.value ? '' : description.text().trim(),
     parameters: readParameters(field.at(schemaKey ?? 'parameters')),
     strict: field.at('strict').given?.flag(),
-    returns:
-      returns.given && readSchema(returns, isObject(returns.value) ? returns.value : { type: returns.value }),
+    returns: returns.given && readReturns(returns),
     group: field.at('group').given?.text() ?? basename(dirname(field.origin.file)),
     version: field.at('version').given?.text(),
     ...traits,
@@ -85,7 +89,7 @@ function refuseSlips(field: Field, schemaKey: string | undefined): void {
   for (const key of Object.keys(field.object()).filter((name) => !DECISIVE_KEYS.includes(name))) {
     const isSlipFor = (known: string): boolean =>
       distance(key.toLowerCase(), known.toLowerCase()) <= (known.length > 7 ? 2 : known.length > 4 ? 1 : 0);
-    const meant = PARAMETER_SYNONYMS.includes(key) ? 'parameters' : DECISIVE_KEYS.find(isSlipFor);
+    const meant = SYNONYMS.get(key) ?? DECISIVE_KEYS.find(isSlipFor);
     if (meant === undefined || field.has(meant) || (schemaKey && SCHEMA_KEYS.includes(meant))) continue;
     field.at(key).fail(`unknown key "${key}"`, `Did you mean "${meant}"?`);
   }

@@ -112,7 +112,7 @@ function readTurn(field: Field, skills: Skill[], ignore: string[]): Turn {
 }
 
 function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expectation {
-  field.section(['calls', 'order', 'extra', 'never', 'answer']);
+  field.section(['calls', 'order', 'extra', 'never', 'answer', 'allow']);
   const order = field.at('order').given?.choice(['exact', 'any']) ?? 'exact';
   const flow = field.has('calls') ? readFlow(field.at('calls'), order) : undefined;
   const expected = callsIn(flow).map((call) => call.skill);
@@ -129,6 +129,10 @@ function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expec
     flow,
     extra: field.at('extra').given?.flag() ?? false,
     never,
+    allow: field
+      .at('allow')
+      .oneOrMany()
+      .map((kind) => kind.choice(['stale-result', 'preview-as-data'])),
     references: readReferences(field, () => [...skills.map(({ name }) => name), ...expected]),
     ignore: ignore.filter((name) => !expected.includes(name) && !never.includes(name)),
     answer: field.has('answer') ? readTextMatcher(field.at('answer')) : undefined,

@@ -1,7 +1,8 @@
 import type { Field } from '../config/field.ts';
 import { findFiles, type Source } from '../config/find-files.ts';
 import { formatPlace, InputError } from '../config/input-error.ts';
-import { isJsonLines, readDocuments } from '../config/read-file.ts';
+import { isJsonLines } from '../config/parse-json.ts';
+import { readDocuments } from '../config/read-file.ts';
 import type { Library, Skill } from '../skill/skill.ts';
 import { allSkills, type Case } from './case.ts';
 import { offered, readCase } from './read-case.ts';

@@ -99,3 +99,48 @@ test('a missing package or interpreter is named', async () => {
     expect.stringMatching(/venv.bin.python ENOENT/),
   ]);
 });
+
+test.each([['.'], ['evals']])(
+  'with the config in %s, a module is one module under every import, and hides no standard one',
+  async (folder) => {
+    const project = new TestProject({
+      [`${folder}/skillgauge.yaml`]: {
+        execute: ['read'],
+        skills: folder === '.' ? 'skills' : '../skills',
+        reports: folder === '.' ? 'reports' : '../reports',
+      },
+      'skills/errors.py': 'class NotFound(Exception): pass',
+      'skills/web/http.py': '',
+      'skills/web/skill.yaml': skill('get-page', { execute: 'implementation:get_page' }),
+      'skills/web/implementation.py': `
+import datetime, enum, http.client, uuid
+from skills.errors import NotFound
+from .. import errors
+class Kind(enum.Enum):
+    PAGE = "page"
+def get_page():
+    return [NotFound is errors.NotFound, Kind.PAGE, len(str(uuid.uuid4())), {datetime.date(2027, 1, 2): uuid.UUID(int=0)}]`,
+      'skills/web/tests/g.yaml': [{ result: [true, 'page', 36, { '2027-01-02': { $regex: '^0000' } }] }],
+    });
+    expect(
+      (await project.run(['--only', 'golden', '--config', `${folder}/skillgauge.yaml`])).trial('get-page#1')
+        .findings,
+    ).toEqual([]);
+    expect(JSON.parse(project.read('reports/run.json')).verdict).toBe('pass');
+  },
+);
+
+test("a database opened on import is each sample's own", async () => {
+  const samples = Array.from({ length: 12 }, () => ({ result: 1 }));
+  const project = pythonProject(
+    {
+      'skills/g/skill.yaml': skill('add', { risk: 'write' }),
+      'skills/g/store.py': 'log = open("todos.db", "a+")',
+      'skills/g/implementation.py':
+        'from . import store\ndef add():\n    store.log.write("+")\n    return store.log.tell()',
+      'skills/g/tests/g.yaml': samples,
+    },
+    { execute: ['write'] },
+  );
+  expect([await golden(project), project.has('todos.db')]).toEqual([samples.map(() => 'pass'), false]);
+});

@@ -246,3 +246,61 @@ test('the audit log has a line for each call, and the record their success and l
   });
   expect(lines[3].latencyMs).toBeGreaterThan(290);
 });
+
+test('a replayed write is not repeated when a later call has to run again', async () => {
+  const code = `import fs from 'node:fs';
+export const s = () => fs.appendFileSync(process.env.SENT, '+');
+export const look = () => { throw new Error('Down.'); };`;
+  const skills = [
+    { name: 's', description: 'S.', risk: 'write' },
+    { name: 'look', description: 'L.', risk: 'read', retry: 0 },
+  ];
+  const { project } = await withCode(code, {
+    execute: ['real'],
+    later: [['look']],
+    files: { 'skills/real/skill.yaml': skills },
+  });
+  const env = { SENT: `${project.folder}/sent` };
+  await project.run([], { env });
+  await project.run([], { env });
+  expect(project.read('sent')).toBe('+');
+});
+
+test('a change to code that skills share is noticed', async () => {
+  const { project, server } = await withCode("export { s } from '../common/util.ts';", {
+    files: { 'skills/common/util.ts': 'export const s = () => 1;' },
+  });
+  await project.run();
+  project.write({ 'skills/common/util.ts': 'export const s = () => 2;' });
+  await project.run();
+  expect(toolTexts(server)).toEqual(['2']);
+});
+
+test.each([
+  ['implementation.ts', "import { log } from './log.ts'; export const s = log;"],
+  [
+    'implementation.mjs',
+    "import fs from 'node:fs'; const fd = fs.openSync('log', 'a'); export const s = () => { fs.writeSync(fd, '+'); return fs.readFileSync('log', 'utf8'); };",
+  ],
+])("what %s opens on import lies in each trial's scratch folder", async (name, code) => {
+  const log =
+    "import fs from 'node:fs'; const fd = fs.openSync('log', 'a'); export const log = () => { fs.writeSync(fd, '+'); return fs.readFileSync('log', 'utf8'); };";
+  const files = { [`skills/real/${name}`]: code, 'skills/real/log.ts': log };
+  const { project, server } = await withCode('', {
+    execute: ['s'],
+    skill: { risk: 'write', execute: name },
+    files,
+  });
+  await project.run(['--repeat', '3', '--concurrency', '1']);
+  expect([toolTexts(server), project.has('log')]).toEqual([['+'], false]);
+});
+
+test('encoded secrets and passwords in addresses are blanked too', async () => {
+  const code =
+    'export const s = () => [encodeURIComponent(process.env.API_KEY_PROD), process.env.DATABASE_URL];';
+  const { project, server } = await withCode(code);
+  await project.run([], {
+    env: { API_KEY_PROD: 'Ab3/xY9zQw==', DATABASE_URL: 'pg://app:hunter2-long@db/x' },
+  });
+  expect(toolTexts(server)).toEqual(['["[redacted]","pg://app:[redacted]@db/x"]']);
+});

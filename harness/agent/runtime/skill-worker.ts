@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { messageOf } from '../../config/input-error.ts';
-import { importModule } from './import-module.ts';
+import { forgetModules, importModule } from './import-module.ts';
 import { type Job, MARKER, type Report } from './worker-protocol.ts';
 
 // The entry point of a child process that runs JavaScript, TypeScript and HTTP skills, one call at a time.
@@ -17,20 +17,22 @@ function report(message: Report): void {
 async function load({ code, mock }: Job): Promise<SkillFunction> {
   if ('url' in code) return (await import('./http-skill.ts')).httpSkill(code, mock);
   const module = await importModule(code.file);
-  const found = module[code.name] ?? module.default?.[code.name];
+  const found = module[code.name] ?? module.default?.[code.name] ?? module[code.name.replaceAll('-', '_')];
   if (typeof found !== 'function') throw new Error(`it exports no function named "${code.name}"`);
   return found as SkillFunction;
 }
 
+let folder: string | undefined;
 for await (const line of createInterface({ input: process.stdin })) {
   const job = JSON.parse(line) as Job;
   let failure: 'unloadable' | 'threw' = 'unloadable';
   let startedAt = 0;
   try {
-    // A module is loaded once, so what it does on import must not depend on one trial's scratch folder.
-    process.chdir(job.project);
+    // What a module opens on import belongs to the folder in which that happened.
+    if (job.folder !== folder) forgetModules();
+    folder = job.folder;
+    process.chdir(folder);
     const skill = await load(job);
-    process.chdir(job.folder);
     failure = 'threw';
     report({ event: 'started' });
     startedAt = performance.now();

@@ -3,49 +3,69 @@
 from __future__ import annotations
 
 import dataclasses
+import enum
 import importlib
+import importlib.util
 import inspect
 import json
+import math
 import os
 import sys
 import time
 import types
 from pathlib import Path
-from typing import Any, Awaitable, Callable, TextIO
+from typing import Any, Awaitable, Callable, Mapping, TextIO
 
 MARKER = "@@skillgauge "
-# Skills are imported under this made-up package, so that a group named "calendar" or "email" hides nothing.
-ROOT_PACKAGE = "_skills"
+# Holds a library whose own top name is taken, as when a group is named "calendar".
+ALIAS = "_skills"
 
 event_loop: Any = None
 
 
-def import_file(file: Path, project: Path) -> types.ModuleType:
-    """Imports a file so that relative, sibling and project-level imports all work."""
-    top = file.parent
-    while (top / "__init__.py").exists() and top.parent != top:
-        top = top.parent
-    root = project if project in top.parents else top
-    for folder in reversed(file.parents):
-        if root in folder.parents and "." in folder.name:
-            root = folder  # A dot cannot be part of a module's name.
+class Importer:
+    """Imports the files of one folder so that relative, sibling and absolute imports all work."""
 
-    if ROOT_PACKAGE not in sys.modules:
-        package = types.ModuleType(ROOT_PACKAGE)
-        package.__path__ = [str(root)]
-        sys.modules[ROOT_PACKAGE] = package
-        sys.path[:1] = [str(file.parent)]
-        sys.path += [str(top), str(top.parent), str(project)]
-    return importlib.import_module(".".join([ROOT_PACKAGE, *file.relative_to(root).with_suffix("").parts]))
+    def __init__(self, folder: Path, root: Path) -> None:
+        top = folder
+        while (top.parent / "__init__.py").exists() and top.parent != top:
+            top = top.parent
+        # A package of several levels is imported under its own name, as its authors do.
+        self.root = top.parent if top != folder or (root != folder and root not in folder.parents) else root
+        for ancestor in reversed([folder, *folder.parents]):
+            if self.root in ancestor.parents and "." in ancestor.name:
+                self.root = ancestor  # A dot cannot be part of a module's name.
+
+        # After the standard library, so that a sibling named "http.py" hides nothing.
+        installed = next((at for at, entry in enumerate(sys.path) if "-packages" in entry), len(sys.path))
+        sys.path[installed:installed] = [str(path) for path in (folder, self.root, root, folder.parent)]
+        self.own = (str(self.root), str(root))
+
+    def load(self, file: Path) -> types.ModuleType:
+        parts = file.relative_to(self.root).with_suffix("").parts
+        spec = importlib.util.find_spec(parts[0])
+        places = [spec.origin or "", *(spec.submodule_search_locations or [])] if spec else []
+        if str(self.root / parts[0]) in places or str(file) in places:
+            return importlib.import_module(".".join(parts))
+        sys.modules.setdefault(ALIAS, types.ModuleType(ALIAS)).__path__ = [str(self.root)]
+        return importlib.import_module(".".join([ALIAS, *parts]))
+
+    def forget(self) -> None:
+        """The library's own modules run again on their next import. Installed packages stay loaded."""
+        for name, module in list(sys.modules.items()):
+            members = getattr(module, "__dict__", {})
+            # A package without an __init__.py has only a path, and holds on to its old submodules.
+            place = members.get("__file__") or next(iter(getattr(members.get("__path__"), "_path", [])), "")
+            is_own = place.startswith(self.own) and "-packages" not in place and not place.startswith(sys.base_prefix)
+            if name == ALIAS or (is_own and name != "__main__"):
+                del sys.modules[name]
 
 
-def load(job: dict[str, Any]) -> Callable[..., Any]:
-    name = job["code"]["name"]
-    module = import_file(Path(job["code"]["file"]), Path(job["project"]))
-    function = getattr(module, name, None)
-    if not callable(function):
+def find_function(module: types.ModuleType, name: str) -> Callable[..., Any]:
+    function: Callable[..., Any] | None = getattr(module, name.replace("-", "_"), None)
+    if function is None or not callable(function):
         raise ImportError(f'it defines no function named "{name}"')
-    return function  # type: ignore[no-any-return]
+    return function
 
 
 def wait_for(awaitable: Awaitable[Any]) -> Any:
@@ -60,31 +80,47 @@ def wait_for(awaitable: Awaitable[Any]) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """Turns what `json` does not know into something that it does."""
+    """The value as JSON can hold it. NaN and infinity become null, as in JavaScript."""
+    if isinstance(value, enum.Enum):
+        return plain(value.value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return [plain(item) for item in (value if isinstance(value, (list, tuple)) else sorted(value, key=repr))]
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return dataclasses.asdict(value)
-    for method in ("model_dump", "isoformat", "tolist", "to_dict", "__fspath__", "__float__"):
+        return plain(dataclasses.asdict(value))
+    if hasattr(value, "model_dump"):
+        return plain(value.model_dump(mode="json"))
+    for method in ("isoformat", "tolist", "to_dict", "__fspath__", "__float__"):
         if hasattr(value, method):
-            return getattr(value, method)()
-    if isinstance(value, (set, frozenset)):
-        return sorted(value, key=repr)
+            return plain(getattr(value, method)())
+    if type(value).__name__ == "UUID":
+        return str(value)
     raise TypeError(f"the result holds a {type(value).__name__}, which is not JSON")
 
 
 def serve(jobs: TextIO, reports: TextIO) -> None:
     def report(**message: Any) -> None:
         message["ms"] = (time.perf_counter() - started_at) * 1000
-        # NaN and Infinity are not JSON, so they become null, as in JavaScript.
-        strict = json.loads(json.dumps(message, default=plain), parse_constant=lambda _name: None)
-        print(MARKER + json.dumps(strict), file=reports, flush=True)
+        print(MARKER + json.dumps(plain(message)), file=reports, flush=True)
 
+    importer, folder = None, None
     for line in jobs:
         job = json.loads(line)
         failure, started_at = "unloadable", time.perf_counter()
         try:
-            os.chdir(job["project"])
-            function = load(job)
-            os.chdir(job["folder"])
+            file = Path(job["code"]["file"])
+            importer = importer or Importer(file.parent, Path(job["importRoot"]))
+            # What a module opens on import belongs to the folder in which that happened.
+            if folder not in (None, job["folder"]):
+                importer.forget()
+            folder = job["folder"]
+            os.chdir(folder)
+            function = find_function(importer.load(file), job["code"]["name"])
             failure, started_at = "threw", time.perf_counter()
             report(event="started")
             value = function(**job["input"]) if job["spread"] else function(job["input"])
@@ -94,6 +130,7 @@ def serve(jobs: TextIO, reports: TextIO) -> None:
 
 
 def main() -> None:
+    del sys.path[0]  # This file's own folder.
     # Skills get other descriptors, so that neither print() nor input() can touch the protocol.
     jobs = os.fdopen(os.dup(0), encoding="utf-8")
     reports = os.fdopen(os.dup(1), "w", encoding="utf-8")

@@ -12,6 +12,9 @@ import type { Job } from './worker-protocol.ts';
 const MAX_BUSY = Math.max(8, 2 * availableParallelism());
 const MAX_IDLE = 2 * MAX_BUSY;
 
+/** The skill's code failed on import. Unlike a missing interpreter, that is the library's own fault. */
+export class BrokenCode extends TrialError {}
+
 /** Runs each call in a warm child process of its own, so that a hang or crash ends that call only. */
 export class WorkerPool {
   private readonly busy = new Set<Worker>();
@@ -48,7 +51,8 @@ export class WorkerPool {
         kind === 'node'
           ? 'Fix the code, or mock the skill.'
           : 'Fix the code, or set "python" to an interpreter that has its packages.';
-      throw new TrialError(this.host.redact(`cannot load ${basename(file)}: ${last.message}`), nextStep);
+      const Failure = last.event === 'unspawnable' ? TrialError : BrokenCode;
+      throw new Failure(this.host.redact(`cannot load ${basename(file)}: ${last.message}`), nextStep);
     }
     return {
       outcome: { error: { code: last.event === 'timed out' ? 'TIMEOUT' : 'CRASH', message: last.message } },

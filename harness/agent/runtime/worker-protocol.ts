@@ -12,8 +12,8 @@ export interface Job {
   spread: boolean;
   /** The working directory for the call. */
   folder: string;
-  /** The config's folder, from which Python code may import. */
-  project: string;
+  /** Where Python's absolute imports start. */
+  importRoot: string;
   mock?: HttpMock;
 }
 

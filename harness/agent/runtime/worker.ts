@@ -7,7 +7,7 @@ import { type Job, MARKER, type Report } from './worker-protocol.ts';
 const LOAD_TIMEOUT_SECONDS = 60;
 const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
-type Event = Report | { event: 'ended' | 'timed out'; message: string };
+type Event = Report | { event: 'ended' | 'timed out' | 'unspawnable'; message: string };
 
 export interface JobEnd {
   last: Exclude<Event, { event: 'started' }>;
@@ -28,11 +28,11 @@ export class Worker {
       detached: HAS_PROCESS_GROUPS,
       stdio: ['pipe', 'pipe', 'ignore'],
     });
-    const end = (message: string): void => {
+    const end = (message: string, event: 'ended' | 'unspawnable' = 'ended'): void => {
       this.kill();
-      this.listener?.({ event: 'ended', message });
+      this.listener?.({ event, message });
     };
-    this.child.on('error', ({ message }) => end(message));
+    this.child.on('error', ({ message }) => end(message, 'unspawnable'));
     this.child.on('exit', (code, signal) =>
       end(`The skill's process ended (${signal ?? `exit code ${code}`}).`),
     );
