@@ -1,4 +1,4 @@
-import { InputError, type Place, suggest } from './input-error.ts';
+import { formatPlace, InputError, type Place, suggest } from './input-error.ts';
 import { isObject, type JsonObject, own, type Path, show } from './json.ts';
 
 /** Finds a value in its file. Asked only for messages, so it may be slow on first use. */
@@ -119,5 +119,19 @@ export class Field {
   /** Like `only`, for a mapping that may be left out. */
   section(keys: readonly string[]): this {
     return this.given ? this.only(keys) : this;
+  }
+}
+
+/** Fails at the second of two equal names. */
+export function refuseDuplicates(what: string, names: [name: string, field: Field][]): void {
+  const seen = new Map<string, Field>();
+  for (const [name, field] of names) {
+    const first = seen.get(name);
+    if (first)
+      field.fail(
+        `duplicate ${what} "${name}", first given at ${formatPlace(first.place)}`,
+        'Rename or remove one of them.',
+      );
+    seen.set(name, field);
   }
 }

@@ -55,6 +55,11 @@ test('documents of one file all load, and a skill.yaml wins over the registry', 
   ]);
 });
 
+test('an API tool needs no description', async () => {
+  const tools = await toolsSent({ 'lib/tools.json': [{ function: { name: 'bare', description: '' } }] });
+  expect(tools).toEqual([{ name: 'bare', parameters: { type: 'object', properties: {} } }]);
+});
+
 test('flat parameters may be named like keywords, and nest', async () => {
   const parameters = {
     type: { type: 'string', required: true },
@@ -101,7 +106,7 @@ describe('a bad definition exits 2 at its line', () => {
     [`${head}parameters:\n  type: object\n  q: {type: string}`, ':5: broken schema: "q" is not a keyword'],
     ['name: x', ':1: "description" is missing'],
     ['', ':1: the file holds no skill'],
-    [`${head}---\n${head}`, ':4: duplicate skill name "x", first defined at skills/g/skill.yaml:1'],
+    [`${head}---\n${head}`, ':4: duplicate skill name "x", first given at skills/g/skill.yaml:1'],
   ])('%j', async (content, message) => {
     const { code, stderr } = await new TestProject({ 'skills/g/skill.yaml': content, ...SUITE }).run();
     expect(stderr).toContain(`skills/g/skill.yaml${message}`);

@@ -1,7 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import type { Field } from '../config/field.ts';
-import { formatPlace } from '../config/input-error.ts';
+import { type Field, refuseDuplicates } from '../config/field.ts';
 import { isObject } from '../config/json.ts';
 import { readGuardrails } from './guardrails.ts';
 import { readParameters, readReturns } from './parameters.ts';
@@ -43,7 +42,8 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
     field.fail(`a "${field.at('type').value}" tool is not a function`, 'Remove it from the list under test.');
   }
   // The APIs let a tool go without a description, so a real tool list must load as it is.
-  const isApiTool = entry.at('type').value === 'function' || (schemaKey ?? 'parameters') !== 'parameters';
+  const isApiTool =
+    field !== entry || entry.at('type').value === 'function' || (schemaKey ?? 'parameters') !== 'parameters';
   const description = field.at('description');
   const returns = field.at(field.has('outputSchema') ? 'outputSchema' : 'returns');
   const traits = { kind: field.at('kind').given?.choice(KINDS), risk: field.at('risk').given?.choice(RISKS) };
@@ -69,19 +69,10 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
 }
 
 export function refuseDuplicateNames(skills: Skill[]): Skill[] {
-  const seen = new Map<string, Skill>();
-  for (const skill of skills) {
-    const first = seen.get(skill.name);
-    if (first) {
-      skill.field
-        .at('name')
-        .fail(
-          `duplicate skill name "${skill.name}", first defined at ${formatPlace(first.field.at('name').place)}`,
-          'Rename or remove one of them.',
-        );
-    }
-    seen.set(skill.name, skill);
-  }
+  refuseDuplicates(
+    'skill name',
+    skills.map(({ name, field }) => [name, field.at('name')]),
+  );
   return skills;
 }
 

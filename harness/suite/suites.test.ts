@@ -34,7 +34,7 @@ describe('a bad suite exits 2 at its line', () => {
     [`${expecting('{calls: []}')}\nignore: [gone]`, ':4: the skill "gone" is not offered'],
     [
       `${expecting('{calls: []}')}\n  - {id: u, user: v, expect: {calls: []}}`,
-      ':4: duplicate case id "u", first used at suites/suite.yaml:2',
+      ':4: duplicate case id "u", first given at suites/suite.yaml:2',
     ],
   ])('%j', async (suite, message) => {
     const { code, stderr } = await offlineProject([], { 'suites/suite.yaml': suite }).run();

@@ -1,6 +1,6 @@
-import type { Field } from '../config/field.ts';
+import { type Field, refuseDuplicates } from '../config/field.ts';
 import { findFiles, type Source } from '../config/find-files.ts';
-import { formatPlace, InputError } from '../config/input-error.ts';
+import { InputError } from '../config/input-error.ts';
 import { isJsonLines } from '../config/parse-json.ts';
 import { readDocuments } from '../config/read-file.ts';
 import type { Library, Skill } from '../skill/skill.ts';
@@ -18,19 +18,10 @@ export function loadCases(sources: Source[], library: Library): Case[] {
     ...ownSuites.flatMap((suite) => readSuite(suite, library.skills)),
   ];
 
-  const seen = new Map<string, Case>();
-  for (const one of cases) {
-    const first = seen.get(one.id);
-    if (first) {
-      one.field
-        .at('id')
-        .fail(
-          `duplicate case id "${one.id}", first used at ${formatPlace(first.field.at('id').place)}`,
-          'Give each case its own id.',
-        );
-    }
-    seen.set(one.id, one);
-  }
+  refuseDuplicates(
+    'case id',
+    cases.map(({ id, field }) => [id, field.at('id')]),
+  );
   return cases;
 }
 
