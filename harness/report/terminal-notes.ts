@@ -43,7 +43,7 @@ function routerNotes({ router }: Run): Note[] {
   const cost = tokens?.classifier ? `, and the classifier costs ${tokens.classifier}` : '';
   return [
     tokens &&
-      `The ${type} router offers about ${tokens.offered} of ${tokens.library} definition tokens${cost}: ${tokens.saved} saved a request (${percent(tokens.saved / Math.max(1, tokens.library))}).`,
+      `The ${type} router offers about ${tokens.offered} of ${tokens.library} definition tokens${cost}: ${Math.abs(tokens.saved)} ${tokens.saved < 0 ? 'more' : 'fewer'} a request (${percent(Math.abs(tokens.saved) / Math.max(1, tokens.library))}).`,
     missed.length > 0 &&
       `It missed: ${listed(
         missed.map((miss) => `${miss.case} (${miss.skills.join(', ')})`),

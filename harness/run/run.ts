@@ -93,7 +93,7 @@ async function runStages(
     router,
     usage,
     pruned: sampled?.pruned,
-    unexercised: runs('golden') ? findUnexercised(skills, context) : undefined,
+    unexercised: runs('golden') && options.grep === undefined ? findUnexercised(skills, context) : undefined,
     skills: summariseSkills(skills, allCases, confusion).map((skill) => ({
       ...skill,
       ...context.audit.summaryOf(skill.name),

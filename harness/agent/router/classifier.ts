@@ -4,6 +4,8 @@ import type { Model } from '../../model/model.ts';
 import { Toolset } from '../../model/toolset.ts';
 import type { Skill } from '../../skill/skill.ts';
 
+const MAX_CHOICE_CHARS = 200;
+
 /** Asks a model which groups the conversation needs, and offers their skills. */
 export async function classify(
   skills: Skill[],
@@ -17,18 +19,20 @@ export async function classify(
     groups.set(group, [...(groups.get(group) ?? []), `${name} (${gist})`]);
   }
   const catalogue = [...groups].map(([group, members]) => `- ${group}: ${members.join(', ')}`).join('\n');
-  const system = `Which of these groups of skills does the user's last message need?\n${catalogue}\nReply with only the names of the groups, or "none".`;
-  const { text, usage } = await model.reply({
-    messages: [
-      { role: 'system', text: system },
-      { role: 'user', text: said.join('\n') },
-    ],
+  // Quoted inside the question, since a small model that is sent the message itself just answers it.
+  const question = `Groups of skills:\n${catalogue}\n\nA user wrote: ${said.map((text) => JSON.stringify(text)).join(', then ')}\n\nDo not answer the user. Which groups does the last message need? Reply with only their names, or "none".`;
+  const { text, usage, defect } = await model.reply({
+    messages: [{ role: 'user', text: question }],
     tools: Toolset.empty,
     sample,
   });
 
+  // Prose mentions words like "data" by chance, which would pass for recall.
+  const choice = text.replace(/^.*<\/think>/s, '').trim();
+  const isChoice = !defect && choice.length <= MAX_CHOICE_CHARS;
+
   // Longest first, and each is then struck out, so that "data-export" does not also name "data".
-  let rest = foldText(text);
+  let rest = isChoice ? foldText(choice) : '';
   const picked = [...groups.keys()]
     .sort((a, b) => b.length - a.length)
     .filter((group) => {

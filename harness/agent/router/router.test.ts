@@ -106,6 +106,17 @@ test('a classifier picks the group, is recorded, and is charged against the savi
   });
 });
 
+test('a classifier that answers in prose picks no group by chance', async () => {
+  const replies = () => 'Travel is a fine thing to do. '.repeat(10);
+  const { project } = await liveProject({
+    cases: CASES.slice(1, 2),
+    replies,
+    files,
+    config: { agent: { router: 'classifier' } },
+  });
+  expect((await project.run()).record.router.recall.value).toBe(0);
+});
+
 test('skills stay on offer for a follow-up that names none', async () => {
   const turns = ['rain in Oslo', 'and Rome?'].map((user) => ({ user, expect: { calls: ['forecast'] } }));
   const { record } = await offlineProject([{ turns }], {
