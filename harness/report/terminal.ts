@@ -48,7 +48,7 @@ export function terminalReport(run: Run, { width, colour, invocation, recordPath
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-function headline({ verdict, partial, model, metrics, cases, stages, router }: Run): string {
+function headline({ verdict, partial, model, metrics, cases, stages, router, errored }: Run): string {
   const scope =
     cases.selected < cases.total
       ? `${cases.selected} of ${counted(cases.total, 'case')}`
@@ -56,6 +56,7 @@ function headline({ verdict, partial, model, metrics, cases, stages, router }: R
   const rates = RATE_NAMES.flatMap((name) =>
     metrics[name] && name !== 'arguments' ? `${name} ${percent(metrics[name].value)}` : [],
   );
+  if (errored > 0) rates.push(`${counted(errored, 'trial')} not run`);
   const noModel = stages.some(({ status }) => status === 'no model')
     ? 'no model is configured'
     : 'the model stage was left out';

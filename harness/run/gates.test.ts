@@ -38,7 +38,8 @@ describe('exit codes', () => {
 });
 
 test('errored trials stay out of the rates', async () => {
-  const { record } = await gate('PFEE');
+  const { record, stdout } = await gate('PFEE');
+  expect([record.errored, stdout.split('\n')[0]]).toEqual([2, expect.stringContaining('2 trials not run')]);
   expect(record.metrics.pass).toMatchObject({ value: 0.5, cases: 2 });
 });
 

@@ -20,6 +20,8 @@ export interface Run {
   startedAt: string;
   seconds: number;
   model?: { name: string; api: string; mode: Mode; repeat: number; servedBy: string[] };
+  /** Model trials that could not be held, and so are in no rate. */
+  errored: number;
   cases: { total: number; selected: number };
   stages: { name: Stage; status: 'ran' | 'left out' | 'no model' | 'nothing to run' }[];
   gates: Gate[];

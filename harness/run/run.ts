@@ -86,6 +86,7 @@ async function runStages(
     startedAt: started.toISOString(),
     seconds: (Date.now() - started.getTime()) / 1000,
     model: model && { name: model.name, api: model.api, mode, repeat, servedBy: sampled?.servedBy ?? [] },
+    errored: modelTrials.filter(({ status }) => status === 'error').length,
     cases: { total: allCases.length, selected: cases.length },
     stages,
     gates,
