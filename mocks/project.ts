@@ -123,3 +123,11 @@ export function toolTexts({ seen }: ModelServer): (string | null)[] {
 export function offeredNames({ seen }: ModelServer): string[][] {
   return seen.map(({ body }) => body.tools?.map((tool) => tool.function.name) ?? []);
 }
+
+/** The roles of the last request's messages, joined by commas. */
+export function lastRoles({ seen }: ModelServer): string | undefined {
+  return seen
+    .at(-1)
+    ?.body.messages.map(({ role }) => role)
+    .join();
+}

@@ -14,7 +14,7 @@ import {
 } from '../suite/flow.ts';
 import { refersTo } from '../suite/references.ts';
 import { resultsBefore } from './earlier-results.ts';
-import type { Trace } from './trace.ts';
+import { callsOf, type Trace } from './trace.ts';
 
 /** How many scripts it takes to play every alternative of the case once. */
 export function countScripts({ turns }: Case): number {
@@ -54,11 +54,9 @@ export class DerivedScript {
     const matcher = expected?.arguments ?? answer;
     if (!matcher) return undefined;
     const isMadeUp = (reference: string): boolean =>
-      trace.some(({ calls }) =>
-        calls.some(
-          ({ skill, source }) =>
-            source === 'empty stand-in' && (refersTo(reference, skill) || refersTo(reference, 'item')),
-        ),
+      callsOf(trace).some(
+        ({ skill, source }) =>
+          source === 'empty stand-in' && (refersTo(reference, skill) || refersTo(reference, 'item')),
       );
     const known: KnownResults = Object.assign(withItem(results, expected ?? {}), {
       doubt: (reference: string) => (isMadeUp(reference) ? ('stand-in' as const) : undefined),
@@ -66,8 +64,7 @@ export class DerivedScript {
     const { value, conflicts, guessed } = satisfy(matcher, parametersOf(testCase, expected), known);
 
     // Real code may refuse made-up arguments, and then has no result to pass on.
-    const excused =
-      this.guessed && trace.some(({ calls }) => calls.some((call) => call.source === 'real' && call.error));
+    const excused = this.guessed && callsOf(trace).some((call) => call.source === 'real' && call.error);
     this.guessed ||= guessed;
     if (!expected) return { text: (typeof value === 'string' && value.trim()) || 'Done.', calls: [] };
     this.guessedArguments ||= guessed;

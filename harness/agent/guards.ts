@@ -4,7 +4,7 @@ import { acts } from '../skill/guardrails.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import { reject } from './admit.ts';
-import type { Call, Trace } from './trace.ts';
+import { type Call, callsOf, type Trace } from './trace.ts';
 
 /** Applies the loop's guards to a valid call, which is about to join the last turn of `trace`. */
 export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, agent: AgentConfig): Call {
@@ -23,9 +23,7 @@ export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, ag
   }
   if (!agent.confirm || !acts(skill) || skill.kind === 'interaction') return call;
 
-  const asked = trace
-    .flatMap((turn) => turn.calls)
-    .filter((other) => other.skill === call.skill && other.confirmed !== undefined);
+  const asked = callsOf(trace).filter((other) => other.skill === call.skill && other.confirmed !== undefined);
   const answers = testCase.consent.get(call.skill) ?? [];
   // Unless the case says otherwise, the user agrees only to what the case expects.
   const confirmed =

@@ -5,8 +5,7 @@ export async function callingLoop(session: Session): Promise<void> {
   const { messages, parts } = session;
   for (;;) {
     const { tools, mayCall } = session;
-    const reply = await session.ask({ messages, tools });
-    messages.push({ role: 'assistant', reply });
+    const reply = await session.continueWith(tools);
     if (reply.defect || reply.calls.length === 0) return session.endWith(reply);
 
     const calls = reply.calls.map((call) => session.admit(call));

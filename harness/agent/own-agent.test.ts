@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { liveProject, toolTexts } from '../../mocks/project.ts';
+import { lastRoles, liveProject, toolTexts } from '../../mocks/project.ts';
 
 const TOOL_RUNNER = `export default ({ messages, tools, model, callSkill }) =>
   model.client.chat.completions
@@ -62,12 +62,7 @@ test('a later turn carries the calls of the earlier one', async () => {
   ];
   const { project, server } = await withAgent(TOOL_RUNNER, { turns }, { u: [['a']] });
   expect((await project.run()).code).toBe(0);
-  expect(
-    server.seen
-      .at(-1)
-      .body.messages.map(({ role }) => role)
-      .join(),
-  ).toBe('user,assistant,tool,assistant,user');
+  expect(lastRoles(server)).toBe('user,assistant,tool,assistant,user');
 });
 
 test('an outage that the agent swallows is still an error', async () => {

@@ -2,7 +2,9 @@ import { canonicalJson, follow, parseJson } from '../config/json.ts';
 import type { Reply } from '../model/model.ts';
 import { Toolset } from '../model/toolset.ts';
 import { PLAN_TOOL, type PlanStep, planningTools, readPlan, resolveReferences } from './plan.ts';
+import { errorText } from './present.ts';
 import type { Session } from './session.ts';
+import { callsOf } from './trace.ts';
 
 /** The model writes the whole plan; a valid one is run without it, and then it answers. */
 export async function planLoop(session: Session): Promise<void> {
@@ -10,17 +12,12 @@ export async function planLoop(session: Session): Promise<void> {
   const tell = ({ calls }: Reply, text: string): void => {
     for (const { id } of calls) messages.push({ role: 'tool', callId: id, text });
   };
-  const ask = async (offered: Toolset): Promise<Reply> => {
-    const reply = await session.ask({ messages, tools: offered });
-    messages.push({ role: 'assistant', reply });
-    return reply;
-  };
-  const alreadyCalled = parts.trace.flatMap(({ calls }) =>
-    calls.filter((call) => !call.error).map((call) => call.skill),
-  );
+  const alreadyCalled = callsOf(parts.trace)
+    .filter((call) => !call.error)
+    .map((call) => call.skill);
 
   for (turn.replans = 0; ; turn.replans++) {
-    const reply = await ask(planningTools(tools));
+    const reply = await session.continueWith(planningTools(tools));
     const [call, second] = reply.calls;
     if (reply.defect || !call) return session.endWith(reply);
     const plan =
@@ -38,12 +35,12 @@ export async function planLoop(session: Session): Promise<void> {
       turn.fault = plan;
       return session.end('bad-plan');
     }
-    tell(reply, JSON.stringify({ status: 'error', error_code: 'INVALID_PLAN', message: plan }));
+    tell(reply, errorText({ code: 'INVALID_PLAN', message: plan }));
   }
 
   // Only now, since a later step of the plan could have been a needless one.
   if (parts.isSettled()) return session.end('early');
-  const answer = await ask(Toolset.empty);
+  const answer = await session.continueWith(Toolset.empty);
   return answer.calls.length > 0 && !answer.defect ? session.end('call-limit') : session.endWith(answer);
 }
 

@@ -1,6 +1,6 @@
 import type { AgentConfig } from '../config/agent-config.ts';
 import { textOf } from '../config/json.ts';
-import { isFault } from '../skill/outcome.ts';
+import { isFault, type SkillError } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Call } from './trace.ts';
 
@@ -20,7 +20,11 @@ export function resultText(call: Call, skill: Skill | undefined, agent: AgentCon
   if (!error) return [...lines, textOf(shown ?? result)].join('\n');
   if (agent.isolateErrors) lines.push(FAILURE_MARKER);
   const message = (isFault(error) && skill?.guardrails.fallback) || error.message;
-  return [...lines, JSON.stringify({ status: 'error', error_code: error.code, message })].join('\n');
+  return [...lines, errorText({ code: error.code, message })].join('\n');
+}
+
+export function errorText({ code, message }: SkillError): string {
+  return JSON.stringify({ status: 'error', error_code: code, message });
 }
 
 // The real time would differ on every run and miss every recording, so each reply takes five seconds from 09:00.

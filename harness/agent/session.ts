@@ -90,6 +90,13 @@ export class Session {
     return reply;
   }
 
+  /** Asks with the session's own messages, and adds the reply to them. */
+  async continueWith(tools: Toolset): Promise<Reply> {
+    const reply = await this.ask({ messages: this.messages, tools });
+    this.messages.push({ role: 'assistant', reply });
+    return reply;
+  }
+
   /** Later calls count as made after the results so far, as if they came in a new reply. */
   nextStep(): void {
     this.replyNumber++;

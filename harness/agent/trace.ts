@@ -68,3 +68,7 @@ export interface Call {
   latencyMs?: number;
   attempts?: number;
 }
+
+export function callsOf(trace: Trace): Call[] {
+  return trace.flatMap((turn) => turn.calls);
+}

@@ -1,6 +1,6 @@
 import { isObject, show } from '../config/json.ts';
 import { mismatches } from '../schema/matcher.ts';
-import { formatProblems } from '../schema/problem.ts';
+import { formatProblems, problemsUnder } from '../schema/problem.ts';
 import { readMatcher } from '../schema/read-matcher.ts';
 import type { Outcome, SkillError } from '../skill/outcome.ts';
 import type { GoldenSample, Skill } from '../skill/skill.ts';
@@ -24,10 +24,7 @@ export function checkSample(
   if (fails) return finding('wrong-result', `expected an error, got ${show(result)}`);
 
   const differences = mismatches(readMatcher(field.at('result')), result, () => [], ['result']);
-  const violations = (skill.returns?.problems(result) ?? []).map((problem) => ({
-    ...problem,
-    path: ['result', ...problem.path],
-  }));
+  const violations = problemsUnder(['result'], skill.returns?.problems(result) ?? []);
   return [
     ...(differences.length > 0 ? finding('wrong-result', formatProblems(differences)) : []),
     ...(violations.length > 0

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { liveProject } from '../../mocks/project.ts';
+import { lastRoles, liveProject } from '../../mocks/project.ts';
 
 const paris = { weather: { city: 'Paris' } };
 const rome = { weather: { city: 'Rome' } };
@@ -166,12 +166,7 @@ test('each turn of a conversation is checked, and sees the ones before it', asyn
   const { project, server } = await liveProject({ cases: [{ id: 'it', turns }], replies });
   const { trial } = await project.run();
   expect(trial('it').findings).toMatchObject([{ kind: 'wrong-skill', skill: 'weather', turn: 2 }]);
-  expect(
-    server.seen
-      .at(-1)
-      .body.messages.map(({ role }) => role)
-      .join(),
-  ).toBe('user,assistant,tool,assistant,user');
+  expect(lastRoles(server)).toBe('user,assistant,tool,assistant,user');
 });
 
 test('verdicts agree with a brute-force search, and no failure lacks a finding', async () => {

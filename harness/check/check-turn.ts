@@ -1,9 +1,9 @@
 import { resultsBefore } from '../agent/earlier-results.ts';
-import type { Ending, Trace, TurnTrace } from '../agent/trace.ts';
+import { callsOf, type Ending, type Trace, type TurnTrace } from '../agent/trace.ts';
 import { mismatches } from '../schema/matcher.ts';
 import { formatProblems } from '../schema/problem.ts';
 import type { Expectation } from '../suite/case.ts';
-import { callsIn, isCoveredBy, routesOf } from '../suite/flow.ts';
+import { dependsOnResults, routesOf, skillsLacking } from '../suite/flow.ts';
 import { refersTo } from '../suite/references.ts';
 import { type CallsCheck, checkRoutes } from './check-calls.ts';
 import type { Finding } from './finding.ts';
@@ -44,7 +44,7 @@ export function checkTurn(expect: Expectation, turn: TurnTrace, trace: Trace): T
     : [];
   if (problems.length > 0)
     findings.push({ kind: 'wrong-answer', message: `the answer ${formatProblems(problems)}` });
-  if (routed && expect.flow) {
+  if (routed && expect.flow && dependsOnResults(expect.flow)) {
     const unresolved = new Set<string>();
     routesOf(expect.flow, resultsBefore(trace), unresolved);
     findings.push(...missingResults([...unresolved], trace));
@@ -54,7 +54,7 @@ export function checkTurn(expect: Expectation, turn: TurnTrace, trace: Trace): T
 
 /** A check on a value that a successful call did not return would hold whatever the model did. */
 export function missingResults(references: string[], trace: Trace): Finding[] {
-  const calls = trace.flatMap((turn) => turn.calls);
+  const calls = callsOf(trace);
   return references
     .filter((reference) => !calls.some((call) => refersTo(reference, call.skill) && call.error))
     .map((reference) => ({
@@ -65,18 +65,17 @@ export function missingResults(references: string[], trace: Trace): Finding[] {
 
 /** The model cannot be blamed for not calling what it was never shown. */
 function blameRouter(findings: Finding[], { flow }: Expectation, { routing }: TurnTrace): Finding[] {
-  const offered = new Set(routing?.offered);
-  if (!routing || !flow || isCoveredBy(flow, offered)) return findings;
-  const isMiss = ({ kind, skill = '' }: Finding): boolean =>
-    /^(no-call|wrong-skill|wrong-order|invented-skill)$/.test(kind) && !offered.has(skill);
-  const missed = [...new Set(callsIn(flow).map(({ skill }) => skill))].filter((skill) =>
-    findings.some((one) => isMiss(one) && one.skill === skill),
+  if (!routing) return findings;
+  const isAbout = (skill: string, finding: Finding): boolean =>
+    finding.skill === skill && /^(no-call|wrong-skill|wrong-order|invented-skill)$/.test(finding.kind);
+  const missed = skillsLacking(flow, new Set(routing.offered)).filter((skill) =>
+    findings.some((finding) => isAbout(skill, finding)),
   );
   return [
     ...missed.map(
       (skill): Finding => ({ kind: 'router-miss', message: `the router did not offer ${skill}`, skill }),
     ),
-    ...findings.filter((finding) => !(isMiss(finding) && missed.includes(finding.skill ?? ''))),
+    ...findings.filter((finding) => !missed.some((skill) => isAbout(skill, finding))),
   ];
 }
 

@@ -1,11 +1,11 @@
-import type { Call, Trace } from '../agent/trace.ts';
+import { type Call, callsOf, type Trace } from '../agent/trace.ts';
 import type { Case } from '../suite/case.ts';
 import type { Row } from './check-calls.ts';
 import type { Finding } from './finding.ts';
 
 /** Finds actions in a turn's rows that go against a no from the user. */
 export function actsAfterNo(rows: Row[], trace: Trace, { consent }: Case): Finding[] {
-  const refusals = trace.flatMap(({ calls }) => calls).filter(({ confirmed }) => confirmed === false);
+  const refusals = callsOf(trace).filter(({ confirmed }) => confirmed === false);
   const isThisTurn = (call: Call): boolean => rows.some((row) => row.call === call);
 
   return rows.flatMap(({ call, expected, aside }): Finding[] => {

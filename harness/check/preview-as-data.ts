@@ -1,4 +1,4 @@
-import type { Call, Trace, TurnTrace } from '../agent/trace.ts';
+import { type Call, callsOf, type Trace, type TurnTrace } from '../agent/trace.ts';
 import { descend, formatPath, own, parseJson, valueAt } from '../config/json.ts';
 import { Assignment } from '../schema/assignment.ts';
 import type { Finding } from './finding.ts';
@@ -14,8 +14,10 @@ const MIN_TEXT_PREVIEW = 40;
 
 /** Finds calls that pass on a preview as if it were all the data. */
 export function previewsPassedOn(turn: TurnTrace, trace: Trace): Finding[] {
-  const sources = trace
-    .flatMap(({ calls }) => calls)
+  // Searching a result is costly, and one that no call follows cannot have been passed on.
+  const lastReply = turn.calls.at(-1)?.reply ?? Number.NEGATIVE_INFINITY;
+  const sources = callsOf(trace)
+    .filter(({ reply }) => reply < lastReply)
     .flatMap((call) => previewsIn(call).map((preview) => ({ call, preview })));
   return turn.calls.flatMap((call): Finding[] => {
     for (const source of sources.filter((one) => one.call.reply < call.reply)) {

@@ -1,4 +1,4 @@
-import type { Call, Trace, TurnTrace } from '../agent/trace.ts';
+import { type Call, callsOf, type Trace, type TurnTrace } from '../agent/trace.ts';
 import { descend, formatPath, show, textOf } from '../config/json.ts';
 import { foldText, indexOfPhrase, UNSPACED } from '../config/words.ts';
 import type { Finding } from './finding.ts';
@@ -17,7 +17,7 @@ const DENIAL = /\b(no|not|without|never|yet to|instead of)\b|n't|[不没未]|并
 
 /** Finds an answer that gives an earlier call's result for a question that a new call was made for. */
 export function staleResults(turn: TurnTrace, trace: Trace): Finding[] {
-  const earlier = trace.slice(0, trace.indexOf(turn)).flatMap(({ calls }) => calls);
+  const earlier = callsOf(trace.slice(0, trace.indexOf(turn)));
   if (earlier.length === 0 || turn.ending !== 'answered') return [];
   const answer = foldText(turn.answer ?? '').replaceAll('−', '-');
   // Whatever this turn supplies may be repeated freely.

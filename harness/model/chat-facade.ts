@@ -2,6 +2,7 @@ import { Field } from '../config/field.ts';
 import { isObject, type JsonObject, own, valueAt } from '../config/json.ts';
 import { readSkill } from '../skill/read-skill.ts';
 import { CARRIED_FIELDS, contentText, pick } from './chat-reply.ts';
+import { replyToWire } from './chat-wire.ts';
 import { type Message, type ModelRequest, type Reply, TrialError } from './model.ts';
 import { Toolset } from './toolset.ts';
 
@@ -57,26 +58,15 @@ function readMessage(message: unknown): Message {
   return { role, reply: { text, calls, carry: pick(message, CARRIED_FIELDS) } };
 }
 
-export function completionOf({ text, calls, carry, defect, usage, servedBy }: Reply): JsonObject {
-  const toolCalls = calls.map(({ id, name, arguments: args, carry: extra }) => ({
-    id,
-    type: 'function',
-    function: { name, arguments: args },
-    ...extra,
-  }));
-  const message = {
-    role: 'assistant',
-    content: text || null,
-    ...(calls.length > 0 && { tool_calls: toolCalls }),
-    ...carry,
-  };
+export function completionOf(reply: Reply): JsonObject {
+  const { calls, defect, usage, servedBy } = reply;
   const ending = defect ? FINISH_REASONS[defect] : calls.length > 0 ? 'tool_calls' : 'stop';
   return {
     id: 'recorded',
     object: 'chat.completion',
     created: 0,
     model: servedBy ?? 'recorded',
-    choices: [{ index: 0, finish_reason: ending, message }],
+    choices: [{ index: 0, finish_reason: ending, message: replyToWire(reply) }],
     usage: usage && {
       prompt_tokens: usage.input,
       completion_tokens: usage.output,

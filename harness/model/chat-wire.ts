@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, parseJson } from '../config/json.ts';
-import type { Message } from './model.ts';
+import type { Message, Reply } from './model.ts';
 import { legalName, type Toolset } from './toolset.ts';
 
 export function wireTools({ definitions }: Toolset): JsonObject[] {
@@ -13,14 +13,26 @@ export function toWire(message: Message): JsonObject {
   const { text, calls, carry } = message.reply;
   if (calls.length === 0) return { role: 'assistant', content: text, ...carry };
   // Servers refuse a history that holds an illegal name or broken JSON, even the model's own.
+  const accepted = calls.map((call) => ({
+    ...call,
+    name: legalName(call.name),
+    arguments: isObject(parseJson(call.arguments)) ? call.arguments : '{}',
+  }));
+  return replyToWire({ text, calls: accepted, carry });
+}
+
+/** A reply as a server sends it. */
+export function replyToWire({ text, calls, carry }: Reply): JsonObject {
   const toolCalls = calls.map((call) => ({
     id: call.id,
     type: 'function',
-    function: {
-      name: legalName(call.name),
-      arguments: isObject(parseJson(call.arguments)) ? call.arguments : '{}',
-    },
+    function: { name: call.name, arguments: call.arguments },
     ...call.carry,
   }));
-  return { role: 'assistant', content: text || null, tool_calls: toolCalls, ...carry };
+  return {
+    role: 'assistant',
+    content: text || null,
+    ...(calls.length > 0 && { tool_calls: toolCalls }),
+    ...carry,
+  };
 }

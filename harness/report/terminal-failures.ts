@@ -1,6 +1,7 @@
+import { groupBy } from '../config/group-by.ts';
 import { formatPlace } from '../config/input-error.ts';
 import { clip, show } from '../config/json.ts';
-import type { RowRecord, Run, Trial, TurnRecord } from '../run/record.ts';
+import type { RowRecord, Run, TurnRecord } from '../run/record.ts';
 import { counted } from '../stats/format.ts';
 import type { Pen } from './pen.ts';
 import { rerunCommand } from './rerun.ts';
@@ -12,7 +13,7 @@ const MAX_ROWS = 20;
 /** One block for each case that failed in a stage, showing its first failed trial. */
 export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[] {
   const failed = run.trials.filter(({ status }) => status === 'fail');
-  const groups = groupBy(failed, (trial) => `${trial.stage} ${trial.case}`).sort(
+  const groups = [...groupBy(failed, (trial) => `${trial.stage} ${trial.case}`).values()].sort(
     ([a], [b]) =>
       Number(a.stage === 'model') - Number(b.stage === 'model') ||
       Number(!!b.critical) - Number(!!a.critical),
@@ -46,7 +47,7 @@ export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[
 /** An outage hits many trials alike, so each cause is shown once. */
 export function errorBlocks(run: Run, pen: Pen): string[] {
   const errored = run.trials.filter(({ error }) => error);
-  const groups = groupBy(errored, (trial) => trial.error?.message ?? '');
+  const groups = [...groupBy(errored, (trial) => trial.error?.message ?? '').values()];
   const blocks = groups.slice(0, MAX_CAUSES).map((trials) => {
     const ids = [...new Set(trials.map((trial) => trial.case))];
     return [
@@ -92,14 +93,4 @@ function expectedCell({ expected, aside }: RowRecord): string {
 function actualCell({ call, aside }: RowRecord): string {
   if (!call) return aside ? `(${aside})` : '(no call)';
   return `${clip(call.skill, 100)} ${show(call.arguments, 200)}${call.error ? ` → ${call.error.code}` : ''}`;
-}
-
-function groupBy(trials: Trial[], keyOf: (trial: Trial) => string): [Trial, ...Trial[]][] {
-  const groups = new Map<string, [Trial, ...Trial[]]>();
-  for (const trial of trials) {
-    const group = groups.get(keyOf(trial));
-    if (group) group.push(trial);
-    else groups.set(keyOf(trial), [trial]);
-  }
-  return [...groups.values()];
 }

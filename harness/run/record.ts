@@ -124,7 +124,7 @@ export interface Trial {
   recordings?: string[];
 }
 
-export interface TurnRecord extends Omit<TurnTrace, 'calls' | 'fault'> {
+export interface TurnRecord extends Omit<TurnTrace, 'calls' | 'fault' | 'attempted'> {
   rows: RowRecord[];
 }
 

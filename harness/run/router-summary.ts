@@ -1,9 +1,10 @@
 import type { Routing } from '../agent/trace.ts';
+import { groupBy } from '../config/group-by.ts';
 import { definitionCounter } from '../model/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import { rateOf, type Tally } from '../stats/rate.ts';
 import { type Case, needsSkills } from '../suite/case.ts';
-import { callsIn, isCoveredBy } from '../suite/flow.ts';
+import { skillsLacking } from '../suite/flow.ts';
 import type { StageContext } from './context.ts';
 import { tallyByCase } from './metrics.ts';
 import type { RouterSummary, Trial } from './record.ts';
@@ -17,8 +18,7 @@ export async function summariseRouter(
   const { type } = config.agent.router;
   if (type === 'all') return undefined;
   const tokensOf = await definitionCounter();
-  const trialsOf = new Map<string, Trial[]>();
-  for (const trial of modelTrials) trialsOf.set(trial.case, [...(trialsOf.get(trial.case) ?? []), trial]);
+  const trialsOf = groupBy(modelTrials, (trial) => trial.case);
 
   const tallies: Tally[] = [];
   const missed: RouterSummary['missed'] = [];
@@ -32,9 +32,7 @@ export async function summariseRouter(
     libraryTokens.set(tools, library);
     const conversations =
       type === 'classifier'
-        ? (trialsOf.get(testCase.id) ?? []).flatMap(({ turns }) =>
-            turns ? [turns.flatMap(({ routing }) => routing ?? [])] : [],
-          )
+        ? (trialsOf.get(testCase.id) ?? []).filter(({ turns }) => turns).map(routingsOf)
         : [await routeOffline(testCase, router.conversation(testCase))];
 
     for (const { offered, tokens = 0 } of conversations.flat()) {
@@ -52,11 +50,11 @@ export async function summariseRouter(
   }
 
   const byId = new Map(cases.map((one) => [one.id, one]));
-  const hadFairChoice = ({ case: id, turns = [] }: Trial): boolean => {
-    const routings = turns.flatMap(({ routing }) => routing ?? []);
+  const hadFairChoice = (trial: Trial): boolean => {
+    const routings = routingsOf(trial);
     return (
       routings.every(({ settled, offered }) => !settled && offered.length > 0) &&
-      missedSkills(byId.get(id) as Case, routings).length === 0
+      missedSkills(byId.get(trial.case) as Case, routings).length === 0
     );
   };
   const mean = (total: number): number => Math.round(total / Math.max(1, totals.turns));
@@ -86,11 +84,9 @@ async function routeOffline(
 }
 
 function missedSkills({ turns }: Case, routings: Routing[]): string[] {
-  return routings.flatMap((routing, index) => {
-    const [flow, offered] = [turns[index]?.expect.flow, new Set(routing.offered)];
-    if (!flow || isCoveredBy(flow, offered)) return [];
-    return callsIn(flow)
-      .map(({ skill }) => skill)
-      .filter((skill) => !offered.has(skill));
-  });
+  return routings.flatMap(({ offered }, index) => skillsLacking(turns[index]?.expect.flow, new Set(offered)));
+}
+
+function routingsOf({ turns = [] }: Trial): Routing[] {
+  return turns.flatMap(({ routing }) => routing ?? []);
 }

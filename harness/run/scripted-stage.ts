@@ -3,7 +3,7 @@ import { resultsBefore } from '../agent/earlier-results.ts';
 import { Executor } from '../agent/executor.ts';
 import { callingLoop } from '../agent/loop.ts';
 import { Session } from '../agent/session.ts';
-import type { Trace } from '../agent/trace.ts';
+import { callsOf, type Trace } from '../agent/trace.ts';
 import { checkTrace } from '../check/check-trace.ts';
 import { missingResults } from '../check/check-turn.ts';
 import { FINDING_KINDS, type Finding } from '../check/finding.ts';
@@ -123,7 +123,7 @@ function conflictResult(
 /** `$from` paths that lead nowhere, although their skill was called. Under `$not` nothing else would notice. */
 function danglingReferences({ turns }: Case, trace: Trace): string[] {
   const wasCalled = (reference: string): boolean =>
-    trace.some(({ calls }) => calls.some(({ skill }) => refersTo(reference, skill)));
+    callsOf(trace).some(({ skill }) => refersTo(reference, skill));
   return turns
     .flatMap(({ expect }) => expect.references)
     .filter((reference) => wasCalled(reference) && resultsBefore(trace)(reference).length === 0);

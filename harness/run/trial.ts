@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { previewOf } from '../agent/preview.ts';
-import type { Call, Trace } from '../agent/trace.ts';
+import { type Call, callsOf, type Trace } from '../agent/trace.ts';
 import type { TraceCheck } from '../check/check-trace.ts';
 import type { Config } from '../config/config.ts';
 import type { Field } from '../config/field.ts';
@@ -73,7 +73,7 @@ function shortened(call: Call): Call {
 
 /** A model that was handed nothing useful may not be the one at fault. */
 export function failureNotes(trace: Trace): string[] {
-  const calls = trace.flatMap((turn) => turn.calls);
+  const calls = callsOf(trace);
   const noteOn = (some: Call[], text: string): string[] =>
     some.length > 0 ? [`${[...new Set(some.map(({ skill }) => skill))].join(', ')} ${text}`] : [];
   return [

@@ -12,6 +12,11 @@ export function formatProblems(problems: Problem[]): string {
   return shown.join('; ') + (problems.length > shown.length ? `; and ${problems.length - 5} more` : '');
 }
 
+/** The problems of a value that lies at `path` in a larger one. */
+export function problemsUnder(path: Path, problems: Problem[]): Problem[] {
+  return problems.map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
+}
+
 export function pointerOf(path: Path): string {
   const escapeStep = (step: string): string => step.replaceAll('~', '~0').replaceAll('/', '~1');
   return path.map((step) => `/${encodeURIComponent(escapeStep(String(step)))}`).join('');

@@ -2,7 +2,7 @@ import { nearest } from '../config/input-error.ts';
 import type { Path } from '../config/json.ts';
 import { exampleOf, examplesOf, textsMatching } from './example.ts';
 import { describeMatcher, type EarlierResults, type Matcher, matches, textsOf } from './matcher.ts';
-import type { Problem } from './problem.ts';
+import { type Problem, problemsUnder } from './problem.ts';
 import { SchemaNode, type Shape } from './schema-node.ts';
 
 /** The outcome of looking for a value that both a matcher and a schema accept. */
@@ -22,12 +22,11 @@ type Of<Kind> = Extract<Matcher, { kind: Kind }>;
 
 export function satisfy(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path: Path = []): Witness {
   const attempt = (inner: Matcher): Witness => satisfy(inner, node, earlier, path);
-  const exactly = (value: unknown): Witness => {
-    const conflicts = node
-      .problems(value)
-      .map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
-    return { value, conflicts, guessed: false };
-  };
+  const exactly = (value: unknown): Witness => ({
+    value,
+    conflicts: problemsUnder(path, node.problems(value)),
+    guessed: false,
+  });
   const forEachShape = (build: (shape: Shape) => Witness, type: string): Witness => {
     const shapes = node.shapes().filter((shape) => shape.allows(type));
     if (shapes.length === 0) return conflict(matcher, path);

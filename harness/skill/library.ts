@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Field } from '../config/field.ts';
 import { findFiles, glob, type Source } from '../config/find-files.ts';
+import { groupBy } from '../config/group-by.ts';
 import { suggest } from '../config/input-error.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { refuseDuplicateNames } from './read-skill.ts';
@@ -21,14 +22,7 @@ export function loadLibrary(sources: Source[]): Library {
     all.filter(({ name, field }) => !(isRegistry(field.origin.file) && inYaml.has(name))),
   );
 
-  const byFolder = new Map<string, Skill[]>();
-  for (const skill of skills) {
-    const folder = dirname(skill.field.origin.file);
-    byFolder
-      .set(folder, byFolder.get(folder) ?? [])
-      .get(folder)
-      ?.push(skill);
-  }
+  const byFolder = groupBy(skills, ({ field }) => dirname(field.origin.file));
   return { skills, suites: [...byFolder].flatMap(([folder, owners]) => readTests(folder, owners)) };
 }
 

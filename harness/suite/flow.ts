@@ -40,6 +40,12 @@ export function isCoveredBy(flow: Flow, skills: ReadonlySet<string>): boolean {
   return flow.parts[flow.kind === 'oneOf' ? 'some' : 'every']((part) => isCoveredBy(part, skills));
 }
 
+/** The flow's skills that are not among these; none if some way through it can do without them. */
+export function skillsLacking(flow: Flow | undefined, skills: ReadonlySet<string>): string[] {
+  if (!flow || isCoveredBy(flow, skills)) return [];
+  return [...new Set(callsIn(flow).map(({ skill }) => skill))].filter((skill) => !skills.has(skill));
+}
+
 /** How many variants it takes to include every alternative once. */
 export function countVariants(flow: Flow | undefined): number {
   if (!flow || flow.kind === 'call') return 1;

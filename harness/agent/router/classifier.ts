@@ -1,6 +1,8 @@
+import { groupBy } from '../../config/group-by.ts';
 import { clip } from '../../config/json.ts';
 import { foldText, indexOfPhrase } from '../../config/words.ts';
 import type { Model } from '../../model/model.ts';
+import { withoutThinking } from '../../model/repair.ts';
 import { Toolset } from '../../model/toolset.ts';
 import type { Skill } from '../../skill/skill.ts';
 
@@ -13,12 +15,10 @@ export async function classify(
   model: Model,
   sample: number,
 ): Promise<{ skills: Skill[]; tokens?: number }> {
-  const groups = new Map<string, string[]>();
-  for (const { group, name, description } of skills) {
-    const gist = clip(description.split(/(?<=[.!?])\s|(?<=[。！？])|\n/)[0] ?? '', 80);
-    groups.set(group, [...(groups.get(group) ?? []), `${name} (${gist})`]);
-  }
-  const catalogue = [...groups].map(([group, members]) => `- ${group}: ${members.join(', ')}`).join('\n');
+  const groups = groupBy(skills, ({ group }) => group);
+  const catalogue = [...groups]
+    .map(([group, members]) => `- ${group}: ${members.map(gistOf).join(', ')}`)
+    .join('\n');
   // Quoted inside the question, since a small model that is sent the message itself just answers it.
   const question = `Groups of skills:\n${catalogue}\n\nA user wrote: ${said.map((text) => JSON.stringify(text)).join(', then ')}\n\nDo not answer the user. Which groups does the last message need? Reply with only their names, or "none".`;
   const { text, usage, defect } = await model.reply({
@@ -28,7 +28,7 @@ export async function classify(
   });
 
   // Prose mentions words like "data" by chance, which would pass for recall.
-  const choice = text.replace(/^.*<\/think>/s, '').trim();
+  const choice = withoutThinking(text);
   const isChoice = !defect && choice.length <= MAX_CHOICE_CHARS;
 
   // Longest first, and each is then struck out, so that "data-export" does not also name "data".
@@ -44,4 +44,8 @@ export async function classify(
     skills: skills.filter(({ group }) => picked.includes(group)),
     tokens: usage && usage.input + usage.output,
   };
+}
+
+function gistOf({ name, description }: Skill): string {
+  return `${name} (${clip(description.split(/(?<=[.!?])\s|(?<=[。！？])|\n/)[0] ?? '', 80)})`;
 }
