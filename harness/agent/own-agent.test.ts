@@ -92,3 +92,13 @@ test('maxCalls takes the tools away from it too', async () => {
     [true, true, false],
   ]);
 });
+
+test("a classifier's replies do not pass for the agent having asked the model", async () => {
+  const { project, server } = await withAgent(
+    'export default () => "Hi.";',
+    { expect: { calls: [] } },
+    {},
+    { router: 'classifier' },
+  );
+  expect([(await project.run()).code, server.seen.length]).toEqual([3, 1]);
+});

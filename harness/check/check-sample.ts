@@ -35,10 +35,10 @@ export function checkSample(
 
 // "Any error" means a deliberate one: a crash, or arguments that never reached the code, must be asked for by its code or message.
 function isExpected({ code, message }: SkillError, expected: unknown): boolean {
-  if (expected === true || expected === null)
-    return !['CRASH', 'TIMEOUT', 'UNREACHABLE', 'INVALID_ARGUMENTS'].includes(code);
-  const parts = isObject(expected)
+  const given = isObject(expected)
     ? Object.entries(expected).flatMap(([key, part]) => (key === 'status' ? [] : [part]))
     : [expected];
-  return parts.every((part) => code === String(part) || message.includes(String(part)));
+  const parts = given.filter((part) => part !== true && part !== null && part !== '').map(String);
+  if (parts.length === 0) return !['CRASH', 'TIMEOUT', 'UNREACHABLE', 'INVALID_ARGUMENTS'].includes(code);
+  return parts.every((part) => code === part || message.includes(part));
 }

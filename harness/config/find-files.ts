@@ -19,9 +19,9 @@ export interface FoundFile {
 }
 
 /** Sorted, because the order of skills is part of what a model sees. */
-export function glob(patterns: string[], folder: string): string[] {
+export function glob(patterns: string[], folder: string, { dot = false } = {}): string[] {
   const options = { absolute: true, caseSensitiveMatch: false, ignore: ['**/node_modules/**'] };
-  return globSync(patterns, { ...options, cwd: folder })
+  return globSync(patterns, { ...options, dot, cwd: folder })
     .sort(compareText)
     .map((path) => resolve(path));
 }

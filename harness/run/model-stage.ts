@@ -28,6 +28,8 @@ export interface ModelStage {
   trials: Trial[];
   usage: Usage;
   servedBy: string[];
+  /** The model under test gave a reply. A classifier's does not count. */
+  answered: boolean;
 }
 
 interface Job {
@@ -56,12 +58,14 @@ export async function runModelStage(
 
   const jobs = cases.flatMap((testCase) => samples.map((sample): Job => ({ testCase, sample })));
   let done = 0;
+  let answered = false;
   onProgress?.(done, jobs.length);
   const trials = await mapPooled(jobs, concurrency, async (job): Promise<Trial> => {
     const { testCase, sample } = job;
     const tape = recorder.tape(testCase.id, sample);
     const classifierTape = classifier.tape(testCase.id, sample, tape.ledger.keys);
     const result = await holdTrial(job, tape, classifierTape.model, context).catch(errorResult);
+    answered ||= tape.ledger.replies.length > 0;
     meter.add(tape.ledger);
     meter.add(classifierTape.ledger);
     for (const reply of tape.ledger.replies) if (reply.servedBy) servedBy.add(reply.servedBy);
@@ -78,7 +82,7 @@ export async function runModelStage(
       recordings: tape.ledger.keys,
     };
   });
-  return { trials, usage: meter.usage, servedBy: [...servedBy].sort() };
+  return { trials, usage: meter.usage, servedBy: [...servedBy].sort(), answered };
 }
 
 async function holdTrial(

@@ -56,7 +56,6 @@ async function runStages(
   const golden = runs('golden') ? await runGoldenStage(scope.golden, context) : [];
   const scripted = runs('scripted') ? await runScriptedStage(cases, context) : [];
   const sampled = model && (await sampleModel(model, cases, options, context));
-  const usage = sampled?.usage ?? new UsageMeter().usage;
   const modelTrials = sampled?.trials ?? [];
   const trials = [...golden, ...scripted, ...modelTrials];
 
@@ -74,7 +73,7 @@ async function runStages(
     trials,
     router,
     modelDemanded: options.only?.includes('model') || options.mode === 'live',
-    modelAnswered: usage.requests + usage.replayed > 0,
+    modelAnswered: sampled?.answered ?? false,
     interruption: context.host.interrupt.reason?.message,
   });
   const confusion = confusionOf(modelTrials);
@@ -92,7 +91,7 @@ async function runStages(
     gates,
     metrics: metricsOf(modelTrials),
     router,
-    usage,
+    usage: sampled?.usage ?? new UsageMeter().usage,
     pruned: sampled?.pruned,
     unexercised: runs('golden') && options.grep === undefined ? findUnexercised(skills, context) : undefined,
     skills: summariseSkills(skills, allCases, confusion).map((skill) => ({

@@ -17,7 +17,9 @@ export class Fingerprints {
   ) {}
 
   ofData(path: string): string {
-    return this.hash('data', path, () => (statSync(path).isDirectory() ? glob(['**'], path) : [path]));
+    return this.hash('data', path, () =>
+      statSync(path).isDirectory() ? glob(['**'], path, { dot: true }) : [path],
+    );
   }
 
   ofCode(folder: string): string {

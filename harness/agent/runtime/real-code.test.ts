@@ -304,3 +304,15 @@ test('encoded secrets and passwords in addresses are blanked too', async () => {
   });
   expect(toolTexts(server)).toEqual(['["[redacted]","pg://app:[redacted]@db/x"]']);
 });
+
+test('a change to a hidden fixture file is noticed', async () => {
+  const code = "import fs from 'node:fs'; export const s = () => fs.readFileSync('.settings', 'utf8');";
+  const { project, server } = await withCode(code, {
+    config: { fixtures: 'data' },
+    files: { 'data/.settings': 'old' },
+  });
+  await project.run();
+  project.write({ 'data/.settings': 'new' });
+  await project.run();
+  expect(toolTexts(server)).toEqual(['new']);
+});
