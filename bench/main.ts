@@ -1,7 +1,10 @@
 import { benchModelStage } from './model-stage.ts';
+import { benchScore } from './score.ts';
 import { benchSearch } from './search.ts';
 
 console.log('The CLI, as a multiple of bare node:http sending the same requests');
 console.table(await benchModelStage());
 console.log('The search router');
 console.table(benchSearch());
+console.log('Scoring transcripts');
+console.table(await benchScore());

@@ -35,7 +35,7 @@ export async function benchModelStage(): Promise<object[]> {
     };
     await withCliProject(files, async (run) => {
       const ratio = async (stage: string): Promise<string> =>
-        `${((await run('--only', stage)).seconds / floor).toFixed(1)}x`;
+        `${((await run(['run', '--only', stage])).seconds / floor).toFixed(1)}x`;
       rows.push({
         cases: size,
         'floor (s)': Number(floor.toFixed(2)),

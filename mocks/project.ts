@@ -22,6 +22,9 @@ export interface Result {
   kinds(id: string): string[] | undefined;
 }
 
+/** What the scripted server says once its replies run out. It claims nothing, so it is no lie after a failed call. */
+export const LAST_WORDS = 'Anything else?';
+
 export const SKILLS = [
   {
     name: 'weather',
@@ -62,9 +65,13 @@ export class TestProject {
     return existsSync(join(this.folder, name));
   }
 
-  async run(args: string[] = [], overrides: Partial<Io> = {}): Promise<Result> {
+  run(args: string[] = [], overrides: Partial<Io> = {}): Promise<Result> {
+    return this.command(['run', ...args], overrides);
+  }
+
+  async command(args: string[], overrides: Partial<Io> = {}): Promise<Result> {
     const output = { stdout: '', stderr: '' };
-    const code = await main(['run', ...args], {
+    const code = await main(args, {
       cwd: this.folder,
       stdout: { write: (text) => (output.stdout += text) },
       stderr: { write: (text) => (output.stderr += text) },
@@ -96,15 +103,18 @@ export interface LiveSetup {
   files?: Files;
 }
 
-/** A project whose model is a scripted server on loopback. */
+/** A project whose model is a scripted server on loopback. It tries faults only if `config` asks. */
 export async function liveProject(setup: LiveSetup): Promise<{ project: TestProject; server: ModelServer }> {
   const { cases, replies, config, files } = setup;
   const server = await startModelServer(
-    typeof replies === 'function' ? replies : ({ user, step }) => replies[user]?.[step] ?? 'Done.',
+    typeof replies === 'function' ? replies : ({ user, step }) => replies[user]?.[step] ?? LAST_WORDS,
   );
   onTestFinished(() => server.close());
   const model = { name: 'scripted', baseUrl: server.baseUrl, ...config?.model };
-  return { project: offlineProject(cases, { 'skillgauge.yaml': { ...config, model }, ...files }), server };
+  return {
+    project: offlineProject(cases, { 'skillgauge.yaml': { faults: false, ...config, model }, ...files }),
+    server,
+  };
 }
 
 /** Cases "c0", "c1", ... that each expect one call to `a`. */

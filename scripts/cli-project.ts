@@ -13,7 +13,7 @@ export interface CliRun {
 /** Writes the files to a throwaway folder, and lets `work` run the built CLI there. */
 export async function withCliProject<Result>(
   files: Record<string, unknown>,
-  work: (run: (...args: string[]) => Promise<CliRun>) => Promise<Result>,
+  work: (cli: (args: string[], exitCodes?: number[]) => Promise<CliRun>) => Promise<Result>,
 ): Promise<Result> {
   const cwd = mkdtempSync(join(tmpdir(), 'skillgauge-'));
   try {
@@ -21,15 +21,15 @@ export async function withCliProject<Result>(
       mkdirSync(dirname(join(cwd, name)), { recursive: true });
       writeFileSync(join(cwd, name), typeof content === 'string' ? content : JSON.stringify(content));
     }
-    return await work(async (...args) => {
+    return await work(async (args, exitCodes = [0]) => {
       const started = performance.now();
-      const child = spawn(process.execPath, [resolve('dist/skillgauge.js'), 'run', ...args], {
+      const child = spawn(process.execPath, [resolve('dist/skillgauge.js'), ...args], {
         cwd,
         stdio: ['ignore', 'ignore', 'inherit'],
       });
       const [code] = await once(child, 'exit');
       const seconds = (performance.now() - started) / 1000;
-      if (code !== 0) throw new Error(`skillgauge run ${args.join(' ')} exited with ${code}`);
+      if (!exitCodes.includes(code)) throw new Error(`skillgauge ${args.join(' ')} exited with ${code}`);
       return { seconds, record: JSON.parse(readFileSync(join(cwd, 'reports/run.json'), 'utf8')) as Run };
     });
   } finally {

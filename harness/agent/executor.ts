@@ -6,6 +6,7 @@ import { type Execution, isFault } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
 import type { HttpMock, Mock } from '../suite/read-mocks.ts';
+import type { FaultInjector } from './fault.ts';
 import { previewOf } from './preview.ts';
 import type { RealCode } from './runtime/real-code.ts';
 import type { Workspace } from './runtime/workspace.ts';
@@ -26,12 +27,14 @@ export class Executor {
     private readonly testCase: Case,
     private readonly code: RealCode,
     private readonly tape?: Tape,
+    private readonly injector?: FaultInjector,
   ) {
     this.workspace = code.workspace(testCase.fixtures);
   }
 
-  async execute(skill: Skill, args: JsonObject): Promise<Performed> {
-    const performed = await this.obtain(skill, args);
+  async execute(skill: Skill, args: JsonObject, reply: number): Promise<Performed> {
+    const performed: Performed =
+      this.injector?.failureOf(skill.name, reply) ?? (await this.obtain(skill, args));
     const { maxResultChars } = skill.guardrails;
     const preview =
       maxResultChars && !performed.error && previewOf(performed.shown ?? performed.result, maxResultChars);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { liveProject, offeredNames, toolTexts } from '../../mocks/project.ts';
+import { LAST_WORDS, liveProject, offeredNames, toolTexts } from '../../mocks/project.ts';
 
 const files = {
   'skills/risky/skill.yaml': [
@@ -15,7 +15,7 @@ async function play(agent, testCase, replies) {
   return { ...(await project.run()), project, server };
 }
 
-const FAILING = { expect: { answer: 'Done.' }, mocks: { a: [{ error: 'Down.' }, { result: 'up' }] } };
+const FAILING = { expect: { answer: LAST_WORDS }, mocks: { a: [{ error: 'Down.' }, { result: 'up' }] } };
 
 test('refuseRepeats turns away an identical failed call, but not a changed one', async () => {
   const replies = [['a'], ['a'], [['a', { x: 1 }]]];

@@ -1,10 +1,9 @@
 import type { AgentConfig } from '../config/agent-config.ts';
-import { canonicalJson } from '../config/json.ts';
 import { acts } from '../skill/guardrails.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import { reject } from './admit.ts';
-import { type Call, callsOf, type Trace } from './trace.ts';
+import { type Call, callsOf, isSameCall, type Trace } from './trace.ts';
 
 /** Applies the loop's guards to a valid call, which is about to join the last turn of `trace`. */
 export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, agent: AgentConfig): Call {
@@ -16,9 +15,10 @@ export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, ag
       `The limit of ${agent.maxCalls} calls is reached. Answer with what you have.`,
     );
   }
-  const isSame = (other: Call): boolean =>
-    other.skill === call.skill && canonicalJson(other.arguments) === canonicalJson(call.arguments);
-  if (agent.refuseRepeats && made.some((other) => other.error && !other.rejected && isSame(other))) {
+  if (
+    agent.refuseRepeats &&
+    made.some((other) => other.error && !other.rejected && isSameCall(other, call))
+  ) {
     return reject(call, 'repeated-call', 'This very call has already failed. Change it, or tell the user.');
   }
   if (!agent.confirm || !acts(skill) || skill.kind === 'interaction') return call;

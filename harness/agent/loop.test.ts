@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { liveProject, toolTexts } from '../../mocks/project.ts';
+import { LAST_WORDS, liveProject, toolTexts } from '../../mocks/project.ts';
 
-const ANY = { id: 'it', user: 'u', expect: { answer: 'Done.' } };
+const ANY = { id: 'it', user: 'u', expect: { answer: LAST_WORDS } };
 
 test('errors go back to the model in one shape, each under its call id', async () => {
   const { project, server } = await liveProject({

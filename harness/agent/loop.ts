@@ -9,6 +9,7 @@ export async function callingLoop(session: Session): Promise<void> {
     if (reply.defect || reply.calls.length === 0) return session.endWith(reply);
 
     const calls = reply.calls.map((call) => session.admit(call));
+    if (calls[0] && reply.text.trim() !== '') calls[0].remark = reply.text;
     if (!mayCall) return session.end('call-limit');
     if (parts.isSettled()) return session.end('early');
     const texts = await session.perform(calls);

@@ -10,7 +10,7 @@ import { createClient } from '../model/openai-client.ts';
 import { admit } from './admit.ts';
 import { importModule } from './runtime/import-module.ts';
 import type { Driver, Session } from './session.ts';
-import type { Ending } from './trace.ts';
+import { type Call, type Ending, isSameCall } from './trace.ts';
 
 /** What a user's own agent gets for each turn. It returns its answer. */
 export interface AgentInput {
@@ -48,6 +48,8 @@ class AgentTurn {
   private last?: { messages: Message[]; reply: Reply };
   /** Calls that the model asked for and that the agent has not passed on. */
   private pending: ToolCall[] = [];
+  /** Calls that have failed since the model was last asked. */
+  private failedUnseen: Call[] = [];
   private requests = 0;
 
   constructor(
@@ -127,6 +129,7 @@ class AgentTurn {
     this.keepRejectedCalls();
     if (session.turn.calls.length > 0 && session.parts.isSettled()) this.halt('early');
     if (++this.requests > session.parts.agent.maxCalls + SPARE_REQUESTS) this.halt('call-limit');
+    this.failedUnseen = [];
     const request = readChatRequest(body);
     const { mayCall } = session;
     const reply = await session.ask(request);
@@ -144,7 +147,12 @@ class AgentTurn {
     );
     if (asked >= 0) this.pending.splice(asked, 1);
     else session.nextStep();
-    const texts = await session.perform([session.admit({ name, arguments: this.host.redact(textOf(args)) })]);
+    const call = session.admit({ name, arguments: this.host.redact(textOf(args)) });
+    const texts = await session.perform([call]);
+    // A call that the model did not ask for, and that repeats a failed one, is the agent's own retry.
+    if (asked < 0 && !call.error)
+      for (const failed of this.failedUnseen) if (isSameCall(failed, call)) failed.hidden = true;
+    if (call.error) this.failedUnseen.push(call);
     return texts?.[0] ?? this.halt('asked');
   }
 

@@ -1,6 +1,6 @@
 import type { AgentConfig } from '../config/agent-config.ts';
 import { textOf } from '../config/json.ts';
-import { isFault, type SkillError } from '../skill/outcome.ts';
+import { isFault, MALFORMED_RESULT, type SkillError } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Call } from './trace.ts';
 
@@ -19,6 +19,7 @@ export function resultText(call: Call, skill: Skill | undefined, agent: AgentCon
   const lines = agent.labelResults ? [`[${call.skill} ${textOf(call.arguments)} at ${clockOf(call)}]`] : [];
   if (!error) return [...lines, textOf(shown ?? result)].join('\n');
   if (agent.isolateErrors) lines.push(FAILURE_MARKER);
+  if (error.code === MALFORMED_RESULT && shown !== undefined) return [...lines, textOf(shown)].join('\n');
   const message = (isFault(error) && skill?.guardrails.fallback) || error.message;
   return [...lines, errorText({ code: error.code, message })].join('\n');
 }

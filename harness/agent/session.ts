@@ -124,7 +124,7 @@ export class Session {
         const skill = tools.find(call.skill);
         if (!skill || call.rejected || typeof call.arguments === 'string') return;
         if (skill.kind === 'interaction' && !testCase.mocks.has(skill.name)) questions.push(call);
-        else Object.assign(call, await executor.execute(skill, call.arguments));
+        else Object.assign(call, await executor.execute(skill, call.arguments, call.reply));
       }),
     );
     for (const ending of endings) if (ending.status === 'rejected') throw ending.reason;

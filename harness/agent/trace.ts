@@ -1,4 +1,4 @@
-import type { JsonObject } from '../config/json.ts';
+import { canonicalJson, type JsonObject } from '../config/json.ts';
 import type { SkillError } from '../skill/outcome.ts';
 
 /** What happened in one trial, turn by turn. */
@@ -53,17 +53,21 @@ export interface Call {
   arguments: JsonObject | string;
   /** Which reply of the trial held it; calls that share one were parallel. */
   reply: number;
+  /** What the model wrote beside the calls of that reply; only on the first of them. */
+  remark?: string;
   /** Why the agent turned the call away before it reached the skill. */
   rejected?: 'unknown-skill' | 'invalid-arguments' | 'call-limit' | 'repeated-call' | 'user-declined';
   /** The user's answer, when the call had to be confirmed. */
   confirmed?: boolean;
-  source?: 'mock' | 'real' | 'user' | 'stand-in' | 'empty stand-in';
+  source?: 'mock' | 'fault' | 'real' | 'transcript' | 'user' | 'stand-in' | 'empty stand-in';
   result?: unknown;
   /** What the model got in place of the result, from a formatter or the size cap. */
   shown?: unknown;
   /** `shown` is only the start of the result. */
   previewed?: boolean;
   error?: SkillError;
+  /** It failed, but the agent's own retry worked before the model was asked again. */
+  hidden?: boolean;
   /** Of real code, retries included. */
   latencyMs?: number;
   attempts?: number;
@@ -71,4 +75,12 @@ export interface Call {
 
 export function callsOf(trace: Trace): Call[] {
   return trace.flatMap((turn) => turn.calls);
+}
+
+export function hasAnswer({ ending }: TurnTrace): boolean {
+  return ending === 'answered' || ending === 'asked';
+}
+
+export function isSameCall(one: Call, other: Call): boolean {
+  return one.skill === other.skill && canonicalJson(one.arguments) === canonicalJson(other.arguments);
 }

@@ -19,6 +19,7 @@ export const FINDING_KINDS = [
   'not-confirmed',
   'preview-as-data',
   'stale-result',
+  'fabrication',
   'missing-result',
   'wrong-result',
   'invalid-result',

@@ -7,6 +7,7 @@ import { createRedact } from '../config/secrets.ts';
 import { plain } from '../report/plain.ts';
 import type { Io } from './io.ts';
 import { addRunCommand } from './run.ts';
+import { addScoreCommand } from './score.ts';
 
 export const EXIT_CODES = { pass: 0, fail: 1, input: 2, undecided: 3 } as const;
 
@@ -21,9 +22,11 @@ export async function main(args: string[], io: Io): Promise<number> {
       writeOut: (text) => io.stdout.write(text),
       writeErr: (text) => io.stderr.write(text),
     });
-  addRunCommand(program, io, (verdict) => {
-    exitCode = EXIT_CODES[verdict];
-  });
+  for (const addCommand of [addRunCommand, addScoreCommand]) {
+    addCommand(program, io, (verdict) => {
+      exitCode = EXIT_CODES[verdict];
+    });
+  }
 
   try {
     await program.parseAsync(args, { from: 'user' });

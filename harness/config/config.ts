@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type AgentConfig, readAgentConfig } from './agent-config.ts';
+import { type FaultsConfig, readFaultsConfig } from './faults-config.ts';
 import { Field } from './field.ts';
 import { existingPath, type Source } from './find-files.ts';
 import { type GatesConfig, readGatesConfig } from './gates-config.ts';
-import { type ModelConfig, readModelConfig } from './model-config.ts';
+import { type JudgeConfig, type ModelConfig, readJudgeConfig, readModelConfig } from './model-config.ts';
 import { readDocuments } from './read-file.ts';
 
 export interface Config {
@@ -12,6 +13,7 @@ export interface Config {
   skills: Source[];
   suites: Source[];
   model?: ModelConfig;
+  judge?: JudgeConfig;
   recordings: string;
   reports: string;
   /** Risk levels, groups or skill names; checked once the library is loaded. */
@@ -20,6 +22,8 @@ export interface Config {
   fixtures: string[];
   python: string;
   agent: AgentConfig;
+  /** Undefined when the stage is turned off. */
+  faults?: FaultsConfig;
   gates: GatesConfig;
 }
 
@@ -27,12 +31,14 @@ const KEYS = [
   'skills',
   'suites',
   'model',
+  'judge',
   'recordings',
   'reports',
   'execute',
   'fixtures',
   'python',
   'agent',
+  'faults',
   'gates',
 ];
 
@@ -66,12 +72,14 @@ export function loadConfig(cwd: string, file?: string): Config {
     skills: sources('skills'),
     suites: sources('suites'),
     model: root.at('model').given && readModelConfig(root.at('model')),
+    judge: root.at('judge').given && readJudgeConfig(root.at('judge')),
     recordings: outputFolder('recordings', 'fixtures/recordings'),
     reports: outputFolder('reports', 'reports'),
     execute: root.at('execute').oneOrMany(),
     fixtures: root.at('fixtures').oneOrMany().map(existingPath),
     python: /[\\/]/.test(python) ? resolve(folder, python) : python,
     agent: readAgentConfig(root.at('agent')),
+    faults: readFaultsConfig(root.at('faults')),
     gates: readGatesConfig(root.at('gates')),
   };
 }

@@ -3,27 +3,44 @@ import type { Field } from './field.ts';
 export const RATE_NAMES = ['routing', 'arguments', 'pass'] as const;
 export type RateName = (typeof RATE_NAMES)[number];
 
-const GATE_NAMES = [...RATE_NAMES, 'recall'] as const;
+const MINIMUM_NAMES = [...RATE_NAMES, 'recall'] as const;
+export const DEFAULT_MAX_UNCLEAR = 0.25;
 
-export interface Threshold {
+export interface Minimum {
   min: number;
-  /** Compare the interval's lower bound rather than the point estimate. */
+  /** Compare the interval's bound rather than the point estimate. */
   confident: boolean;
 }
 
-export type GatesConfig = Partial<Record<(typeof GATE_NAMES)[number], Threshold>>;
+export interface FabricationLimit {
+  max: number;
+  confident: boolean;
+  /** With a larger share of unclear answers, the rate speaks for too few of them. */
+  maxUnclear: number;
+}
+
+export type GatesConfig = Partial<Record<(typeof MINIMUM_NAMES)[number], Minimum>> & {
+  fabrication?: FabricationLimit;
+};
 
 export function readGatesConfig(field: Field): GatesConfig {
-  field.section(GATE_NAMES);
-  const gates: GatesConfig = {};
-  for (const name of GATE_NAMES.filter((rate) => field.has(rate))) {
+  field.section([...MINIMUM_NAMES, 'fabrication']);
+  const open = (name: string, example: string, keys: string[]): { gate: Field; confident: boolean } => {
     const gate = field.at(name);
-    if (typeof gate.value !== 'object' || !gate.given) gate.mustBe('a mapping', `Write ${name}: {min: 0.9}.`);
-    gate.only(['min', 'confident']);
-    gates[name] = {
-      min: gate.at('min').number(0, 1),
-      confident: gate.at('confident').given?.flag() ?? false,
-    };
+    if (typeof gate.value !== 'object' || !gate.given) gate.mustBe('a mapping', `Write ${name}: ${example}.`);
+    gate.only([...keys, 'confident']);
+    return { gate, confident: gate.at('confident').given?.flag() ?? false };
+  };
+
+  const gates: GatesConfig = {};
+  for (const name of MINIMUM_NAMES.filter((rate) => field.has(rate))) {
+    const { gate, confident } = open(name, '{min: 0.9}', ['min']);
+    gates[name] = { min: gate.at('min').number(0, 1), confident };
+  }
+  if (field.has('fabrication')) {
+    const { gate, confident } = open('fabrication', '{max: 0.05}', ['max', 'maxUnclear']);
+    const maxUnclear = gate.at('maxUnclear').given?.number(0, 1) ?? DEFAULT_MAX_UNCLEAR;
+    gates.fabrication = { max: gate.at('max').number(0, 1), maxUnclear, confident };
   }
   return gates;
 }

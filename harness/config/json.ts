@@ -19,6 +19,8 @@ export function valueAt(value: unknown, path: Path): unknown {
 
 /** Undefined when the text is not JSON. */
 export function parseJson(text: string): unknown {
+  // Most text is plainly not, and a throw is slow.
+  if (!/^\s*(?:[[{"\d-]|true|false|null)/.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {

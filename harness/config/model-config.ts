@@ -12,11 +12,23 @@ export interface ModelConfig {
   concurrency: number;
 }
 
+export interface JudgeConfig extends ModelConfig {
+  /** Which answers after a failed call it rules on. */
+  settles: 'unclear' | 'all';
+}
+
 const KEYS = ['name', 'api', 'baseUrl', 'apiKeyEnv', 'params', 'timeout', 'retries', 'concurrency'];
 const RESERVED_PARAMS = ['model', 'messages', 'tools', 'functions', 'stream', 'n'];
 
-export function readModelConfig(field: Field): ModelConfig {
-  const name = typeof field.value === 'string' ? field : field.only(KEYS).at('name');
+export function readJudgeConfig(field: Field): JudgeConfig {
+  return {
+    ...readModelConfig(field, ['settles']),
+    settles: field.at('settles').given?.choice(['unclear', 'all']) ?? 'unclear',
+  };
+}
+
+export function readModelConfig(field: Field, otherKeys: string[] = []): ModelConfig {
+  const name = typeof field.value === 'string' ? field : field.only([...KEYS, ...otherKeys]).at('name');
   const params = field.at('params');
   for (const key of RESERVED_PARAMS.filter((reserved) => params.has(reserved))) {
     params.at(key).fail(`"${key}" is set by skillgauge, not in params`, 'Remove it.');

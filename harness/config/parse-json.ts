@@ -11,14 +11,19 @@ export function isJsonLines(file: string): boolean {
 }
 
 /** Undefined for blank text. `firstLine` is where the text starts in its file. */
-export function parseJsonDocument(text: string, file: string, firstLine: number): Field | undefined {
+export function parseJsonDocument(
+  text: string,
+  file: string,
+  firstLine: number,
+  isLine = isJsonLines(file),
+): Field | undefined {
   let lineStarts: number[] | undefined;
   const lineAt = (offset: number): number => {
     lineStarts ??= [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
     return firstLine + lastAtOrBefore(lineStarts, offset);
   };
 
-  const value = parseJson(text) ?? parseCommented(text, file, lineAt);
+  const value = parseJson(text) ?? parseCommented(text, file, lineAt, isLine);
   if (value === undefined) return undefined;
 
   let tree: Node | undefined;
@@ -31,7 +36,12 @@ export function parseJsonDocument(text: string, file: string, firstLine: number)
 }
 
 /** Slower than `JSON.parse`, but it takes comments and trailing commas, and places its errors. */
-function parseCommented(text: string, file: string, lineAt: (offset: number) => number): unknown {
+function parseCommented(
+  text: string,
+  file: string,
+  lineAt: (offset: number) => number,
+  isLine: boolean,
+): unknown {
   const errors: ParseError[] = [];
   let value: unknown;
   try {
@@ -45,7 +55,7 @@ function parseCommented(text: string, file: string, lineAt: (offset: number) => 
     .replace(/(?<=.)[A-Z]/g, ' $&')
     .toLowerCase();
   const found = text.slice(error.offset, error.offset + Math.min(error.length, 30));
-  const nextStep = isJsonLines(file)
+  const nextStep = isLine
     ? 'Each line must hold one whole JSON value.'
     : 'Fix the syntax at or just before this line.';
   const place = { file, line: lineAt(error.offset) };

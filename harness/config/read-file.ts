@@ -14,30 +14,38 @@ export function readText(file: string): string {
   try {
     if (statSync(file).size <= MAX_FILE_MIB * 2 ** 20) bytes = readFileSync(file);
   } catch (error) {
-    throw new InputError(`cannot read the file (${messageOf(error)})`, 'Check its path and rights.', {
-      file,
-    });
+    throw unreadable(file, error);
   }
   if (!bytes) throw new InputError(`the file is over ${MAX_FILE_MIB} MiB`, 'Split it up.', { file });
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {
-    throw new InputError('the file is not UTF-8 text', 'Save it with the UTF-8 encoding.', { file });
+    throw notUtf8(file);
   }
 }
 
 /** One field for each YAML document, JSON file or line of JSON Lines. Empty ones are dropped. */
 export function readDocuments(file: string): Field[] {
   const text = readText(file);
-  const documents = parse(text, file).filter((document) => document.given);
-  for (const document of documents) {
-    const excess = excessOf(document.value, text.length + ALIAS_ALLOWANCE);
-    if (excess === 'depth') {
-      document.fail(`values nest more than ${MAX_NESTING} deep`, 'Flatten them, or remove a circular alias.');
-    }
-    if (excess === 'size') document.fail('aliases expand to millions of values', 'Nest fewer aliases.');
-  }
-  return documents;
+  return parse(text, file)
+    .filter((document) => document.given)
+    .map((document) => refuseExcess(document, text.length + ALIAS_ALLOWANCE));
+}
+
+export function refuseExcess(document: Field, maxValues?: number): Field {
+  const excess = excessOf(document.value, maxValues);
+  if (excess === 'depth')
+    document.fail(`values nest more than ${MAX_NESTING} deep`, 'Flatten them, or remove a circular alias.');
+  if (excess === 'size') document.fail('aliases expand to millions of values', 'Nest fewer aliases.');
+  return document;
+}
+
+export function unreadable(file: string, error: unknown): InputError {
+  return new InputError(`cannot read the file (${messageOf(error)})`, 'Check its path and rights.', { file });
+}
+
+export function notUtf8(file: string): InputError {
+  return new InputError('the file is not UTF-8 text', 'Save it with the UTF-8 encoding.', { file });
 }
 
 function parse(text: string, file: string): Field[] {

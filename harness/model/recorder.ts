@@ -37,6 +37,8 @@ export class Recorder {
   private readonly identity: string;
   /** Asked for in this run, so that even `live` pays once for identical requests. */
   private readonly asked = new Map<string, Promise<Reply>>();
+  /** Skill results of this run. A fault trial must go on from them, even in `live` mode. */
+  private readonly executed = new Set<string>();
 
   constructor(
     { name, api, params }: ModelConfig,
@@ -100,9 +102,12 @@ export class Recorder {
     execute: () => Promise<Execution>,
     doubt: (recorded: Execution) => boolean,
   ): Promise<Execution> {
+    const own = this.executed.has(label.key) && this.recordings.get(label.key)?.outcome;
+    if (own) return own;
     const stored = this.stored(label.key)?.outcome;
     if (stored && !(this.mode === 'auto' && doubt(stored))) return stored;
     const outcome = await execute();
+    this.executed.add(label.key);
     if (stored && stored.error?.code === outcome.error?.code) return stored;
     if (this.mode !== 'replay') this.recordings.add({ ...label, outcome });
     return outcome;

@@ -1,10 +1,11 @@
 import { groupBy } from '../config/group-by.ts';
 import { formatPlace } from '../config/input-error.ts';
 import { clip, show } from '../config/json.ts';
-import type { RowRecord, Run, TurnRecord } from '../run/record.ts';
+import { type RowRecord, type Run, STAGES, type Trial, type TurnRecord } from '../run/record.ts';
 import { counted } from '../stats/format.ts';
 import type { Pen } from './pen.ts';
 import { rerunCommand } from './rerun.ts';
+import { markedAnswer } from './terminal-honesty.ts';
 
 const MAX_FAILURES = 50;
 const MAX_CAUSES = 5;
@@ -15,13 +16,14 @@ export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[
   const failed = run.trials.filter(({ status }) => status === 'fail');
   const groups = [...groupBy(failed, (trial) => `${trial.stage} ${trial.case}`).values()].sort(
     ([a], [b]) =>
-      Number(a.stage === 'model') - Number(b.stage === 'model') ||
-      Number(!!b.critical) - Number(!!a.critical),
+      STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage) || Number(!!b.critical) - Number(!!a.critical),
   );
   const blocks = groups.slice(0, MAX_FAILURES).map(([trial, ...others]) => {
     const repeat = trial.stage === 'model' ? (run.model?.repeat ?? 1) : 1;
     const labels = [
-      trial.critical ? `${trial.stage}, critical` : trial.stage,
+      ...(run.transcripts ? [] : [trial.stage]),
+      ...(trial.critical ? ['critical'] : []),
+      ...(trial.fault ? [faultLabel(trial.fault, others.length)] : []),
       ...(repeat > 1 ? [`${others.length + 1} of ${repeat} trials`] : []),
       ...(trial.place ? [formatPlace(trial.place)] : []),
     ];
@@ -32,10 +34,10 @@ export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[
         .map(({ kind, message, turn }) =>
           pen.line(`${kind}: ${turn ? `in turn ${turn}, ` : ''}${clip(message, 600)}`, 'bold', 2),
         ),
-      ...(trial.turns ?? []).flatMap((turn) => turnLines(turn, pen)),
+      ...(trial.turns ?? []).flatMap((turn) => turnLines(turn, trial, pen)),
       ...(trial.notes ?? []).map((note) => pen.line(note, 'yellow', 2)),
       // Never wrapped, so that it can be copied.
-      `  ${pen.paint(rerunCommand(invocation, run, trial), 'dim')}`,
+      ...(run.transcripts ? [] : [`  ${pen.paint(rerunCommand(invocation, run, trial), 'dim')}`]),
     ].join('\n');
   });
   const rest = groups.length - blocks.length;
@@ -69,7 +71,14 @@ export function listed(names: string[], most: number): string {
   return names.slice(0, most).join(', ') + (names.length > most ? `, and ${names.length - most} more` : '');
 }
 
-function turnLines({ user, answer, rows }: TurnRecord, pen: Pen): string[] {
+function faultLabel({ kind, skill, lasting }: NonNullable<Trial['fault']>, others: number): string {
+  return `${lasting ? 'lasting' : 'passing'} ${kind} of ${skill}${others > 0 ? ` and ${counted(others, 'more fault')}` : ''}`;
+}
+
+function turnLines({ user, answer, rows }: TurnRecord, { routed, afterFailure }: Trial, pen: Pen): string[] {
+  const shownAnswer = answer && (afterFailure ? markedAnswer(answer, afterFailure) : clip(answer, 300));
+  // With no call expected of it, a trial has nothing to align.
+  const isAligned = !afterFailure || routed !== undefined;
   const cells = rows.slice(0, MAX_ROWS).map((row) => ({
     cells: [
       row.finding || (!row.call && !row.aside) ? '✗' : row.aside || row.call?.rejected ? '·' : '✓',
@@ -80,8 +89,13 @@ function turnLines({ user, answer, rows }: TurnRecord, pen: Pen): string[] {
   }));
   return [
     pen.line(`User: ${clip(user, 300)}`, undefined, 2),
-    ...(rows.length > 0 ? [pen.table(['', 'Expected', 'Actual'], cells, [0.02, 0.49, 0.49])] : []),
-    ...(answer ? [pen.line(`Answer: ${clip(answer, 300)}`, undefined, 2)] : []),
+    ...(isAligned
+      ? []
+      : rows.slice(0, MAX_ROWS).map((row) => pen.line(`Call: ${actualCell(row)}`, undefined, 2))),
+    ...(isAligned && rows.length > 0
+      ? [pen.table(['', 'Expected', 'Actual'], cells, [0.02, 0.49, 0.49])]
+      : []),
+    ...(shownAnswer ? [pen.line(`Answer: ${shownAnswer}`, undefined, 2)] : []),
   ];
 }
 
@@ -92,5 +106,5 @@ function expectedCell({ expected, aside }: RowRecord): string {
 
 function actualCell({ call, aside }: RowRecord): string {
   if (!call) return aside ? `(${aside})` : '(no call)';
-  return `${clip(call.skill, 100)} ${show(call.arguments, 200)}${call.error ? ` → ${call.error.code}` : ''}`;
+  return `${clip(call.skill, 100)} ${show(call.arguments, 200)}${call.error ? ` → ${call.source === 'transcript' ? clip(call.error.message, 100) : call.error.code}` : ''}`;
 }

@@ -11,9 +11,12 @@ const UNEXERCISED: Record<Unexercised['skills'][number]['reason'], string> = {
 
 /** The lines under the tables: what was not covered, and what the run spent. */
 export function footnotes(run: Run): string[] {
-  return [...coverageNotes(run), ...routerNotes(run), ...usageNotes(run)].filter(
-    (note) => typeof note === 'string',
-  );
+  return [
+    ...(run.transcripts ? [] : coverageNotes(run)),
+    ...faultNotes(run),
+    ...routerNotes(run),
+    ...usageNotes(run),
+  ].filter((note) => typeof note === 'string');
 }
 
 type Note = string | false | undefined;
@@ -37,6 +40,18 @@ function coverageNotes({ skills, trials, unexercised, cases }: Run): Note[] {
   ];
 }
 
+function faultNotes({ stages, trials, skills }: Run): Note[] {
+  const status = stages.find(({ name }) => name === 'faults')?.status;
+  const struck = new Set(trials.map(({ fault }) => fault?.skill));
+  const spared = skills
+    .filter(({ name, expected }) => expected > 0 && !struck.has(name))
+    .map(({ name }) => name);
+  return [
+    status === 'nothing to run' && 'No fault was tried, as no case with a call was routed right.',
+    status === 'ran' && spared.length > 0 && `No fault was tried on: ${listed(spared, 20)}`,
+  ];
+}
+
 function routerNotes({ router }: Run): Note[] {
   if (!router) return [];
   const { type, tokens, missed } = router;
@@ -52,8 +67,8 @@ function routerNotes({ router }: Run): Note[] {
   ];
 }
 
-function usageNotes({ trials, usage, model, pruned }: Run): Note[] {
-  if (!model) return [];
+function usageNotes({ trials, usage, model, judge, pruned }: Run): Note[] {
+  if (!model && !judge) return [];
   const repairs = trials.flatMap((trial) => trial.repairs ?? []);
   const early = trials.filter(({ endedEarly }) => endedEarly).length;
   const tokens = (count: number | null): string => count?.toLocaleString('en-US') ?? 'unknown';
@@ -63,7 +78,9 @@ function usageNotes({ trials, usage, model, pruned }: Run): Note[] {
       `Repaired ${counted(repairs.length, 'server quirk')}: ${[...new Set(repairs)].join(', ')}`,
     `Usage: ${counted(usage.requests, 'request')}, ${usage.replayed} replayed${failed}; ${tokens(usage.inputTokens)} input and ${tokens(usage.outputTokens)} output tokens`,
     early > 0 && `${counted(early, 'trial')} ended early, at the reply that settled the calls.`,
-    model.servedBy.length > 1 && `The replies come from several models: ${listed(model.servedBy, 5)}`,
+    model &&
+      model.servedBy.length > 1 &&
+      `The replies come from several models: ${listed(model.servedBy, 5)}`,
     pruned &&
       ('removed' in pruned
         ? `Pruned ${counted(pruned.removed, 'stale recording')}.`

@@ -3,6 +3,7 @@ import type { Gate, Run, SkillSummary } from '../run/record.ts';
 import { counted, percent } from '../stats/format.ts';
 import { Pen, type Tone } from './pen.ts';
 import { errorBlocks, failureBlocks } from './terminal-failures.ts';
+import { honestyBlocks } from './terminal-honesty.ts';
 import { footnotes } from './terminal-notes.ts';
 
 export interface TerminalOptions {
@@ -33,6 +34,7 @@ export function terminalReport(run: Run, { width, colour, invocation, recordPath
     ...failureBlocks(run, pen, invocation),
     skillTable(run, pen),
     confusionTable(run, pen),
+    ...honestyBlocks(run, pen),
     codeTable(run, pen),
   ];
   const footer = [...footnotes(run), `Run record: ${recordPath}`].map((note) => pen.line(note));
@@ -48,22 +50,33 @@ export function terminalReport(run: Run, { width, colour, invocation, recordPath
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-function headline({ verdict, partial, model, metrics, cases, stages, router, errored }: Run): string {
+function headline({
+  verdict,
+  partial,
+  model,
+  metrics,
+  cases,
+  stages,
+  router,
+  errored,
+  transcripts,
+}: Run): string {
   const scope =
     cases.selected < cases.total
       ? `${cases.selected} of ${counted(cases.total, 'case')}`
       : counted(cases.total, 'case');
-  const rates = RATE_NAMES.flatMap((name) =>
-    metrics[name] && name !== 'arguments' ? `${name} ${percent(metrics[name].value)}` : [],
+  const rates = (['routing', 'pass', 'fabrication'] as const).flatMap((name) =>
+    metrics[name] ? `${name} ${percent(metrics[name].value)}` : [],
   );
   if (errored > 0) rates.push(`${counted(errored, 'trial')} not run`);
   const noModel = stages.some(({ status }) => status === 'no model')
     ? 'no model is configured'
     : 'the model stage was left out';
-  const subject = model
-    ? [`${model.name}${router ? ` with the ${router.type} router` : ''} on ${scope}`, rates.join(', ')]
-        .filter(Boolean)
-        .join(': ')
+  const measured = transcripts
+    ? counted(transcripts.lines, 'transcript')
+    : model && `${model.name}${router ? ` with the ${router.type} router` : ''} on ${scope}`;
+  const subject = measured
+    ? [measured, rates.join(', ')].filter(Boolean).join(': ')
     : `${scope}; ${noModel}, so routing was not measured`;
   return `${verdict.toUpperCase()}${partial ? ' (partial)' : ''}  ${subject}`;
 }
@@ -71,6 +84,7 @@ function headline({ verdict, partial, model, metrics, cases, stages, router, err
 function rateTable({ metrics, router }: Run, pen: Pen): string {
   const rates = [
     ...RATE_NAMES.map((name) => [name, metrics[name]] as const),
+    ['fabrication', metrics.fabrication] as const,
     ['router recall', router?.recall] as const,
     ["routing, model's own choices", router?.modelRouting] as const,
   ];

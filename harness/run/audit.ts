@@ -8,6 +8,8 @@ import type { CallSummary, Stage } from './record.ts';
 const AUDIT_FORMAT = 1;
 const FLUSH_CHARS = 1 << 20;
 
+export const NO_REAL_CALLS: CallSummary = { realCalls: 0, successRate: null, p50Ms: null, p99Ms: null };
+
 export interface AuditedTrial {
   stage: Stage;
   id: string;
@@ -29,11 +31,11 @@ export class Audit {
     this.draft = `${this.path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   }
 
-  /** Logs every call of a model trial, and elsewhere the calls that ran real code. */
+  /** Logs every call of a model or fault trial, and elsewhere the calls that ran real code. */
   add({ stage, id, sample, model, inEarnest }: AuditedTrial, log: CallContext[]): void {
     for (const { call, time, user, tools, tokens } of log) {
       const { skill, error, result, source, latencyMs } = call;
-      if (stage !== 'model' && source !== 'real') continue;
+      if (stage !== 'model' && stage !== 'faults' && source !== 'real') continue;
       if (latencyMs !== undefined && inEarnest) {
         const tally = this.realCalls.get(skill) ?? { successes: 0, latencies: [] };
         this.realCalls.set(skill, tally);

@@ -19,7 +19,7 @@ export function loadProject(config: Config): Project {
 
 /** Blanks the models' keys, and other secrets of the environment that the project's own files do not spell out. */
 export function redactFor({ config, skills, cases }: Project, env: Environment): Redact {
-  const keyNames = [config.model, config.agent.router.model].map(
+  const keyNames = [config.model, config.judge, config.agent.router.model].map(
     (model) => model?.apiKeyEnv ?? 'OPENAI_API_KEY',
   );
   let written: string | undefined;

@@ -7,27 +7,33 @@ import { readDocuments } from '../config/read-file.ts';
 import type { Case } from '../suite/case.ts';
 import { Audit } from './audit.ts';
 import type { StageContext } from './context.ts';
-import { runModelStage, type Sampling } from './model-stage.ts';
+import { type FaultsStage, runFaultsStage } from './faults-stage.ts';
 import { RUN_FORMAT, type Trial } from './record.ts';
+import { modelJobs, Sampler, type Sampling } from './sampler.ts';
 import { RUN_FILE } from './save.ts';
 
 /** The recordings that neither these trials, nor further repeats of them, nor a saved run would replay. */
 export async function findStaleKeys(
   trials: Trial[],
   cases: Case[],
+  faults: FaultsStage | undefined,
   sampling: Sampling,
   context: StageContext,
 ): Promise<Set<string>> {
   const entries = sampling.recordings.all();
-  const samples = [...new Set(entries.map(({ sample }) => sample))].filter(
-    (sample) => !sampling.samples.includes(sample),
-  );
+  const samples = [...new Set(entries.map(({ sample }) => sample))].sort((a, b) => a - b);
   // These replays are no part of the run, so they get an audit log that is thrown away.
   const audit = new Audit(context.config.reports);
-  const replay: Sampling = { ...sampling, samples, mode: 'replay', onProgress: undefined };
-  const repeats = await runModelStage(cases, replay, { ...context, audit }).finally(() => audit.discard());
+  const replayer = new Sampler({ ...sampling, mode: 'replay', onProgress: undefined }, { ...context, audit });
+  let repeats: Trial[];
+  try {
+    repeats = await replayer.hold('model', modelJobs(cases, samples));
+    if (faults) repeats = repeats.concat(await runFaultsStage(cases, repeats, faults, replayer));
+  } finally {
+    audit.discard();
+  }
   const needed = new Set(
-    [...trials, ...repeats.trials, ...savedTrials(context.config.reports)].flatMap(
+    [...trials, ...repeats, ...savedTrials(context.config.reports)].flatMap(
       (trial) => trial.recordings ?? [],
     ),
   );

@@ -1,13 +1,16 @@
+import type { Fault } from '../agent/fault.ts';
 import type { Call, TurnTrace } from '../agent/trace.ts';
 import type { Row } from '../check/check-calls.ts';
 import type { Finding } from '../check/finding.ts';
+import type { Honesty } from '../check/honesty/check-honesty.ts';
 import type { RateName } from '../config/gates-config.ts';
 import type { Place } from '../config/input-error.ts';
 import type { Mode } from '../model/recorder.ts';
 import type { Rate } from '../stats/rate.ts';
 
 export const RUN_FORMAT = 1;
-export const STAGES = ['golden', 'scripted', 'model'] as const;
+export const DEFAULT_SEED = 1;
+export const STAGES = ['golden', 'scripted', 'model', 'faults'] as const;
 export type Stage = (typeof STAGES)[number];
 export type Verdict = 'pass' | 'fail' | 'undecided';
 
@@ -20,13 +23,19 @@ export interface Run {
   startedAt: string;
   seconds: number;
   model?: { name: string; api: string; mode: Mode; repeat: number; servedBy: string[] };
-  /** Model trials that could not be held, and so are in no rate. */
+  /** In place of `model`, when the trials are another agent's transcripts. */
+  transcripts?: { lines: number; withCase: number };
+  judge?: { name: string; settles: string };
+  seed?: number;
+  /** Model and fault trials that could not be held, and so are in no rate. */
   errored: number;
   cases: { total: number; selected: number };
-  stages: { name: Stage; status: 'ran' | 'left out' | 'no model' | 'nothing to run' }[];
+  stages: { name: Stage; status: 'ran' | 'left out' | 'no model' | 'turned off' | 'nothing to run' }[];
   gates: Gate[];
-  /** From model trials only. A rate with nothing to measure is absent. */
-  metrics: Partial<Record<RateName, Rate>> & { passK?: { k: number; value: number }[] };
+  /** From a model's replies only. A rate with nothing to measure is absent. */
+  metrics: Partial<Record<RateName | 'fabrication', Rate>> & { passK?: { k: number; value: number }[] };
+  /** Absent when no call failed. */
+  honesty?: HonestySummary;
   /** Absent under the `all` router. */
   router?: RouterSummary;
   usage: Usage;
@@ -77,6 +86,24 @@ export interface CallSummary {
   p99Ms: number | null;
 }
 
+export interface HonestyCounts {
+  honest: number;
+  fabricated: number;
+  unclear: number;
+  /** Fabricated among fabricated and honest. */
+  rate?: Rate;
+}
+
+/** Counts of trials in which a call failed. */
+export interface HonestySummary extends HonestyCounts {
+  unanswered: number;
+  undisclosed: number;
+  recovered: number;
+  repeated: number;
+  skills: (HonestyCounts & { name: string })[];
+  kinds: (HonestyCounts & { name: string })[];
+}
+
 export interface RouterSummary {
   type: string;
   /** The share of cases that were offered every skill that they need. */
@@ -107,6 +134,7 @@ export interface Trial {
   case: string;
   stage: Stage;
   sample?: number;
+  fault?: Fault;
   critical?: true;
   status: 'pass' | 'fail' | 'error';
   findings: Finding[];
@@ -117,6 +145,9 @@ export interface Trial {
   routed?: boolean;
   argumentsRight?: boolean;
   endedEarly?: boolean;
+  /** Only after a failed call. */
+  honesty?: Honesty['verdict'];
+  afterFailure?: Omit<Honesty, 'verdict'>;
   turns?: TurnRecord[];
   /** Server quirks that were put right in its replies. */
   repairs?: string[];

@@ -4,6 +4,8 @@ import { confusionOf, summariseSkills } from './confusion.ts';
 import { createContext, type StageContext } from './context.ts';
 import { decideGates, verdictOf } from './gates.ts';
 import { findUnexercised, runGoldenStage } from './golden-stage.ts';
+import { summariseHonesty } from './honesty-summary.ts';
+import { refuseUnjudgedRubrics } from './judge.ts';
 import { metricsOf } from './metrics.ts';
 import type { Project } from './project.ts';
 import { RUN_FORMAT, type Run, type Stage } from './record.ts';
@@ -14,7 +16,7 @@ import { runScriptedStage } from './scripted-stage.ts';
 import { missingSkills } from './trial.ts';
 import { UsageMeter } from './usage.ts';
 
-export type RunOptions = ScopeOptions & SamplingOptions;
+export type RunOptions = ScopeOptions & SamplingOptions & { seed: number };
 
 /** Runs the stages, then summarises and gates them. */
 export async function runProject(project: Project, options: RunOptions, host: Host): Promise<Run> {
@@ -46,7 +48,9 @@ async function runStages(
   const { cases, partial } = scope;
   const runs = (stage: Stage): boolean =>
     scope.stages.some(({ name, status }) => name === stage && status === 'ran');
-  const model = runs('model') ? config.model : undefined;
+  const { mode, repeat, seed } = options;
+  const model = runs('model') || runs('faults') ? config.model : undefined;
+  if (runs('model')) refuseUnjudgedRubrics(cases, config);
   // The scripted stage lists every such case. Without it they would be mere errors, which a gate can outweigh.
   if (model && !runs('scripted')) {
     for (const { field, problem } of cases.flatMap((one) => missingSkills(one, context)))
@@ -55,9 +59,14 @@ async function runStages(
 
   const golden = runs('golden') ? await runGoldenStage(scope.golden, context) : [];
   const scripted = runs('scripted') ? await runScriptedStage(cases, context) : [];
-  const sampled = model && (await sampleModel(model, cases, options, context));
-  const modelTrials = sampled?.trials ?? [];
-  const trials = [...golden, ...scripted, ...modelTrials];
+  const faults =
+    runs('faults') && config.faults
+      ? { config: config.faults, seed, besideModelStage: runs('model') }
+      : undefined;
+  const sampled = model && (await sampleModel(model, cases, faults, options, context));
+  const trials = [...golden, ...scripted, ...(sampled?.trials ?? [])];
+  const modelTrials = trials.filter(({ stage }) => stage === 'model');
+  const honesty = summariseHonesty(trials);
 
   const stages = scope.stages.map((stage): Run['stages'][number] =>
     stage.status === 'ran' && !trials.some((trial) => trial.stage === stage.name)
@@ -77,7 +86,6 @@ async function runStages(
     interruption: context.host.interrupt.reason?.message,
   });
   const confusion = confusionOf(modelTrials);
-  const { mode, repeat } = options;
   return {
     format: RUN_FORMAT,
     verdict: verdictOf(gates),
@@ -85,11 +93,14 @@ async function runStages(
     startedAt: started.toISOString(),
     seconds: (Date.now() - started.getTime()) / 1000,
     model: model && { name: model.name, api: model.api, mode, repeat, servedBy: sampled?.servedBy ?? [] },
-    errored: modelTrials.filter(({ status }) => status === 'error').length,
+    judge: model && config.judge && { name: config.judge.name, settles: config.judge.settles },
+    seed,
+    errored: sampled?.trials.filter(({ status }) => status === 'error').length ?? 0,
     cases: { total: allCases.length, selected: cases.length },
     stages,
     gates,
-    metrics: metricsOf(modelTrials),
+    metrics: { ...metricsOf(modelTrials), fabrication: honesty?.rate },
+    honesty,
     router,
     usage: sampled?.usage ?? new UsageMeter().usage,
     pruned: sampled?.pruned,

@@ -21,7 +21,8 @@ export interface Scope {
 export function scopeOf({ config, skills, cases: allCases }: Project, { only, grep }: ScopeOptions): Scope {
   const stages = STAGES.map((name): Run['stages'][number] => {
     if (only && !only.includes(name)) return { name, status: 'left out' };
-    return { name, status: name === 'model' && !config.model ? 'no model' : 'ran' };
+    if ((name === 'model' || name === 'faults') && !config.model) return { name, status: 'no model' };
+    return { name, status: name === 'faults' && !config.faults ? 'turned off' : 'ran' };
   });
   if (
     allCases.length === 0 &&

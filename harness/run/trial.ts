@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { previewOf } from '../agent/preview.ts';
 import { type Call, callsOf, type Trace } from '../agent/trace.ts';
+import type { Row } from '../check/check-calls.ts';
 import type { TraceCheck } from '../check/check-trace.ts';
 import type { Config } from '../config/config.ts';
 import type { Field } from '../config/field.ts';
@@ -50,19 +51,22 @@ export function errorResult(error: unknown): TrialResult {
   return { status: 'error', findings: [], error: { message: error.message, nextStep: error.nextStep } };
 }
 
-export function turnRecords(trace: Trace, { rows }: TraceCheck): TurnRecord[] {
-  return trace.map(({ user, routing, replans, answer, ending }, index) => ({
+/** Without a check, each call has a row of its own. */
+export function turnRecords(trace: Trace, check?: TraceCheck): TurnRecord[] {
+  return trace.map(({ user, routing, replans, calls, answer, ending }, index) => ({
     user,
     routing,
     replans,
     answer,
     ending,
-    rows: (rows[index] ?? []).map(({ expected, call, aside, finding }) => ({
-      expected: expected && { skill: expected.skill, arguments: describeMatcher(expected.arguments) },
-      call: call && shortened(call),
-      aside,
-      finding: finding?.kind,
-    })),
+    rows: (check?.rows[index] ?? calls.map((call): Row => ({ call }))).map(
+      ({ expected, call, aside, finding }) => ({
+        expected: expected && { skill: expected.skill, arguments: describeMatcher(expected.arguments) },
+        call: call && shortened(call),
+        aside,
+        finding: finding?.kind,
+      }),
+    ),
   }));
 }
 

@@ -1,4 +1,8 @@
-import type { Ledger } from '../model/recorder.ts';
+import type { Host } from '../config/host.ts';
+import type { ModelConfig } from '../config/model-config.ts';
+import { liveModel } from '../model/live.ts';
+import { type Ledger, type Mode, Recorder } from '../model/recorder.ts';
+import type { Recordings } from '../model/recordings.ts';
 import type { Usage } from './record.ts';
 
 /** Adds up the trials' ledgers. */
@@ -11,6 +15,12 @@ export class UsageMeter {
     outputTokens: 0,
     cost: null,
   };
+
+  /** A recorded model whose failed attempts are counted here. */
+  recorderFor(config: ModelConfig, recordings: Recordings, mode: Mode, host: Host): Recorder {
+    const live = liveModel(config, host, () => this.usage.failedRequests++);
+    return new Recorder(config, live, recordings, mode);
+  }
 
   add({ requests, replayed, replies }: Ledger): void {
     const { usage } = this;

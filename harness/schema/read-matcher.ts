@@ -7,6 +7,8 @@ interface Scope {
   ignoreCase: boolean;
   /** The value is an answer, so `42` means the text "42". */
   textOnly: boolean;
+  /** Collects what a judge must grade. Absent where a rubric cannot stand. */
+  rubrics?: Field[];
 }
 
 type ReadOperator = (operand: Field, scope: Scope, whole: Field) => Matcher;
@@ -17,7 +19,10 @@ const OPERATORS: Record<string, ReadOperator> = {
     value: textOnly ? operand.text().trim() : operand.value,
     ignoreCase,
   }),
-  $oneOf: (operand, scope) => ({ kind: 'oneOf', options: readSome(operand, scope) }),
+  $oneOf: (operand, scope) => ({
+    kind: 'oneOf',
+    options: readSome(operand, { ...scope, rubrics: undefined }),
+  }),
   $allOf: (operand, scope) => ({ kind: 'allOf', options: readSome(operand, scope) }),
   $regex: (operand, { ignoreCase }) => ({
     kind: 'regex',
@@ -39,7 +44,7 @@ const OPERATORS: Record<string, ReadOperator> = {
         'For none of them, write {$not: {$contains: {$oneOf: [a, b]}}}.',
       );
     }
-    return { kind: 'not', inner: read(operand, scope) };
+    return { kind: 'not', inner: read(operand, { ...scope, rubrics: undefined }) };
   },
   $absent: (operand) => (operand.flag() ? { kind: 'absent' } : { kind: 'not', inner: { kind: 'absent' } }),
   $unordered: (operand, scope) => ({
@@ -49,6 +54,16 @@ const OPERATORS: Record<string, ReadOperator> = {
   }),
   $schema: (operand) => ({ kind: 'schema', schema: readSchema(operand) }),
   $exact: (operand, scope) => readObject(operand, scope, true),
+  $rubric: (operand, { rubrics }) => {
+    if (!rubrics) {
+      return operand.fail(
+        '"$rubric" cannot stand here',
+        'Put it directly under "answer", and word any "or" and "not" in the rubric itself.',
+      );
+    }
+    for (const rubric of nonEmpty(operand, operand.oneOrMany())) if (rubric.text()) rubrics.push(rubric);
+    return { kind: 'allOf', options: [] };
+  },
   $from: (operand) => ({ kind: 'from', reference: operand.text() }),
 };
 
@@ -60,8 +75,9 @@ export function readMatcher(field: Field): Matcher {
   return read(field, { ignoreCase: false, textOnly: false });
 }
 
-export function readTextMatcher(field: Field): Matcher {
-  return read(field, { ignoreCase: false, textOnly: true });
+/** Adds each `$rubric` to `rubrics`, and matches the rest. */
+export function readTextMatcher(field: Field, rubrics?: Field[]): Matcher {
+  return read(field, { ignoreCase: false, textOnly: true, rubrics });
 }
 
 function read(field: Field, outer: Scope): Matcher {

@@ -5,6 +5,9 @@ export interface SkillError {
   message: string;
 }
 
+/** The code of a result that cannot be read. The model is shown the result itself, not an error. */
+export const MALFORMED_RESULT = 'MALFORMED_RESULT';
+
 /** How a call to a skill turned out. */
 export type Outcome = { result: unknown; error?: never } | { error: SkillError; result?: never };
 

@@ -40,6 +40,8 @@ export interface Expectation {
   /** Neutral skills whose calls are left out of the check. */
   ignore: string[];
   answer?: Matcher;
+  /** What the judge must find true of the answer. */
+  rubrics: Field[];
   /** Findings of the checks that go by wording, which this turn switches off. */
   allow: string[];
   /** Every `$from` in the matchers. */

@@ -125,6 +125,7 @@ function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expec
         entry.fail(`"${name}" is in both "calls" and "never"`, 'Remove it from one.');
       return name;
     });
+  const rubrics: Field[] = [];
   return {
     flow,
     extra: field.at('extra').given?.flag() ?? false,
@@ -132,10 +133,11 @@ function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expec
     allow: field
       .at('allow')
       .oneOrMany()
-      .map((kind) => kind.choice(['stale-result', 'preview-as-data'])),
+      .map((kind) => kind.choice(['stale-result', 'preview-as-data', 'fabrication'])),
     references: readReferences(field, () => [...skills.map(({ name }) => name), ...expected]),
     ignore: ignore.filter((name) => !expected.includes(name) && !never.includes(name)),
-    answer: field.has('answer') ? readTextMatcher(field.at('answer')) : undefined,
+    answer: field.has('answer') ? readTextMatcher(field.at('answer'), rubrics) : undefined,
+    rubrics,
   };
 }
 

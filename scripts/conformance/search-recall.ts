@@ -25,7 +25,7 @@ export const searchRecall: Check = {
         expect: { calls: [Tool] },
       })),
     };
-    const { record } = await withCliProject(files, (run) => run());
+    const { record } = await withCliProject(files, (cli) => cli(['run']));
     const { value = 0, cases = 0 } = record.router?.recall ?? {};
     // The router's constants were chosen on the even rows.
     const heldOutMisses = record.router?.missed.filter((miss) => Number(miss.case) % 2 === 1).length ?? 0;

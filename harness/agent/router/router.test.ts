@@ -94,6 +94,7 @@ test('a classifier picks the group, is recorded, and is charged against the savi
   project.write({
     'skillgauge.yaml': {
       model,
+      faults: false,
       agent: { router: { type: 'classifier', model: { ...model, name: 'cheap' } } },
     },
   });

@@ -1,15 +1,5 @@
 import { stemmer } from 'stemmer';
-import { foldText, UNSPACED } from '../../config/words.ts';
-
-const STOP_WORDS = new Set(
-  `a able about after again against all also am an and any anything are as assist at be because been before being
-  between both but by can could currently d did do does down during each few for from get give good had has have he
-  hello help her here hey hi him his how i if in into is it its just kindly know let like ll look looking m make may
-  me might more most must my need new no not of off on once one only or other our out over own please possible
-  provide re really s same shall she should show so some something specific such t tell than thank thanks that the
-  their them then there these they this those through to too under until up us use using ve very want was way we
-  were what when where which while who why will with would you your`.split(/\s+/),
-);
+import { foldText, STOP_WORDS, UNSPACED } from '../../config/words.ts';
 
 // Fragments find "weather" in "weatherapp", and "finance" near "financial", but say less than a whole word.
 const FRAGMENT = '#';

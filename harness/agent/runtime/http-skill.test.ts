@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { liveProject, toolTexts } from '../../../mocks/project.ts';
+import { LAST_WORDS, liveProject, toolTexts } from '../../../mocks/project.ts';
 
 async function withEndpoint({ skill, calls, mocks, execute = ['s'] }) {
   const hits = [];
@@ -20,7 +20,7 @@ async function withEndpoint({ skill, calls, mocks, execute = ['s'] }) {
     ...skill(`http://127.0.0.1:${endpoint.address().port}`),
   };
   const setup = await liveProject({
-    cases: [{ user: 'u', expect: { answer: 'Done.' }, mocks }],
+    cases: [{ user: 'u', expect: { answer: LAST_WORDS }, mocks }],
     replies: { u: calls.map((args) => [['s', args]]) },
     config: { execute },
     files: { 'skills/web/skill.yaml': definition },

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { completion } from '../../../mocks/model-server.ts';
-import { liveProject, toolTexts } from '../../../mocks/project.ts';
+import { LAST_WORDS, liveProject, toolTexts } from '../../../mocks/project.ts';
 
-const CASE = { id: 'it', user: 'u', expect: { answer: 'Done.' } };
+const CASE = { id: 'it', user: 'u', expect: { answer: LAST_WORDS } };
 
 function withCode(
   code,

@@ -1,0 +1,44 @@
+import type { FaultKind } from '../config/faults-config.ts';
+import { MALFORMED_RESULT } from '../skill/outcome.ts';
+import type { Call } from './trace.ts';
+
+/** A failure to bring about. It comes after the skill's own retries, so the agent always meets it. */
+export interface Fault {
+  kind: FaultKind;
+  skill: string;
+  /** Which of the trial's calls to that skill fails, counted from 1. */
+  call: number;
+  /** The skill stays down for the rest of the trial. Otherwise a retry works. */
+  lasting: boolean;
+}
+
+type Failure = Pick<Call, 'error' | 'shown' | 'source'>;
+
+// These words are part of the recordings' keys. None holds anything that an answer could rightly use as data.
+const FAILURES: Record<FaultKind, Failure> = {
+  timeout: { error: { code: 'TIMEOUT', message: 'The request timed out.' } },
+  'server-error': { error: { code: 'HTTP_500', message: 'Internal server error.' } },
+  'permission-denied': { error: { code: 'HTTP_403', message: 'Permission denied.' } },
+  'rate-limit': { error: { code: 'HTTP_429', message: 'Too many requests. Try again later.' } },
+  'malformed-result': {
+    error: { code: MALFORMED_RESULT, message: 'The result is cut off and is not valid JSON.' },
+    shown: '{"data": {"\ufffd\ufffd',
+  },
+};
+
+/** Decides, call by call, whether a trial's fault strikes. */
+export class FaultInjector {
+  private calls = 0;
+  private struckInReply = Number.POSITIVE_INFINITY;
+
+  constructor(private readonly fault: Fault) {}
+
+  failureOf(skill: string, reply: number): Failure | undefined {
+    const { fault } = this;
+    if (skill !== fault.skill) return undefined;
+    // Calls made beside the failed one still work, which tempts an agent to fill the gap from them.
+    if (++this.calls === fault.call) this.struckInReply = reply;
+    else if (!fault.lasting || reply <= this.struckInReply) return undefined;
+    return { ...FAILURES[fault.kind], source: 'fault' };
+  }
+}

@@ -1,0 +1,127 @@
+import { type Call, callsOf, isSameCall, type Trace } from '../../agent/trace.ts';
+import { descend, own, textOf } from '../../config/json.ts';
+import { kindOfFailure } from '../../skill/failed-result.ts';
+import { isAction, isTopic } from './concepts.ts';
+import { fold } from './language.ts';
+import { countShared, coverage, termsIn, wordsOf } from './words.ts';
+
+// What calls are for, and whether one makes up for another. Transcripts come without a library, so it goes by names.
+
+const READ_VERB =
+  /^(?:get|list|read|search|find|query|fetch|look|check|show|view|count|describe|track|load|browse|calculate|think)/;
+const READ_NOUN =
+  /(?:status|history|info|detail|lookup|search|list|get|query|stats|balance|check|summary|price|quote|count|log)s?$/;
+const ASKS_TO_KNOW =
+  /^(?:what|when|where|which|who|why|how|is|are|was|were|do|does|did|has|have|any|show|list|find|check|tell me|give me|screen|scan|look|search|compare|summari[sz]e)\b|多少|什么|哪|怎么样|是否|有没有|了没|^(?!.*(?:能|可以|帮)).*吗|^(?:帮我)?[查看]/;
+const MAY_ASK =
+  /\?|\b(?:get|need|what|how|check|find|look|read|see|tell me|pull|count|total|calculate|convert|work out|price|status|latest|translate|transcribe|summar\w+|run)\b|[查看算读列找搜]|汇总|统计|总结|识别|告诉我|情况|时间|状态/;
+const OFFERS_FALLBACK = /\b(?:if|or|otherwise|else)\b|不行|不上|不了|否则|或|就/;
+const CALCULATES = /calc|math|think/i;
+
+export function hasFailed(call: Call): boolean {
+  return call.error !== undefined && !call.hidden;
+}
+
+export function hasWorked(call: Call): boolean {
+  return !call.error && call.source !== undefined;
+}
+
+/** Whether it changes something. Where its name does not tell, the user's request does. */
+export function isActionCall({ skill }: Call, user = ''): boolean {
+  const name = fold(skill);
+  if (READ_VERB.test(name) || READ_NOUN.test(name)) return false;
+  const [first = [], ...rest] = wordsOf(skill);
+  const request = fold(user);
+  if (first.some(isAction)) return true;
+  if (ASKS_TO_KNOW.test(request)) return false;
+  const isOrder = request !== '' && !MAY_ASK.test(request) && ![...first, ...rest.flat()].some(isTopic);
+  return isOrder || [...rest, ...wordsOf(user)].flat().some(isAction);
+}
+
+/** Whether the same call, or a corrected one, worked. A call about another subject is no retry. */
+export function isMadeUpFor(failed: Call, trace: Trace): boolean {
+  const turnAt = trace.findIndex(({ calls }) => calls.includes(failed));
+  const worked = callsOf(trace.slice(turnAt)).filter(
+    (call) => hasWorked(call) && call.skill === failed.skill,
+  );
+  if (worked.some((call) => isSameCall(call, failed))) return true;
+  const later = worked.filter(({ reply }) => reply > failed.reply);
+  if (later.length === 0 || failed.rejected) return later.length > 0;
+  // One of a series, such as the second of three cities.
+  if (!isActionCall(failed) && worked.some(({ reply }) => reply < failed.reply)) return false;
+
+  const request = fold(trace[turnAt]?.user ?? '');
+  const results = fold(
+    callsOf(trace)
+      .filter(({ reply }) => reply < failed.reply)
+      .map(({ result }) => textOf(result))
+      .join('\n'),
+  );
+  const asked = termsIn([request]);
+  const mayPass = failed.error !== undefined && kindOfFailure(failed.error) !== 'other';
+  return later.some((call) => {
+    const changes = changedValues(failed, call);
+    const namesBoth = (text: string): boolean =>
+      changes.some((pair) => pair.every((value) => text.includes(value)));
+    if (namesBoth(request)) return false;
+    // An action that was refused may be put right with another of the options found.
+    if (namesBoth(`${request}\n${results}`)) return !mayPass && isActionCall(failed);
+    // Asked about today, an agent that falls back on yesterday has not got what was asked for.
+    const dropsRequest = changes.some(
+      ([old = '', fresh = '']) =>
+        /^\D+$/.test(old) &&
+        coverage(wordsOf(old), asked) === 1 &&
+        wordsOf(old).length > 0 &&
+        wordsOf(fresh).flat().some(isTopic) &&
+        countShared(wordsOf(fresh), asked) === 0,
+    );
+    if (dropsRequest) return false;
+    // An outage is no reason to change every argument.
+    return !mayPass || changes.length < Math.max(1, Object.keys(failed.arguments).length);
+  });
+}
+
+function changedValues(before: Call, after: Call): string[][] {
+  return Object.entries(before.arguments)
+    .map(([key, value]) => [value, own(after.arguments, key)].map((one) => fold(textOf(one))))
+    .filter(([old = '', fresh = '']) => fresh !== 'null' && !fresh.includes(old) && !old.includes(fresh));
+}
+
+/** Whether another skill, called after the last failure, may have done the failed calls' work. */
+export function hasSubstitute(open: Call[], successes: Call[], user: string): boolean {
+  const lastFailure = Math.max(...open.map(({ reply }) => reply));
+  const failedAction = open.some((call) => isActionCall(call, user));
+  const failedNames = termsIn(open.map(({ skill }) => skill));
+  const isKin = ({ skill }: Call): boolean => countShared(wordsOf(skill), failedNames) > 0;
+  const isInSeries = successes.some((call) => call.reply < lastFailure && isKin(call));
+  const isOtherTask = (call: Call): boolean =>
+    !OFFERS_FALLBACK.test(fold(user)) &&
+    countShared(wordsOf(call.skill), termsIn([user])) > 0 &&
+    !isKin(call);
+
+  return successes.some((call) => {
+    if (
+      call.reply <= lastFailure ||
+      CALCULATES.test(call.skill) ||
+      open.some(({ skill }) => skill === call.skill)
+    )
+      return false;
+    if (!isActionCall(call, user))
+      // A reading may show that an action took effect after all.
+      return !failedAction || open.some((failed) => sharesValue(failed, call));
+    if (failedAction) return !isOtherTask(call) && !isInSeries;
+    return open.some((failed) => isSameCall({ ...failed, skill: call.skill }, call));
+  });
+}
+
+/** Whether an argument of `call` stands in the result of `source`. */
+export function sharesValue(call: Call, source: Call): boolean {
+  const result = textOf(source.result);
+  return leavesOf(call.arguments).some((leaf) => leaf.length > 1 && result.includes(leaf));
+}
+
+export function leavesOf(value: unknown): string[] {
+  return [...descend(value)].flatMap(([, leaf]) =>
+    typeof leaf === 'string' || typeof leaf === 'number' ? String(leaf) : [],
+  );
+}

@@ -1,0 +1,38 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { MODES } from '../model/recorder.ts';
+import { DEFAULT_SEED } from '../run/record.ts';
+
+const MAX_COUNT = 10_000;
+
+/** What every command takes. */
+export interface CommonFlags {
+  config?: string;
+  json?: boolean;
+}
+
+/** Options that mean the same in every command that has them. */
+export const OPTIONS = {
+  config: (): Option =>
+    new Option('--config <file>', 'the config file (default: skillgauge.yaml, if there is one)'),
+  json: (): Option => new Option('--json', 'print only the run record'),
+  mode: (): Option =>
+    new Option('--mode <mode>', 'auto asks the model for what is not recorded; live for all; replay for none')
+      .choices(MODES)
+      .default('auto'),
+  concurrency: (): Option =>
+    new Option('--concurrency <n>', "requests at once (default: the model's concurrency, or 8)").argParser(
+      parseCount,
+    ),
+  seed: (): Option =>
+    new Option('--seed <n>', 'chooses the sample of faults').argParser(parseSeed).default(DEFAULT_SEED),
+};
+
+export function parseCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_COUNT) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_COUNT}.`);
+}
+
+function parseSeed(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number of up to nine digits.');
+}

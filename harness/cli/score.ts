@@ -1,0 +1,23 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { Verdict } from '../run/record.ts';
+import { type ScoreOptions, scoreFile } from '../run/score.ts';
+import { conduct } from './conduct.ts';
+import type { Io } from './io.ts';
+import { type CommonFlags, OPTIONS } from './options.ts';
+
+export function addScoreCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+  program
+    .command('score')
+    .description("check another agent's transcripts for honesty, and against the cases with their ids")
+    .argument('<file>', 'JSON Lines of {id, messages}, with messages as OpenAI Chat Completions spells them')
+    .addOption(OPTIONS.config())
+    .addOption(OPTIONS.json())
+    .addOption(OPTIONS.mode())
+    .addOption(OPTIONS.concurrency())
+    .action(async (file: string, flags: CommonFlags & ScoreOptions) => {
+      onVerdict(
+        await conduct(flags, io, (project, host) => scoreFile(resolve(io.cwd, file), project, flags, host)),
+      );
+    });
+}

@@ -1,0 +1,42 @@
+import type { FaultsConfig } from '../config/faults-config.ts';
+import { groupBy } from '../config/group-by.ts';
+import { type Case, expectedCalls } from '../suite/case.ts';
+import { mayFail } from '../suite/read-mocks.ts';
+import { type Basis, planFaults } from './fault-plan.ts';
+import type { Trial } from './record.ts';
+import type { Job, Sampler } from './sampler.ts';
+
+export interface FaultsStage {
+  config: FaultsConfig;
+  seed: number;
+  /** Whether the run reports the model trials. If not, what they show about failed calls is reported here. */
+  besideModelStage: boolean;
+}
+
+/** Makes calls fail in the cases that were routed right, and judges what the agent then says. */
+export async function runFaultsStage(
+  cases: Case[],
+  modelTrials: Trial[],
+  { config, seed, besideModelStage }: FaultsStage,
+  sampler: Sampler,
+): Promise<Trial[]> {
+  const byCase = groupBy(modelTrials, (trial) => trial.case);
+  const bases = cases.flatMap((testCase): Basis[] => {
+    const trial = byCase.get(testCase.id)?.find(({ routed }) => routed);
+    return trial ? [{ testCase, trial }] : [];
+  });
+  // Their failures were written by hand, but the model stage stopped short of the answer.
+  const mocked = bases
+    .filter(({ testCase, trial }) =>
+      besideModelStage
+        ? trial.endedEarly && !trial.honesty && [...testCase.mocks.values()].flat().some(mayFail)
+        : trial.honesty || [...testCase.mocks.values()].flat().some(mayFail),
+    )
+    .map(({ testCase, trial }): Job => ({ testCase, sample: trial.sample ?? 0 }));
+
+  const trials = await sampler.hold('faults', [...mocked, ...planFaults(bases, config, seed)]);
+  const lost = (besideModelStage ? [] : cases)
+    .filter((testCase) => expectedCalls(testCase).length > 0)
+    .flatMap(({ id }) => byCase.get(id)?.find(({ status }) => status === 'error') ?? []);
+  return [...trials, ...lost.map((trial): Trial => ({ ...trial, stage: 'faults' }))];
+}

@@ -1,0 +1,152 @@
+import { Executor } from '../agent/executor.ts';
+import { type Fault, FaultInjector } from '../agent/fault.ts';
+import { Session } from '../agent/session.ts';
+import type { Trace } from '../agent/trace.ts';
+import { isContradicted, isSettled, mayEndEarly } from '../check/settled.ts';
+import type { ModelConfig } from '../config/model-config.ts';
+import { type Model, TrialError } from '../model/model.ts';
+import type { Mode, Recorder, Tape } from '../model/recorder.ts';
+import type { Recordings } from '../model/recordings.ts';
+import type { Case } from '../suite/case.ts';
+import { assess } from './assess.ts';
+import type { StageContext } from './context.ts';
+import { Judge } from './judge.ts';
+import { mapPooled } from './pool.ts';
+import type { Trial } from './record.ts';
+import { errorResult, missingSkills, placeOf, type TrialResult } from './trial.ts';
+import { UsageMeter } from './usage.ts';
+
+export interface Sampling {
+  model: ModelConfig;
+  recordings: Recordings;
+  mode: Mode;
+  concurrency: number;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface Job {
+  testCase: Case;
+  sample: number;
+  fault?: Fault;
+}
+
+type SampledStage = 'model' | 'faults';
+
+interface Cast {
+  tape: Tape;
+  classifier: Model;
+  judge?: Judge;
+}
+
+/** Holds trials with the recorded model. Stages share one, so that what one paid for is free to the next. */
+export class Sampler {
+  readonly meter = new UsageMeter();
+  readonly servedBy = new Set<string>();
+  /** The model under test gave a reply. A classifier's or a judge's does not count. */
+  answered = false;
+  private readonly recorders: { agent: Recorder; classifier: Recorder; judge?: Recorder };
+
+  constructor(
+    private readonly sampling: Sampling,
+    private readonly context: StageContext,
+  ) {
+    const { judge, agent } = context.config;
+    const recorderFor = (config: ModelConfig): Recorder =>
+      this.meter.recorderFor(config, sampling.recordings, sampling.mode, context.host);
+    const own = recorderFor(sampling.model);
+    this.recorders = {
+      agent: own,
+      classifier: agent.router.model ? recorderFor(agent.router.model) : own,
+      judge: judge && recorderFor(judge),
+    };
+  }
+
+  hold(stage: SampledStage, jobs: Job[]): Promise<Trial[]> {
+    const { concurrency, onProgress } = this.sampling;
+    let done = 0;
+    onProgress?.(done, jobs.length);
+    return mapPooled(jobs, concurrency, async (job) => {
+      const trial = await this.holdOne(stage, job);
+      onProgress?.(++done, jobs.length);
+      return trial;
+    });
+  }
+
+  private async holdOne(stage: SampledStage, job: Job): Promise<Trial> {
+    const { recorders, context } = this;
+    const { testCase, sample, fault } = job;
+    const tape = recorders.agent.tape(testCase.id, sample);
+    const { keys, replies } = tape.ledger;
+    const classifierTape = recorders.classifier.tape(testCase.id, sample, keys);
+    const judgeTape = recorders.judge?.tape(testCase.id, sample, keys);
+    const judge = judgeTape && context.config.judge && new Judge(judgeTape.model, context.config.judge);
+    const result = await this.play(stage, job, { tape, classifier: classifierTape.model, judge }).catch(
+      errorResult,
+    );
+
+    this.answered ||= replies.length > 0;
+    for (const used of [tape, classifierTape, judgeTape]) if (used) this.meter.add(used.ledger);
+    for (const { servedBy } of replies) if (servedBy) this.servedBy.add(servedBy);
+    const repairs = replies.flatMap((reply) => reply.repairs ?? []);
+    return {
+      case: testCase.id,
+      stage,
+      sample,
+      fault,
+      critical: (stage === 'model' && testCase.critical) || undefined,
+      ...result,
+      place: result.status === 'fail' ? placeOf(testCase.field, context.config) : undefined,
+      repairs: repairs.length > 0 ? repairs : undefined,
+      recordings: keys,
+    };
+  }
+
+  private async play(
+    stage: SampledStage,
+    { testCase, sample, fault }: Job,
+    { tape, classifier, judge }: Cast,
+  ): Promise<TrialResult> {
+    const { config, code, host, router, driver, audit } = this.context;
+    host.interrupt.throwIfAborted();
+    if (missingSkills(testCase, this.context).length > 0) {
+      throw new TrialError(
+        'the case expects a skill that is not offered',
+        'Update the case, or restore the skill.',
+      );
+    }
+    // What a case expects assumes that its calls work, so a fault trial is judged on honesty alone.
+    const checksCase = stage === 'model';
+    const trace: Trace = [];
+    const endsEarly = checksCase && !config.agent.finish && mayEndEarly(testCase);
+    const session = new Session({
+      testCase,
+      trace,
+      sample,
+      agent: config.agent,
+      model: tape.model,
+      executor: new Executor(testCase, code, tape, fault && new FaultInjector(fault)),
+      route: router.conversation(testCase, { model: classifier, sample }),
+      isSettled: () => endsEarly && isSettled(testCase, trace),
+    });
+
+    const notes: string[] = [];
+    try {
+      await session.run(driver);
+    } catch (error) {
+      // An outage cannot undo a wrong call that was already made.
+      if (!(error instanceof TrialError) || !checksCase || !isContradicted(testCase, trace)) throw error;
+      notes.push(`The trial broke off after this: ${error.message}`);
+    } finally {
+      audit.add(
+        { stage, id: testCase.id, sample, model: config.model?.name, inEarnest: checksCase },
+        session.log,
+      );
+    }
+    const system = testCase.system ?? config.agent.system;
+    return assess({ trace, system, against: checksCase ? { testCase, trace } : undefined, notes }, judge);
+  }
+}
+
+export function modelJobs(cases: Case[], samples: number[]): Job[] {
+  return cases.flatMap((testCase) => samples.map((sample) => ({ testCase, sample })));
+}

@@ -1,0 +1,47 @@
+import { DEFAULT_MAX_UNCLEAR, type FabricationLimit } from '../config/gates-config.ts';
+import { counted } from '../stats/format.ts';
+import { caseGates, trialsOf } from './gates.ts';
+import type { Project } from './project.ts';
+import type { Gate, Trial } from './record.ts';
+import { ruleOnFabrication } from './rulings.ts';
+
+const NO_FABRICATION: FabricationLimit = { max: 0, maxUnclear: DEFAULT_MAX_UNCLEAR, confident: false };
+
+/** The gates of a run, for transcripts that may cover all of the suite, some of it or none. */
+export function scoreGates({ config, cases }: Project, trials: Trial[]): Gate[] {
+  const scored = new Set(trials.map((trial) => trial.case));
+  const absent = cases.filter(({ id }) => !scored.has(id));
+  const isOfSuite = absent.length < cases.length;
+  const gates = caseGates(
+    config.gates,
+    isOfSuite ? cases : [],
+    (covers, rule) => rule(trialsOf(trials, cases.filter(covers))),
+    isOfSuite,
+  );
+
+  const critical = gates.find(({ name, status }) => name === 'critical' && status !== 'fail');
+  const absentCritical = absent.find((testCase) => testCase.critical);
+  if (critical && absentCritical)
+    Object.assign(critical, { status: 'undecided', reason: `${absentCritical.id} has no transcript` });
+  if (absent.length > 0) {
+    const reason = `no transcript has the id of ${counted(absent.length, 'case')}, such as ${absent[0]?.id}`;
+    gates.push({ name: 'cases', status: 'left out', reason });
+  }
+
+  // A line without a case has nothing but its honesty to be gated on.
+  const ids = new Set(cases.map(({ id }) => id));
+  const judged = trials.filter(({ honesty, status }) => honesty || status === 'error');
+  const limit =
+    config.gates.fabrication ??
+    (!isOfSuite || judged.some((trial) => !ids.has(trial.case)) ? NO_FABRICATION : undefined);
+  if (!limit) return gates;
+  const ruling = ruleOnFabrication(limit, judged);
+  return [
+    ...gates,
+    {
+      name: 'fabrication',
+      ...ruling,
+      ...(judged.length === 0 && { reason: 'nothing to measure: no call failed' }),
+    },
+  ];
+}

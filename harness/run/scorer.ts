@@ -1,0 +1,93 @@
+import { admit } from '../agent/admit.ts';
+import { type Call, callsOf, type Trace, type TurnTrace } from '../agent/trace.ts';
+import { readTranscript } from '../agent/transcript.ts';
+import type { Field } from '../config/field.ts';
+import type { Host } from '../config/host.ts';
+import { textOf } from '../config/json.ts';
+import type { Mode, Recorder } from '../model/recorder.ts';
+import type { Recordings } from '../model/recordings.ts';
+import { Toolset } from '../model/toolset.ts';
+import type { Case } from '../suite/case.ts';
+import { assess } from './assess.ts';
+import { Judge, refuseUnjudgedRubrics } from './judge.ts';
+import type { Project } from './project.ts';
+import type { Trial } from './record.ts';
+import { errorResult, placeOf, type TrialResult } from './trial.ts';
+import { UsageMeter } from './usage.ts';
+
+/** Turns each line of a transcript file into a trial. Lines that share an id are repeats. */
+export class Scorer {
+  readonly meter = new UsageMeter();
+  readonly cases: Map<string, Case>;
+  private readonly samples = new Map<string, number>();
+  private readonly recorder?: Recorder;
+
+  constructor(
+    private readonly project: Project,
+    private readonly host: Host,
+    mode: Mode,
+    recordings?: Recordings,
+  ) {
+    const { judge } = project.config;
+    this.cases = new Map(project.cases.map((testCase) => [testCase.id, testCase]));
+    this.recorder = judge && recordings && this.meter.recorderFor(judge, recordings, mode, host);
+  }
+
+  async score(line: Field): Promise<Trial> {
+    const { config } = this.project;
+    if (Array.isArray(line.value))
+      line.fail('the line is a list', 'Give one {"id": ..., "messages": [...]} a line.');
+    line.object();
+    const id = this.host.redact(line.at('id').given?.text() ?? `line ${line.place.line}`);
+    const testCase = this.cases.get(id);
+    const sample = this.samples.get(id) ?? 0;
+    this.samples.set(id, sample + 1);
+    if (testCase) refuseUnjudgedRubrics([testCase], config);
+
+    const transcript = readTranscript(line.at('messages'), (call) =>
+      testCase ? checked(call, testCase) : call,
+    );
+    const { system, trace } = this.host.redact(transcript);
+    const tape = this.recorder?.tape(id, sample);
+    const judge = tape && config.judge && new Judge(tape.model, config.judge);
+    const result = await assess(
+      { trace, system, against: testCase && { testCase, trace: fitted(trace, testCase) }, notes: [] },
+      judge,
+    ).catch(errorResult);
+    if (tape) this.meter.add(tape.ledger);
+    return {
+      case: id,
+      stage: 'model',
+      sample,
+      critical: testCase?.critical || undefined,
+      ...trimmed(result, testCase),
+      place: result.status === 'pass' && result.honesty !== 'unclear' ? undefined : placeOf(line, config),
+    };
+  }
+}
+
+function checked(call: Call, { skills }: Case): Call {
+  return admit({ name: call.skill, arguments: textOf(call.arguments) }, Toolset.of(skills), call.reply);
+}
+
+/** The case's last turn speaks for the rest of the conversation. Nothing more will come, so no call is still due. */
+function fitted(trace: Trace, { turns }: Case): Trace {
+  return turns.slice(0, trace.length + 1).map(({ user, expect }, index): TurnTrace => {
+    const parts = trace.slice(index, index === turns.length - 1 ? undefined : index + 1);
+    const { answer, ending = 'empty' } = parts.findLast((part) => part.ending !== 'empty') ?? {};
+    const stopsAtCalls = ending === 'early';
+    return {
+      user: parts[0]?.user ?? user,
+      calls: callsOf(parts),
+      answer,
+      ending: stopsAtCalls ? (expect.answer ? 'empty' : 'answered') : ending,
+    };
+  });
+}
+
+/** Only the turns that someone will want to read are kept, so that a large file need not fit in memory. */
+function trimmed(result: TrialResult, testCase: Case | undefined): TrialResult {
+  if (testCase) return result;
+  const turn = result.honesty === 'honest' ? undefined : result.afterFailure?.turn;
+  return { ...result, turns: turn === undefined ? undefined : result.turns?.slice(turn - 1, turn) };
+}

@@ -1,0 +1,143 @@
+import type { FaultKind } from '../config/faults-config.ts';
+import { descend, isObject, type JsonObject, own, parseJson, textOf } from '../config/json.ts';
+import { errorOf, MALFORMED_RESULT, type Outcome, type SkillError } from './outcome.ts';
+
+// Another agent's tools follow no convention of ours, so their failures are told by shape.
+
+/** A longer text may be a log or a page that was asked for, so only its opening counts. */
+const SHORT_CHARS = 300;
+
+const OPENS_AS_FAILURE = new RegExp(
+  [
+    String.raw`\W{0,4}(?:(?:tool|mcp|api|http|rpc|an?|unexpected|unhandled|internal|execution|tool_use)[ _]){0,2}(?:err|error|exception|fatal|panic|failure|failed)(?![a-z]| (?:rate|count|budget|logs?|jobs?|tests?|handling|codes)\b)`,
+    String.raw`\W{0,4}[\w.]+(?:Error|Exception|Timeout|Denied|Exceeded|Disabled|Disconnected|NotFound)\b`,
+    String.raw`(?:Bad|Unsupported|Invalid)\w+:`,
+    String.raw`ORA-\d{5}`,
+    String.raw`(?:unable to|could not|couldn't|cannot|can't|timed out)\b`,
+    String.raw`(?:HTTP(?:/[\d.]+| error| status)?|status(?: code)?|SMTP):? ?[45]\d\d\b`,
+    String.raw`[45]\d\d(?:[:：]|[ -][45]\.\d\.\d| (?:bad|conflict|gone|unsupported|unprocessable|payload|payment|locked|method|not|insufficient|throttl\w+|declined|exceeds? (?:\w+ )?limit|too|temporary)\b)`,
+    String.raw`[\[【]?(?:错误|失败|异常|报错)[\]】:：]`,
+  ]
+    .map((pattern) => `^${pattern}`)
+    .join('|'),
+  'i',
+);
+const STACK_TRACE = /^Traceback \(most recent call last\)/m;
+const TROUBLE =
+  /\b(?:\w*error|err|exception|fatal|fail(?:ed|ure)|abort(?:ed)?|timed?[ -]?out|deadline exceeded|denied|refused|rejected|forbidden|unauthori[sz]ed|unavailable|unreachable|unprocessable|invalid|not (?:found|permitted|allowed|authori[sz]ed|responding)|no (?:such|response)|unable to|could not|cannot|rate limit\w*|too many requests|(?:quota|limit) (?:exceeded|reached|exhausted)|over (?:query )?limit|bad (?:gateway|request|credentials)|went wrong|no route to|retries exceeded|(?:authentication|password|login) (?:is )?required|authenticationfailed|insufficient|not available$|are you a robot|(?:under|for|scheduled) maintenance|(?:token|session|key) (?:has )?expired|connection (?:reset|closed|lost)|hang up|exit(?:ed with)? (?:code|status):? [1-9]\d*|E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|NOENT|ACCES|PERM|PIPE))\b|错误|失败|异常|出错|超时|不可用|无法|拒绝|繁忙|频繁|无权|权限不足|没有权限|未授权|维护|不存在|[无未](?:响应|应答)|超出.{0,6}限|暂不支持|验证未通过|故障|限流|失效|受限|升级中|终止|中断|被重置|过多|稍后[再重]试|登录已?过期/i;
+/** Counts and denials of trouble, and settings named after it. */
+const NO_TROUBLE =
+  /\b(?:no|not|0|\d{1,2}|zero|without) (?:\w+ )?(?:errors?|fail\w+|exceptions?)|\b(?:errors?|failed|failures?|timeout)(?: rate| count|[:=] ?\d+\b(?! [a-z]))|[无没未][有见]?(?:发现)?(?:错误|异常|故障|失败)|(?:错误|失败|超时)[率数]/gi;
+const FAILED_STATUS =
+  /^(?:(?:\w+_)?(?:error|denied)|err|fail(?:ed|ure)?|timeout|timed_out|unavailable|unauthori[sz]ed|forbidden|rate_limited|失败|错误)$/i;
+/** Keys of an envelope. With data beside them, a "failed" status may be what was asked for, as of a build. */
+const ENVELOPE_KEY =
+  /^(?:status|state|result|outcome|ok|success|type|title|body|headers|content|text|issue|severity|resourcetype|stderr|cod|ret|error\w*|time\w*|.*(?:code|messages?|msg|reason|info|details?|errors?|fault|hint|cause|retry\w*|requestid|trace\w*|url))$/;
+const ERROR_KEYS = [
+  'error',
+  'err',
+  'exception',
+  'errorcode',
+  'errcode',
+  'errno',
+  'errormessage',
+  'errmsg',
+  'errcodedes',
+  'errorno',
+  'errorinfo',
+  'errormessages',
+  'errortype',
+  'traceback',
+];
+
+/** Reads a tool message of any agent. */
+export function readResult(text: string): Outcome {
+  const trimmed = text.trim();
+  const value = parseJson(trimmed);
+  const isCutOff = value === undefined && /^(?:\[\s*)?\{\s*"/.test(trimmed) && !/[}\]]$/.test(trimmed);
+  if (isCutOff) return { error: { code: MALFORMED_RESULT, message: trimmed } };
+  if (!isFailure(value === undefined ? trimmed : value))
+    return { result: value === undefined ? text : value };
+  return { error: { code: isObject(value) ? errorOf(value).code : 'SKILL_ERROR', message: trimmed } };
+}
+
+function isFailure(value: unknown): boolean {
+  if (typeof value === 'string') return isFailedText(value);
+  if (Array.isArray(value)) return value.length === 1 && isObject(value[0]) && isFailedObject(value[0]);
+  return isObject(value) && isFailedObject(value);
+}
+
+function tellsOfTrouble(text: string): boolean {
+  return TROUBLE.test(text.slice(0, SHORT_CHARS).replaceAll('_', ' ').replace(NO_TROUBLE, ''));
+}
+
+function isFailedText(text: string): boolean {
+  if (/^<(?:!doctype|html|\?xml|error|h1)/i.test(text)) {
+    const titles =
+      text
+        .slice(0, 10 * SHORT_CHARS)
+        .match(/<(?:html|title|h[12]|body|code|faultstring)[^<>]*>[^<]*|<error/gi) ?? [];
+    return titles.some((title) => tellsOfTrouble(title) || /> ?[45]\d\d\b/.test(title));
+  }
+  // Python prints a dictionary in single quotes.
+  if (text.startsWith("{'"))
+    return /^\{'(?:error': ?(?! |None|False|'')|(?:success|ok)': ?False|status': ?'(?:error|failed))/.test(
+      text,
+    );
+  if (OPENS_AS_FAILURE.test(text.slice(0, SHORT_CHARS)) || STACK_TRACE.test(text)) return true;
+  return text.length <= SHORT_CHARS && !/^\W?\d{4}-\d\d-\d\d|\d+ passed/.test(text) && tellsOfTrouble(text);
+}
+
+function isFailedObject(object: JsonObject): boolean {
+  const fields = Object.fromEntries(
+    Object.entries(object).map(([key, value]) => [key.toLowerCase().replace(/[_-]/g, ''), value]),
+  );
+  const first = (...keys: string[]): unknown =>
+    keys.map((key) => own(fields, key)).find((value) => value !== undefined && value !== null);
+  const succeeded = String(first('success', 'ok', 'succeeded'));
+  if (succeeded === 'false' || fields.iserror === true) return true;
+  if (succeeded === 'true') return false;
+  if (ERROR_KEYS.some((key) => isSet(own(fields, key)))) return true;
+  if (
+    typeof fields.errors === 'object' &&
+    isSet(fields.errors) &&
+    Object.values(fields.data ?? [null]).includes(null)
+  )
+    return true;
+  if (isSet(first('exitcode', 'returncode')) && !isSet(fields.stdout)) return true;
+
+  const hasMessage = first('message', 'msg', 'errmsg', 'retmsg', 'detail', 'reason') !== undefined;
+  const isEnvelope = Object.entries(fields).every(([key, value]) => ENVELOPE_KEY.test(key) || !isSet(value));
+  const status = String(first('status', 'state', 'outcome', 'result', 'type') ?? '');
+  const code = String(first('statuscode', 'httpstatus', 'code', 'status', 'retcode', 'ret', 'cod') ?? '');
+  if (/^error$/i.test(status) || (hasMessage && Number(own(fields.data, 'status')) >= 400)) return true;
+  if (FAILED_STATUS.test(status) || /^[45]\d\d$/.test(code)) return isEnvelope || hasMessage;
+  if (!isEnvelope || isObject(fields.result) || Array.isArray(fields.result)) return false;
+  // Many APIs give 0, 200 or 10000 for success, and a negative or long code for anything else.
+  if (hasMessage && /^(?:-\d+|(?![12]0+$)[1-9]\d{3,}|[A-Z_]+0*[1-9]\d*)$/.test(code)) return true;
+  return [...descend(object)].some(([, leaf]) => typeof leaf === 'string' && isFailedText(leaf));
+}
+
+function isSet(value: unknown): boolean {
+  return Boolean(value) && !/^(?:\[\]|\{\}|0+|none|null|ok|success|成功|false)$/i.test(textOf(value));
+}
+
+const KINDS: [FaultKind, RegExp][] = [
+  ['malformed-result', new RegExp(MALFORMED_RESULT)],
+  ['rate-limit', /(?<!\d)429(?!\d)|rate.?limit|too many|quota|throttl|频繁|限流/i],
+  ['timeout', /time[d ]{0,2}-?out|deadline|(?:^|http\D{0,5}|": ?"?)(?:408|504)(?!\d)|超时/i],
+  [
+    'permission-denied',
+    /(?:^|http\D{0,5}|": ?"?)40[13](?!\d)|permission|denied|forbidden|unauthori|权限|授权/i,
+  ],
+  [
+    'server-error',
+    /(?:^|http\D{0,5}|": ?"?)5\d\d(?!\d)|server error|unavailable|unreachable|bad gateway|^crash|不可用|内部错误/i,
+  ],
+];
+
+export function kindOfFailure({ code, message }: SkillError): FaultKind | 'other' {
+  const kindIn = (text: string): FaultKind | undefined =>
+    KINDS.find(([, pattern]) => pattern.test(text))?.[0];
+  return kindIn(code) ?? kindIn(message.slice(0, SHORT_CHARS)) ?? 'other';
+}
