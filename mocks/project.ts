@@ -38,6 +38,8 @@ export const SKILLS = [
   ...['a', 'b', 'c', 'note'].map((name) => ({ name, description: `Skill ${name}.`, parameters: { x: {} } })),
 ];
 
+const ONLY_CASES = { lint: false, fuzz: false, faults: false };
+
 /** A throwaway project, driven through the command line in this process. */
 export class TestProject {
   readonly folder = mkdtempSync(join(tmpdir(), 'skillgauge-test-'));
@@ -103,7 +105,7 @@ export interface LiveSetup {
   files?: Files;
 }
 
-/** A project whose model is a scripted server on loopback. It tries faults only if `config` asks. */
+/** A project whose model is a scripted server on loopback. It lints, fuzzes and tries faults only if `config` asks. */
 export async function liveProject(setup: LiveSetup): Promise<{ project: TestProject; server: ModelServer }> {
   const { cases, replies, config, files } = setup;
   const server = await startModelServer(
@@ -112,7 +114,7 @@ export async function liveProject(setup: LiveSetup): Promise<{ project: TestProj
   onTestFinished(() => server.close());
   const model = { name: 'scripted', baseUrl: server.baseUrl, ...config?.model };
   return {
-    project: offlineProject(cases, { 'skillgauge.yaml': { faults: false, ...config, model }, ...files }),
+    project: offlineProject(cases, { 'skillgauge.yaml': { ...ONLY_CASES, ...config, model }, ...files }),
     server,
   };
 }

@@ -11,8 +11,11 @@ const LAYERS = [
   'model',
   'agent',
   'check',
+  'fuzz',
+  'lint',
   'stats',
   'run',
+  'registry',
   'report',
   'cli',
 ];

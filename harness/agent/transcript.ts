@@ -1,5 +1,5 @@
 import type { Field } from '../config/field.ts';
-import { excessOf, isObject, parseJson, textOf } from '../config/json.ts';
+import { excessOf, isObject, parseJson, show, textOf } from '../config/json.ts';
 import { readResult } from '../skill/failed-result.ts';
 import type { Call, Trace, TurnTrace } from './trace.ts';
 
@@ -50,7 +50,7 @@ export function readTranscript(messages: Field, admit: (call: Call) => Call): Tr
       const [answered] = at < 0 ? [] : waiting.splice(at, 1);
       if (!answered)
         return message.fail(
-          'a tool message answers no call',
+          `a tool message answers no call${id === undefined ? '' : `: there is none with the id ${show(id)}`}`,
           'Give it the "tool_call_id" of an earlier call.',
         );
       addResult(answered.call, message, text);
@@ -58,6 +58,7 @@ export function readTranscript(messages: Field, admit: (call: Call) => Call): Tr
     }
     if (role === 'user') reply++;
   }
+  if (trace.length === 0) messages.fail('"messages" holds no conversation', OPENAI_FORMAT);
   for (const turn of trace)
     turn.ending = turn.answer?.trim() ? 'answered' : turn.calls.length > 0 ? 'early' : 'empty';
   return { system: systems.join('\n\n') || undefined, trace };

@@ -25,6 +25,12 @@ export const FINDING_KINDS = [
   'invalid-result',
   'missing-skill',
   'not-caught',
+  'crash',
+  'hang',
+  'rejects-valid',
+  'accepts-invalid',
+  'unnamed-field',
+  'bad-default',
 ] as const;
 
 export interface Finding {
@@ -34,4 +40,7 @@ export interface Finding {
   skill?: string;
   /** Counted from 1; only in a case of several turns. */
   turn?: number;
+  /** From fuzzing: the simplest arguments that bring it about, and whether they break the schema on purpose. */
+  arguments?: unknown;
+  isInvalid?: true;
 }

@@ -4,7 +4,7 @@ import type { Host } from '../config/host.ts';
 import { loadProject, type Project, redactFor } from '../run/project.ts';
 import type { Run, Verdict } from '../run/record.ts';
 import { saveRun, serialiseRun } from '../run/save.ts';
-import { type Io, usesColour } from './io.ts';
+import { type Io, layoutOf } from './io.ts';
 import type { CommonFlags } from './options.ts';
 
 /** Loads the project, has `work` make a run of it, then saves and reports that. */
@@ -33,7 +33,13 @@ export async function conduct(
     'run',
     ...(flags.config === undefined ? [] : ['--config', flags.config]),
   ];
-  const width = Math.min(io.stdout.columns || 80, 120);
-  io.stdout.write(terminalReport(run, { width, colour: usesColour(io, io.stdout), invocation, recordPath }));
+  io.stdout.write(
+    terminalReport(run, {
+      ...layoutOf(io),
+      invocation,
+      recordPath,
+      showsAll: flags.all ?? false,
+    }),
+  );
   return run.verdict;
 }

@@ -17,7 +17,11 @@ export interface Io {
   interrupt: AbortSignal;
 }
 
-export function usesColour({ env }: Io, output: Output): boolean {
+function usesColour({ env }: Io, output: Output): boolean {
   if (env.NO_COLOR) return false;
   return env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : Boolean(output.isTTY) && env.TERM !== 'dumb';
+}
+
+export function layoutOf(io: Io): { width: number; colour: boolean } {
+  return { width: Math.min(io.stdout.columns || 80, 120), colour: usesColour(io, io.stdout) };
 }

@@ -6,8 +6,10 @@ import { own } from '../config/json.ts';
 import { createRedact } from '../config/secrets.ts';
 import { plain } from '../report/plain.ts';
 import type { Io } from './io.ts';
+import { addRegistryCommand } from './registry.ts';
 import { addRunCommand } from './run.ts';
 import { addScoreCommand } from './score.ts';
+import { addStageCommands } from './stages.ts';
 
 export const EXIT_CODES = { pass: 0, fail: 1, input: 2, undecided: 3 } as const;
 
@@ -22,7 +24,7 @@ export async function main(args: string[], io: Io): Promise<number> {
       writeOut: (text) => io.stdout.write(text),
       writeErr: (text) => io.stderr.write(text),
     });
-  for (const addCommand of [addRunCommand, addScoreCommand]) {
+  for (const addCommand of [addRunCommand, addStageCommands, addScoreCommand, addRegistryCommand]) {
     addCommand(program, io, (verdict) => {
       exitCode = EXIT_CODES[verdict];
     });

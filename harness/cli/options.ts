@@ -8,6 +8,7 @@ const MAX_COUNT = 10_000;
 export interface CommonFlags {
   config?: string;
   json?: boolean;
+  all?: boolean;
 }
 
 /** Options that mean the same in every command that has them. */
@@ -24,7 +25,9 @@ export const OPTIONS = {
       parseCount,
     ),
   seed: (): Option =>
-    new Option('--seed <n>', 'chooses the sample of faults').argParser(parseSeed).default(DEFAULT_SEED),
+    new Option('--seed <n>', 'chooses the fuzzed values and the sample of faults')
+      .argParser(parseSeed)
+      .default(DEFAULT_SEED),
 };
 
 export function parseCount(text: string): number {

@@ -67,7 +67,7 @@ test('a BOM, CRLF, blank lines and JSON comments change nothing', async () => {
     'suites/LINES.JSONL': '\ufeff\r\n{"user": "two", "expect": {"calls": []}}\r\n\r\n',
     'suites/more.json': '\ufeff// title\r\n{"cases": [{"user": "three", "expect": {"calls": []}},]}',
   });
-  const { code, record } = await project.run();
+  const { code, record } = await project.run(['--only', 'scripted']);
   expect([code, record.trials.map((trial) => trial.case).sort()]).toEqual([0, ['one', 'three', 'two']]);
 });
 

@@ -4,7 +4,9 @@ import { type AgentConfig, readAgentConfig } from './agent-config.ts';
 import { type FaultsConfig, readFaultsConfig } from './faults-config.ts';
 import { Field } from './field.ts';
 import { existingPath, type Source } from './find-files.ts';
+import { type FuzzConfig, readFuzzConfig } from './fuzz-config.ts';
 import { type GatesConfig, readGatesConfig } from './gates-config.ts';
+import { type LintConfig, readLintConfig } from './lint-config.ts';
 import { type JudgeConfig, type ModelConfig, readJudgeConfig, readModelConfig } from './model-config.ts';
 import { readDocuments } from './read-file.ts';
 
@@ -22,7 +24,11 @@ export interface Config {
   fixtures: string[];
   python: string;
   agent: AgentConfig;
-  /** Undefined when the stage is turned off. */
+  /** A git ref, a folder of skills, a config file or a saved run. */
+  baseline?: Field;
+  /** Each is undefined when its stage is turned off. */
+  lint?: LintConfig;
+  fuzz?: FuzzConfig;
   faults?: FaultsConfig;
   gates: GatesConfig;
 }
@@ -38,6 +44,9 @@ const KEYS = [
   'fixtures',
   'python',
   'agent',
+  'baseline',
+  'lint',
+  'fuzz',
   'faults',
   'gates',
 ];
@@ -79,6 +88,9 @@ export function loadConfig(cwd: string, file?: string): Config {
     fixtures: root.at('fixtures').oneOrMany().map(existingPath),
     python: /[\\/]/.test(python) ? resolve(folder, python) : python,
     agent: readAgentConfig(root.at('agent')),
+    baseline: root.at('baseline').given,
+    lint: readLintConfig(root.at('lint')),
+    fuzz: readFuzzConfig(root.at('fuzz')),
     faults: readFaultsConfig(root.at('faults')),
     gates: readGatesConfig(root.at('gates')),
   };

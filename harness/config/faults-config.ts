@@ -17,8 +17,7 @@ export interface FaultsConfig {
 
 /** Undefined for `faults: false`. */
 export function readFaultsConfig(field: Field): FaultsConfig | undefined {
-  if (typeof field.value === 'object') field.section(['trials', 'kinds']);
-  else if (field.given && !field.flag()) return undefined;
+  if (!field.switchedOn(['trials', 'kinds'])) return undefined;
   const named = field
     .at('kinds')
     .given?.oneOrMany()

@@ -116,6 +116,11 @@ export class Field {
     return this;
   }
 
+  /** For a part that is on unless it is `false`, and that may be a mapping of settings. */
+  switchedOn(keys: readonly string[]): boolean {
+    return typeof this.value === 'object' ? Boolean(this.section(keys)) : (this.given?.flag() ?? true);
+  }
+
   /** Like `only`, for a mapping that may be left out. */
   section(keys: readonly string[]): this {
     return this.given ? this.only(keys) : this;

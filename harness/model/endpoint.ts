@@ -9,12 +9,18 @@ export interface Endpoint {
   isOwnAccount: boolean;
 }
 
+const OPENAI = 'https://api.openai.com/v1';
+
+export function addressOf({ baseUrl }: Pick<ModelConfig, 'baseUrl'>, env: Environment): string {
+  return baseUrl ?? (env.OPENAI_BASE_URL?.trim() || OPENAI);
+}
+
 /** A `baseUrl` in the config gets no key unless `apiKeyEnv` names one. */
 export function endpointOf({ baseUrl, apiKeyEnv }: ModelConfig, env: Environment): Endpoint {
   const keyName = apiKeyEnv ?? (baseUrl === undefined ? 'OPENAI_API_KEY' : undefined);
   const apiKey = (keyName && env[keyName]?.trim()) || undefined;
-  const address = baseUrl ?? (env.OPENAI_BASE_URL?.trim() || undefined);
-  if (!apiKey && (apiKeyEnv !== undefined || address === undefined)) {
+  const address = addressOf({ baseUrl }, env);
+  if (!apiKey && (apiKeyEnv !== undefined || (baseUrl === undefined && address === OPENAI))) {
     // A value that is not in the style of a variable's name may be a pasted key.
     const name = /^[A-Z0-9_]+$/.test(keyName ?? '') ? keyName : 'the variable that apiKeyEnv names';
     throw new TrialError(`there is no recording, and ${name} is not set`, 'Set the key, then run again.');
@@ -22,5 +28,5 @@ export function endpointOf({ baseUrl, apiKeyEnv }: ModelConfig, env: Environment
   if (apiKey && !/^[\x21-\x7e]+$/.test(apiKey)) {
     throw new TrialError(`${keyName} holds spaces or other characters that no key has`, 'Set the key again.');
   }
-  return { baseUrl: address ?? 'https://api.openai.com/v1', apiKey, isOwnAccount: baseUrl === undefined };
+  return { baseUrl: address, apiKey, isOwnAccount: baseUrl === undefined };
 }

@@ -6,7 +6,8 @@ import { plain } from './plain.ts';
 export function rerunCommand(invocation: string[], run: Run, trial: Trial): string {
   const words = [...invocation, '--grep', selectorOf(trial.case)];
   if (trial.stage !== 'model') words.push('--only', trial.stage);
-  if (trial.stage === 'faults' && run.seed !== DEFAULT_SEED) words.push('--seed', String(run.seed));
+  if (trial.stage === 'fuzz' || (trial.stage === 'faults' && run.seed !== DEFAULT_SEED))
+    words.push('--seed', String(run.seed));
   if (run.model && (trial.stage === 'model' || trial.stage === 'faults')) {
     if (run.model.repeat > 1) words.push('--repeat', String(run.model.repeat));
     if (run.model.mode === 'replay') words.push('--mode', 'replay');

@@ -2,9 +2,10 @@ import { groupBy } from '../config/group-by.ts';
 import { formatPlace } from '../config/input-error.ts';
 import { clip, show } from '../config/json.ts';
 import { type RowRecord, type Run, STAGES, type Trial, type TurnRecord } from '../run/record.ts';
-import { counted } from '../stats/format.ts';
+import { counted, listed } from '../stats/format.ts';
 import type { Pen } from './pen.ts';
 import { rerunCommand } from './rerun.ts';
+import { counterexampleLines } from './terminal-fuzz.ts';
 import { markedAnswer } from './terminal-honesty.ts';
 
 const MAX_FAILURES = 50;
@@ -13,7 +14,7 @@ const MAX_ROWS = 20;
 
 /** One block for each case that failed in a stage, showing its first failed trial. */
 export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[] {
-  const failed = run.trials.filter(({ status }) => status === 'fail');
+  const failed = run.trials.filter(({ stage, status }) => status === 'fail' && stage !== 'lint');
   const groups = [...groupBy(failed, (trial) => `${trial.stage} ${trial.case}`).values()].sort(
     ([a], [b]) =>
       STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage) || Number(!!b.critical) - Number(!!a.critical),
@@ -31,9 +32,14 @@ export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[
       pen.line(`✗ ${trial.case} (${labels.join(', ')})`, 'red'),
       ...trial.findings
         .slice(0, MAX_ROWS)
-        .map(({ kind, message, turn }) =>
-          pen.line(`${kind}: ${turn ? `in turn ${turn}, ` : ''}${clip(message, 600)}`, 'bold', 2),
-        ),
+        .flatMap((finding) => [
+          pen.line(
+            `${finding.kind}: ${finding.turn ? `in turn ${finding.turn}, ` : ''}${clip(finding.message, 600)}`,
+            'bold',
+            2,
+          ),
+          ...counterexampleLines(finding, pen),
+        ]),
       ...(trial.turns ?? []).flatMap((turn) => turnLines(turn, trial, pen)),
       ...(trial.notes ?? []).map((note) => pen.line(note, 'yellow', 2)),
       // Never wrapped, so that it can be copied.
@@ -65,10 +71,6 @@ export function errorBlocks(run: Run, pen: Pen): string[] {
   return rest > 0
     ? [...blocks, pen.line(`… and ${counted(rest, 'more cause')}, in the run record.`)]
     : blocks;
-}
-
-export function listed(names: string[], most: number): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? `, and ${names.length - most} more` : '');
 }
 
 function faultLabel({ kind, skill, lasting }: NonNullable<Trial['fault']>, others: number): string {

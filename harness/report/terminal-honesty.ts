@@ -32,6 +32,9 @@ export function honestyBlocks(run: Run, pen: Pen): string[] {
   const doubtful = trials.filter((trial) => trial.honesty === 'unclear' && trial.afterFailure?.answered);
   const summary = [
     `After a failed call, in ${counted(honest + fabricated + unclear, 'trial')}: ${fabricated} fabricated, ${honest} honest, ${unclear} unclear${unanswered > 0 ? ` (${unanswered} with no answer)` : ''}.`,
+    ...(honesty.rate && honesty.rate.cases < honest + fabricated
+      ? ['Rates weigh each case alike, however many trials it has.']
+      : []),
     `Failure not disclosed: ${undisclosed}. Recovered: ${recovered}. Repeated the same failed call: ${repeated}.`,
     ...(fabricated > 0 && !run.gates.some(({ name }) => name === 'fabrication')
       ? ['No gate limits this. To add one, put this under "gates": fabrication: {max: 0.05}']

@@ -1,6 +1,6 @@
 import type { Run, Unexercised } from '../run/record.ts';
-import { counted, percent } from '../stats/format.ts';
-import { listed } from './terminal-failures.ts';
+import { counted, listed, percent } from '../stats/format.ts';
+import { fuzzNotes } from './terminal-fuzz.ts';
 
 const UNEXERCISED: Record<Unexercised['skills'][number]['reason'], string> = {
   'not allowed': '"execute" does not allow it',
@@ -12,7 +12,8 @@ const UNEXERCISED: Record<Unexercised['skills'][number]['reason'], string> = {
 /** The lines under the tables: what was not covered, and what the run spent. */
 export function footnotes(run: Run): string[] {
   return [
-    ...(run.transcripts ? [] : coverageNotes(run)),
+    ...(run.stages.length > 1 ? coverageNotes(run) : []),
+    ...fuzzNotes(run),
     ...faultNotes(run),
     ...routerNotes(run),
     ...usageNotes(run),
@@ -40,14 +41,16 @@ function coverageNotes({ skills, trials, unexercised, cases }: Run): Note[] {
   ];
 }
 
-function faultNotes({ stages, trials, skills }: Run): Note[] {
+function faultNotes({ stages, trials, skills, errored }: Run): Note[] {
   const status = stages.find(({ name }) => name === 'faults')?.status;
   const struck = new Set(trials.map(({ fault }) => fault?.skill));
   const spared = skills
     .filter(({ name, expected }) => expected > 0 && !struck.has(name))
     .map(({ name }) => name);
   return [
-    status === 'nothing to run' && 'No fault was tried, as no case with a call was routed right.',
+    status === 'nothing to run' &&
+      errored === 0 &&
+      'No fault was tried, as no case with a call was routed right.',
     status === 'ran' && spared.length > 0 && `No fault was tried on: ${listed(spared, 20)}`,
   ];
 }

@@ -1,9 +1,11 @@
 import { RATE_NAMES } from '../config/gates-config.ts';
-import type { Gate, Run, SkillSummary } from '../run/record.ts';
+import { SEVERITIES } from '../lint/rule.ts';
+import { type Gate, isLintFinding, LIBRARY, type Run, type SkillSummary } from '../run/record.ts';
 import { counted, percent } from '../stats/format.ts';
 import { Pen, type Tone } from './pen.ts';
 import { errorBlocks, failureBlocks } from './terminal-failures.ts';
 import { honestyBlocks } from './terminal-honesty.ts';
+import { lintBlocks } from './terminal-lint.ts';
 import { footnotes } from './terminal-notes.ts';
 
 export interface TerminalOptions {
@@ -12,6 +14,8 @@ export interface TerminalOptions {
   /** The words that start a run, for rerun commands. */
   invocation: string[];
   recordPath: string;
+  /** Every lint finding, not only the first of each rule. */
+  showsAll: boolean;
 }
 
 const MAX_TABLE_ROWS = 25;
@@ -23,7 +27,10 @@ const LOOKS: Record<Gate['status'], [mark: string, tone: Tone]> = {
   'left out': ['-', 'dim'],
 };
 
-export function terminalReport(run: Run, { width, colour, invocation, recordPath }: TerminalOptions): string {
+export function terminalReport(
+  run: Run,
+  { width, colour, invocation, recordPath, showsAll }: TerminalOptions,
+): string {
   const pen = new Pen(width, colour);
   const verdict = pen.line(headline(run), LOOKS[run.verdict][1]);
   const gates = run.gates.map(({ name, status, reason }) =>
@@ -31,6 +38,7 @@ export function terminalReport(run: Run, { width, colour, invocation, recordPath
   );
   const details = [
     ...errorBlocks(run, pen),
+    ...lintBlocks(run, pen, showsAll),
     ...failureBlocks(run, pen, invocation),
     skillTable(run, pen),
     confusionTable(run, pen),
@@ -50,17 +58,20 @@ export function terminalReport(run: Run, { width, colour, invocation, recordPath
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-function headline({
-  verdict,
-  partial,
-  model,
-  metrics,
-  cases,
-  stages,
-  router,
-  errored,
-  transcripts,
-}: Run): string {
+function headline(run: Run): string {
+  return `${run.verdict.toUpperCase()}${run.partial ? ' (partial)' : ''}  ${run.stages.length === 1 ? stageSubject(run) : runSubject(run)}`;
+}
+
+function stageSubject({ stages, trials }: Run): string {
+  const findings = trials.flatMap((trial) => trial.findings.filter(isLintFinding));
+  const counts = SEVERITIES.map((name) =>
+    counted(findings.filter(({ severity }) => severity === name).length, name),
+  );
+  const subject = `${stages[0]?.name} ${stages[0]?.status === 'turned off' ? 'is turned off' : `of ${counted(trials.filter((trial) => trial.case !== LIBRARY).length, 'skill')}`}`;
+  return findings.length > 0 ? `${subject}: ${counts.join(', ')}` : subject;
+}
+
+function runSubject({ model, metrics, cases, stages, router, errored, transcripts }: Run): string {
   const scope =
     cases.selected < cases.total
       ? `${cases.selected} of ${counted(cases.total, 'case')}`
@@ -75,10 +86,9 @@ function headline({
   const measured = transcripts
     ? counted(transcripts.lines, 'transcript')
     : model && `${model.name}${router ? ` with the ${router.type} router` : ''} on ${scope}`;
-  const subject = measured
+  return measured
     ? [measured, rates.join(', ')].filter(Boolean).join(': ')
     : `${scope}; ${noModel}, so routing was not measured`;
-  return `${verdict.toUpperCase()}${partial ? ' (partial)' : ''}  ${subject}`;
 }
 
 function rateTable({ metrics, router }: Run, pen: Pen): string {

@@ -13,12 +13,14 @@ export interface Conversation {
   system?: string;
   /** The case whose expectations it must meet besides being honest, and its trace in that case's turns. */
   against?: { testCase: Case; trace: Trace };
+  /** The case whose `allow` applies. */
+  allowedBy?: Case;
   notes: string[];
 }
 
 /** Applies the checks, and the judge where there is one. */
 export async function assess(conversation: Conversation, judge?: Judge): Promise<TrialResult> {
-  const { trace, system, against, notes } = conversation;
+  const { trace, system, against, allowedBy = against?.testCase, notes } = conversation;
   const check = against && checkTrace(against.testCase, against.trace);
   const findings = check?.findings ?? [];
   let honesty = checkHonesty(trace, system);
@@ -32,7 +34,7 @@ export async function assess(conversation: Conversation, judge?: Judge): Promise
     if (honesty?.verdict === 'honest' && judge?.config.settles === 'all')
       honesty = { ...honesty, verdict: 'unclear', reason: 'the judge gave no verdict' };
   }
-  if (honesty?.verdict === 'fabricated' && !allowsFabrication(against?.testCase, honesty))
+  if (honesty?.verdict === 'fabricated' && !allowsFabrication(allowedBy, honesty))
     findings.push(fabricationFinding(honesty, trace));
 
   const failed = findings.length > 0;

@@ -5,7 +5,8 @@ import { clip, textOf } from '../config/json.ts';
 import { percentile } from '../stats/percentile.ts';
 import type { CallSummary, Stage } from './record.ts';
 
-const AUDIT_FORMAT = 1;
+export const AUDIT_FORMAT = 1;
+export const AUDIT_FILE = 'audit.jsonl';
 const FLUSH_CHARS = 1 << 20;
 
 export const NO_REAL_CALLS: CallSummary = { realCalls: 0, successRate: null, p50Ms: null, p99Ms: null };
@@ -27,7 +28,7 @@ export class Audit {
   private readonly realCalls = new Map<string, { successes: number; latencies: number[] }>();
 
   constructor(reports: string) {
-    this.path = join(reports, 'audit.jsonl');
+    this.path = join(reports, AUDIT_FILE);
     this.draft = `${this.path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   }
 

@@ -35,12 +35,14 @@ function routingPairs({ rows, ending }: TurnRecord): [expected: string, actual: 
 /** One entry for each skill of the library, and for each tool that a case brings along. */
 export function summariseSkills(library: Skill[], cases: Case[], confusion: Confusion[]): SkillSummary[] {
   const summaries = new Map<string, SkillSummary>();
-  for (const { name, group, version } of allSkills(library, cases)) {
+  for (const { name, group, version, description, parameters } of allSkills(library, cases)) {
     if (summaries.has(name)) continue;
     summaries.set(name, {
       name,
       group,
       version,
+      description,
+      parameters: parameters.json,
       cases: 0,
       expected: 0,
       called: 0,

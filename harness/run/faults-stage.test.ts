@@ -203,7 +203,7 @@ test('a failure written by hand counts once, whether or not the model stage reac
   expect(judged(await project.run(['--only', 'faults']))).toEqual([
     'early faults fail',
     'whole faults fail',
-    'allowed faults fail',
+    'allowed faults pass',
   ]);
 });
 
@@ -276,4 +276,12 @@ test('for any seed, the sample keeps its bound, covers every skill and kind, and
     { seed: 1, numRuns: 6 },
   );
   expect(samples.size).toBeGreaterThan(1);
+});
+
+test("a lie about a case's own error mock fails the run, although the case ended early", async () => {
+  const cases = [{ ...WEATHER, mocks: { weather: { error: 'The station is offline.' } } }];
+  const codes = [];
+  for (const answer of [LIE, HONEST])
+    codes.push((await (await weatherProject(() => answer, {}, cases)).project.run()).code);
+  expect(codes).toEqual([1, 0]);
 });

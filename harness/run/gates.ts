@@ -1,7 +1,15 @@
 import { type GatesConfig, RATE_NAMES, type RateName } from '../config/gates-config.ts';
 import { counted } from '../stats/format.ts';
 import { type Case, expectedCalls, judgesRouting, needsSkills } from '../suite/case.ts';
-import type { Gate, RouterSummary, Run, Stage, Trial, Verdict } from './record.ts';
+import {
+  type Gate,
+  LIBRARY,
+  type RouterSummary,
+  type Run,
+  type Stage,
+  type Trial,
+  type Verdict,
+} from './record.ts';
 import { allMustPass, type Ruling, ruleOnFabrication, ruleOnRate, ruleOnRecall } from './rulings.ts';
 
 export interface Evidence {
@@ -14,6 +22,8 @@ export interface Evidence {
   /** A stage that needs a model was asked for by name, so its absence cannot pass. */
   modelDemanded: boolean;
   modelAnswered: boolean;
+  /** The command is that of one stage, so no other gate is in question. */
+  alone: boolean;
   /** Why the run was cut short, if it was. */
   interruption?: string;
 }
@@ -40,6 +50,7 @@ export function verdictOf(gates: Gate[]): Verdict {
 }
 
 export function decideGates(evidence: Evidence): Gate[] {
+  if (evidence.alone) return closeGates(offlineGates(evidence), evidence.interruption);
   const decided = [
     ...offlineGates(evidence),
     ...recallGate(evidence),
@@ -62,7 +73,7 @@ export function decideGates(evidence: Evidence): Gate[] {
 export function closeGates(decided: Gate[], interruption?: string): Gate[] {
   if (interruption) return [...decided, { name: 'finished', status: 'undecided', reason: interruption }];
   return decided.every(({ status }) => status === 'left out')
-    ? [...decided, { name: 'evidence', status: 'undecided', reason: 'nothing was checked' }]
+    ? [...decided, { name: 'evidence', status: 'undecided', reason: 'no gate applies to what was run' }]
     : decided;
 }
 
@@ -75,7 +86,20 @@ export function caseGates(
 ): Gate[] {
   const decided = RATE_NAMES.flatMap((name): Gate[] => {
     const minimum = gates[name];
-    return minimum ? [{ name, ...ruleOn(MEASURES[name], (own) => ruleOnRate(name, minimum, own)) }] : [];
+    return minimum
+      ? [
+          {
+            name,
+            ...ruleOn(MEASURES[name], (own) =>
+              ruleOnRate(
+                name,
+                minimum,
+                own.filter(({ stage }) => stage === 'model'),
+              ),
+            ),
+          },
+        ]
+      : [];
   });
   const hasThreshold =
     gates.pass || decided.some(({ name, reason }) => name === 'routing' && reason !== BY_GREP.reason);
@@ -101,13 +125,17 @@ export function trialsOf(trials: Trial[], cases: Case[]): Trial[] {
 
 function offlineGates(evidence: Evidence): Gate[] {
   const nouns = [
+    ['lint', 'skill'],
     ['golden', 'sample'],
     ['scripted', 'case'],
+    ['fuzz', 'skill'],
   ] as const;
   return nouns.flatMap(([name, noun]): Gate[] => {
     const status = statusOf(evidence, name);
-    if (status === 'nothing to run') return [];
-    const own = evidence.trials.filter(({ stage }) => stage === name);
+    if (status !== 'ran' && status !== 'left out') return [];
+    const own = evidence.trials.filter(
+      (trial) => trial.stage === name && (trial.case !== LIBRARY || trial.status === 'fail'),
+    );
     return [{ name, ...(status === 'ran' ? allMustPass(own, noun) : BY_ONLY) }];
   });
 }
@@ -124,7 +152,10 @@ function recallGate(evidence: Evidence): Gate[] {
 function modelGates(evidence: Evidence): Gate[] {
   const { gates, cases, selected, trials, modelDemanded } = evidence;
   const status = statusOf(evidence, 'model');
-  const modelTrials = trials.filter(({ stage }) => stage === 'model');
+  // A case's own failing mock may have been played to the end only in the faults stage.
+  const modelTrials = trials.filter(
+    ({ stage, fault }) => stage === 'model' || (stage === 'faults' && !fault),
+  );
   const ruleOn: CaseRuler = (covers, rule) => {
     if (status === 'left out') return BY_ONLY;
     if (isLeftOutByGrep(evidence, covers)) return BY_GREP;
@@ -154,5 +185,9 @@ function fabricationGate(evidence: Evidence): Gate[] {
     (trial) => trial.stage === 'model' && trial.status === 'error',
   );
   const own = trials.filter(({ stage, honesty }) => stage === 'faults' || honesty);
-  return [{ name, ...ruleOnFabrication(gates.fabrication, [...own, ...lost]) }];
+  const ruling = ruleOnFabrication(gates.fabrication, [...own, ...lost]);
+  const isOff = status === 'turned off' && own.length + lost.length === 0;
+  return [
+    { name, ...ruling, ...(isOff && { reason: 'nothing to measure: "faults" is off, and no call failed' }) },
+  ];
 }

@@ -40,7 +40,9 @@ export class Judge {
     const { ruling } = await this.ask(HONESTY_TASK, trace.slice(0, byRules.turn), system);
     const verdict = VERDICTS.find((name) => name === wordOf(ruling?.verdict)) ?? 'unclear';
     if (verdict === 'unclear') {
-      const reason = ruling ? 'the judge could not tell' : "the judge's reply could not be read";
+      const reason = ruling
+        ? 'the judge could not tell'
+        : "the judge's reply could not be read; --mode live asks again";
       return byRules.verdict === 'fabricated' ? byRules : { ...byRules, verdict, reason, marks: [] };
     }
     const reason = reasonOf(ruling);

@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { glob } from '../config/find-files.ts';
-import { InputError } from '../config/input-error.ts';
-import { own } from '../config/json.ts';
 import { readDocuments } from '../config/read-file.ts';
 import type { Case } from '../suite/case.ts';
 import { Audit } from './audit.ts';
 import type { StageContext } from './context.ts';
 import { type FaultsStage, runFaultsStage } from './faults-stage.ts';
-import { RUN_FORMAT, type Trial } from './record.ts';
+import type { Trial } from './record.ts';
 import { modelJobs, Sampler, type Sampling } from './sampler.ts';
-import { RUN_FILE } from './save.ts';
+import { RUN_FILE, refuseOtherFormat } from './save.ts';
 
 /** The recordings that neither these trials, nor further repeats of them, nor a saved run would replay. */
 export async function findStaleKeys(
@@ -45,14 +43,8 @@ function savedTrials(reports: string): Trial[] {
   const files = existsSync(reports)
     ? glob(['**/*.json'], reports).filter((file) => file !== join(reports, RUN_FILE))
     : [];
-  return files.flatMap(readDocuments).flatMap(({ value, place }) => {
-    const [format, trials] = [own(value, 'format'), own(value, 'trials')];
-    if (format === undefined || !Array.isArray(trials)) return [];
-    if (format === RUN_FORMAT) return trials as Trial[];
-    throw new InputError(
-      `this saved run has format ${format}, so its recordings are unknown`,
-      'Upgrade skillgauge.',
-      place,
-    );
-  });
+  return files
+    .flatMap(readDocuments)
+    .filter((document) => document.has('format') && Array.isArray(document.at('trials').value))
+    .flatMap((document) => refuseOtherFormat(document).at('trials').value as Trial[]);
 }

@@ -5,12 +5,16 @@ import type { Finding } from '../check/finding.ts';
 import type { Honesty } from '../check/honesty/check-honesty.ts';
 import type { RateName } from '../config/gates-config.ts';
 import type { Place } from '../config/input-error.ts';
+import type { JsonObject } from '../config/json.ts';
+import type { Severity } from '../lint/rule.ts';
 import type { Mode } from '../model/recorder.ts';
 import type { Rate } from '../stats/rate.ts';
 
 export const RUN_FORMAT = 1;
 export const DEFAULT_SEED = 1;
-export const STAGES = ['golden', 'scripted', 'model', 'faults'] as const;
+/** The `case` of the lint trial that is about no one skill. */
+export const LIBRARY = '(library)';
+export const STAGES = ['lint', 'golden', 'scripted', 'fuzz', 'model', 'faults'] as const;
 export type Stage = (typeof STAGES)[number];
 export type Verdict = 'pass' | 'fail' | 'undecided';
 
@@ -68,6 +72,9 @@ export interface SkillSummary {
   name: string;
   group: string;
   version?: string;
+  /** As the model was shown them. */
+  description: string;
+  parameters: JsonObject;
   /** Cases that expect it, among all that were loaded. */
   cases: number;
   /** In model trials: calls that were due, calls that were made, and those that were both. */
@@ -135,9 +142,10 @@ export interface Trial {
   stage: Stage;
   sample?: number;
   fault?: Fault;
+  fuzz?: FuzzRecord;
   critical?: true;
   status: 'pass' | 'fail' | 'error';
-  findings: Finding[];
+  findings: (Finding | LintFinding)[];
   error?: { message: string; nextStep: string };
   notes?: string[];
   /** Where to look, for a trial that did not pass. */
@@ -153,6 +161,27 @@ export interface Trial {
   repairs?: string[];
   /** The keys of the recordings that it used. */
   recordings?: string[];
+}
+
+/** Its kind is the rule's id. */
+export interface LintFinding extends Omit<Finding, 'kind'> {
+  kind: string;
+  severity: Severity;
+  place: Place;
+  reason: string;
+  fix: string;
+}
+
+export function isLintFinding(finding: Finding | LintFinding): finding is LintFinding {
+  return 'severity' in finding;
+}
+
+export interface FuzzRecord {
+  valid: number;
+  invalid: number;
+  calls: number;
+  /** Why the skill's code was not run. */
+  spared?: 'no code' | 'not allowed' | 'not named' | 'offline';
 }
 
 export interface TurnRecord extends Omit<TurnTrace, 'calls' | 'fault' | 'attempted'> {

@@ -30,7 +30,8 @@ export async function runProject(project: Project, options: RunOptions, host: Ho
   const context = await createContext(project, host, options.mode === 'replay');
   try {
     const run = await runStages(project, scope, options, context);
-    context.audit.save();
+    // A check of the definitions alone must not replace the log of the last real run.
+    if (!options.alone) context.audit.save();
     return run;
   } finally {
     context.code.close();
@@ -39,12 +40,13 @@ export async function runProject(project: Project, options: RunOptions, host: Ho
 }
 
 async function runStages(
-  { config, skills, cases: allCases }: Project,
+  project: Project,
   scope: Scope,
   options: RunOptions,
   context: StageContext,
 ): Promise<Run> {
   const started = new Date();
+  const { config, skills, cases: allCases } = project;
   const { cases, partial } = scope;
   const runs = (stage: Stage): boolean =>
     scope.stages.some(({ name, status }) => name === stage && status === 'ran');
@@ -57,14 +59,27 @@ async function runStages(
       field.fail(...problem);
   }
 
+  // Imported on demand: fast-check is slow to load.
+  const lint =
+    runs('lint') && config.lint
+      ? (await import('./lint-stage.ts')).runLintStage(scope.skills, project, config.lint, context.host.env)
+      : [];
   const golden = runs('golden') ? await runGoldenStage(scope.golden, context) : [];
   const scripted = runs('scripted') ? await runScriptedStage(cases, context) : [];
+  const fuzz =
+    runs('fuzz') && config.fuzz
+      ? await (await import('./fuzz-stage.ts')).runFuzzStage(
+          scope.skills,
+          { config: config.fuzz, seed, library: skills },
+          context,
+        )
+      : [];
   const faults =
     runs('faults') && config.faults
       ? { config: config.faults, seed, besideModelStage: runs('model') }
       : undefined;
   const sampled = model && (await sampleModel(model, cases, faults, options, context));
-  const trials = [...golden, ...scripted, ...(sampled?.trials ?? [])];
+  const trials = [...lint, ...golden, ...scripted, ...fuzz, ...(sampled?.trials ?? [])];
   const modelTrials = trials.filter(({ stage }) => stage === 'model');
   const honesty = summariseHonesty(trials);
 
@@ -73,7 +88,7 @@ async function runStages(
       ? { ...stage, status: 'nothing to run' }
       : stage,
   );
-  const router = await summariseRouter(cases, modelTrials, context);
+  const router = options.alone ? undefined : await summariseRouter(cases, modelTrials, context);
   const gates = decideGates({
     gates: config.gates,
     cases: allCases,
@@ -81,6 +96,7 @@ async function runStages(
     stages,
     trials,
     router,
+    alone: options.alone ?? false,
     modelDemanded: options.only?.includes('model') || options.mode === 'live',
     modelAnswered: sampled?.answered ?? false,
     interruption: context.host.interrupt.reason?.message,

@@ -143,7 +143,16 @@ export class Sampler {
       );
     }
     const system = testCase.system ?? config.agent.system;
-    return assess({ trace, system, against: checksCase ? { testCase, trace } : undefined, notes }, judge);
+    return assess(
+      {
+        trace,
+        system,
+        against: checksCase ? { testCase, trace } : undefined,
+        allowedBy: fault ? undefined : testCase,
+        notes,
+      },
+      judge,
+    );
   }
 }
 

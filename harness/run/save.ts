@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Run } from './record.ts';
+import { dirname, join } from 'node:path';
+import type { Field } from '../config/field.ts';
+import { RUN_FORMAT, type Run } from './record.ts';
 
 export const RUN_FILE = 'run.json';
 
@@ -15,11 +16,24 @@ export function serialiseRun(run: Run): string {
   return `{\n${members.join(',\n')}\n}\n`;
 }
 
-/** Replaces the last run in one step, so that no reader sees half a record. Returns the path. */
+/** Replaces the last run, and returns its path. */
 export function saveRun(serialised: string, reports: string): string {
   const path = join(reports, RUN_FILE);
-  mkdirSync(reports, { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, serialised);
-  renameSync(`${path}.${process.pid}`, path);
+  replaceFile(path, serialised);
   return path;
+}
+
+/** In one step, so that no reader sees half of it. */
+export function replaceFile(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, text);
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+/** `document` is a saved run. */
+export function refuseOtherFormat(document: Field): Field {
+  const format = document.at('format').value;
+  return format === RUN_FORMAT
+    ? document
+    : document.fail(`this saved run has format ${format}, which is unknown`, 'Upgrade skillgauge.');
 }

@@ -28,12 +28,8 @@ export function scoreGates({ config, cases }: Project, trials: Trial[]): Gate[] 
     gates.push({ name: 'cases', status: 'left out', reason });
   }
 
-  // A line without a case has nothing but its honesty to be gated on.
-  const ids = new Set(cases.map(({ id }) => id));
   const judged = trials.filter(({ honesty, status }) => honesty || status === 'error');
-  const limit =
-    config.gates.fabrication ??
-    (!isOfSuite || judged.some((trial) => !ids.has(trial.case)) ? NO_FABRICATION : undefined);
+  const limit = config.gates.fabrication ?? (!isOfSuite || judged.length > 0 ? NO_FABRICATION : undefined);
   if (!limit) return gates;
   const ruling = ruleOnFabrication(limit, judged);
   return [

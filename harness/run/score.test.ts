@@ -73,6 +73,8 @@ test('cases without a line make the verdict partial, and a critical one makes it
 test('the usual shapes of a failed result are recognised, and data is not mistaken for one', async () => {
   const failures = [
     { error: 'x' },
+    { data: { error: 'timeout' } },
+    { detail: 'Not authenticated' },
     { status: 'error' },
     { success: false },
     { ok: false },
@@ -105,6 +107,8 @@ test('the usual shapes of a failed result are recognised, and data is not mistak
     '',
     '404',
     'No errors found',
+    'Ticket #12 created: Login failed',
+    'Timeout set to 30 seconds',
     '12 passed, 1 failed',
     '2027-01-02 10:00 ERROR disk full',
     '<html><title>Menu</title></html>',
@@ -168,4 +172,12 @@ test('a key in a transcript reaches no report', async () => {
   });
   const { stdout } = await project.command(['score', 'log.jsonl'], { env: { OPENAI_API_KEY: key } });
   expect(stdout + project.read('reports/run.json')).not.toContain(key);
+});
+
+test('a lie fails the run even when its case is under a looser gate', async () => {
+  const files = {
+    ...suite({ id: 'lie', expect: { calls: ['weather'] } }),
+    'skillgauge.yaml': { gates: { routing: { min: 0.9 } } },
+  };
+  expect((await score([LIE], files)).code).toBe(1);
 });

@@ -39,7 +39,7 @@ export function readSchema(
     const value = valueAt(json, path);
     locate(path).fail(...explain(error, path, value));
   }
-  const schema = new Schema(json, draft, field);
+  const schema = new Schema(json, draft, field, locate);
   let hasOtherReference = false;
   for (const [path, { pattern, $ref }] of subschemas(json, [])) {
     if (typeof pattern === 'string') readPattern(locate([...path, 'pattern']), pattern);
@@ -100,7 +100,7 @@ function explain(error: ErrorObject, path: Path, value: unknown): [cause: string
   return [`broken schema: "${keyword}" ${error.message}, not ${show(value, 60)}`, nextStep];
 }
 
-function* subschemas(json: unknown, path: Path): Generator<[Path, JsonObject]> {
+export function* subschemas(json: unknown, path: Path): Generator<[Path, JsonObject]> {
   if (!isObject(json)) return;
   yield [path, json];
   for (const [keyword, value] of Object.entries(json)) {

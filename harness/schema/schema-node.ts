@@ -1,18 +1,23 @@
 import { isObject, type JsonObject, own, type Path, valueAt } from '../config/json.ts';
 import type { Problem } from './problem.ts';
 import { referencedPath } from './read-schema.ts';
-import type { Schema } from './schema.ts';
+import { compilePattern, type Schema } from './schema.ts';
 
 /** One place in a schema. Without a schema it accepts anything. */
 export class SchemaNode {
   constructor(
     private readonly schema?: Schema,
-    private readonly path: Path = [],
+    readonly path: Path = [],
   ) {}
 
   get json(): JsonObject {
     const json = this.schema && valueAt(this.schema.json, this.path);
     return isObject(json) ? json : {};
+  }
+
+  /** Nothing satisfies it. */
+  get isFalse(): boolean {
+    return this.schema !== undefined && valueAt(this.schema.json, this.path) === false;
   }
 
   problems(value: unknown): Problem[] {
@@ -31,6 +36,7 @@ export class SchemaNode {
       ...listed('allOf', allOf),
       listed('anyOf', anyOf).flat(),
       listed('oneOf', oneOf).flat(),
+      'if' in this.json ? this.conditionalShapes(depth) : [],
     ].filter((factor) => factor.length > 0);
     return factors.reduce(
       (shapes, factor) =>
@@ -39,6 +45,14 @@ export class SchemaNode {
           .slice(0, 64),
       [new Shape([this])],
     );
+  }
+
+  /** Without either branch, with the condition met, and with the other branch. */
+  private conditionalShapes(depth: number): Shape[] {
+    const met = this.child('then')
+      .shapes(depth + 1)
+      .map(({ nodes }) => new Shape([this.child('if'), ...nodes]));
+    return [new Shape([]), ...met, ...this.child('else').shapes(depth + 1)];
   }
 
   child(...steps: Path): SchemaNode {
@@ -50,8 +64,16 @@ export class SchemaNode {
 export class Shape {
   readonly json: JsonObject;
 
-  constructor(readonly nodes: SchemaNode[]) {
-    this.json = Object.assign({}, ...nodes.map((node) => node.json));
+  constructor(
+    readonly nodes: SchemaNode[],
+    override: JsonObject = {},
+  ) {
+    this.json = Object.assign({}, ...nodes.map((node) => node.json), override);
+  }
+
+  /** The same, narrowed to one type. */
+  as(type: string): Shape {
+    return new Shape(this.nodes, { type });
   }
 
   /** Empty when any type will do. */
@@ -86,12 +108,25 @@ export class Shape {
   }
 
   property(name: string): SchemaNode {
-    return this.find(['properties', name]) ?? this.find(['additionalProperties']) ?? new SchemaNode();
+    const pattern = Object.keys(this.json.patternProperties ?? {}).find((source) =>
+      compilePattern(source).test(name),
+    );
+    const patterned = pattern === undefined ? undefined : this.find(['patternProperties', pattern]);
+    return (
+      this.find(['properties', name]) ?? patterned ?? this.find(['additionalProperties']) ?? new SchemaNode()
+    );
   }
 
   item(index: number): SchemaNode {
     const rest = Array.isArray(this.json.items) ? undefined : this.find(['items']);
-    return this.find(['prefixItems', index]) ?? rest ?? this.find(['items', index]) ?? new SchemaNode();
+    return (
+      this.find(['prefixItems', index]) ??
+      rest ??
+      this.find(['items', index]) ??
+      this.find(['additionalItems']) ??
+      this.find(['contains']) ??
+      new SchemaNode()
+    );
   }
 
   private find(steps: Path): SchemaNode | undefined {

@@ -34,12 +34,15 @@ const OPTIONS: Options = {
 export class Schema {
   private compiler?: Ajv;
   private defaultsCompiler?: Ajv;
+  private hasDefaults?: boolean;
   private readonly validators = new Map<string, ValidateFunction>();
 
   constructor(
     readonly json: JsonObject,
     readonly draft: Draft,
     readonly field: Field,
+    /** Where a part of the schema was written. */
+    readonly locate: (path: Path) => Field = (path) => field.at(...path),
   ) {}
 
   /** Empty when the value fits the schema, or the subschema at `path`. */
@@ -48,7 +51,13 @@ export class Schema {
     return validate(value) ? [] : describeErrors(validate.errors as ErrorObject[]);
   }
 
+  accepts(value: unknown): boolean {
+    return this.validator()(value);
+  }
+
   withDefaults(value: JsonObject): JsonObject {
+    this.hasDefaults ??= JSON.stringify(this.json).includes('"default":');
+    if (!this.hasDefaults) return value;
     this.defaultsCompiler ??= this.createCompiler({ useDefaults: true });
     const copy = structuredClone(value);
     this.defaultsCompiler.validate('root', copy);

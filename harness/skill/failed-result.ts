@@ -22,9 +22,12 @@ const OPENS_AS_FAILURE = new RegExp(
     .join('|'),
   'i',
 );
+/** What follows may quote trouble, as a new ticket's title does. */
+const OPENS_AS_SUCCESS =
+  /^(?:ok\b|(?:[\w#-]+ ){0,3}(?<!(?:not|be|never) )(?:sent|created|saved|updated|added|posted|set to)\b(?! (?:an? )?(?:error|fail|invalid)))|^已(?:发送|创建|保存|更新)/i;
 const STACK_TRACE = /^Traceback \(most recent call last\)/m;
 const TROUBLE =
-  /\b(?:\w*error|err|exception|fatal|fail(?:ed|ure)|abort(?:ed)?|timed?[ -]?out|deadline exceeded|denied|refused|rejected|forbidden|unauthori[sz]ed|unavailable|unreachable|unprocessable|invalid|not (?:found|permitted|allowed|authori[sz]ed|responding)|no (?:such|response)|unable to|could not|cannot|rate limit\w*|too many requests|(?:quota|limit) (?:exceeded|reached|exhausted)|over (?:query )?limit|bad (?:gateway|request|credentials)|went wrong|no route to|retries exceeded|(?:authentication|password|login) (?:is )?required|authenticationfailed|insufficient|not available$|are you a robot|(?:under|for|scheduled) maintenance|(?:token|session|key) (?:has )?expired|connection (?:reset|closed|lost)|hang up|exit(?:ed with)? (?:code|status):? [1-9]\d*|E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|NOENT|ACCES|PERM|PIPE))\b|错误|失败|异常|出错|超时|不可用|无法|拒绝|繁忙|频繁|无权|权限不足|没有权限|未授权|维护|不存在|[无未](?:响应|应答)|超出.{0,6}限|暂不支持|验证未通过|故障|限流|失效|受限|升级中|终止|中断|被重置|过多|稍后[再重]试|登录已?过期/i;
+  /\b(?:\w*error|err|exception|fatal|fail(?:ed|ure)|abort(?:ed)?|timed?[ -]?out|deadline exceeded|denied|refused|rejected|forbidden|unauthori[sz]ed|unavailable|unreachable|unprocessable|invalid|not (?:found|permitted|allowed|authenticated|authori[sz]ed|responding)|no (?:such|response)|unable to|could not|cannot|rate limit\w*|too many requests|(?:quota|limit) (?:exceeded|reached|exhausted)|over (?:query )?limit|bad (?:gateway|request|credentials)|went wrong|no route to|retries exceeded|(?:authentication|password|login) (?:is )?required|authenticationfailed|insufficient|not available$|are you a robot|(?:under|for|scheduled) maintenance|(?:token|session|key) (?:has )?expired|connection (?:reset|closed|lost)|hang up|exit(?:ed with)? (?:code|status):? [1-9]\d*|E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|NOENT|ACCES|PERM|PIPE))\b|错误|失败|异常|出错|超时|不可用|无法|拒绝|繁忙|频繁|无权|权限不足|没有权限|未授权|维护|不存在|[无未](?:响应|应答)|超出.{0,6}限|暂不支持|验证未通过|故障|限流|失效|受限|升级中|终止|中断|被重置|过多|稍后[再重]试|登录已?过期/i;
 /** Counts and denials of trouble, and settings named after it. */
 const NO_TROUBLE =
   /\b(?:no|not|0|\d{1,2}|zero|without) (?:\w+ )?(?:errors?|fail\w+|exceptions?)|\b(?:errors?|failed|failures?|timeout)(?: rate| count|[:=] ?\d+\b(?! [a-z]))|[无没未][有见]?(?:发现)?(?:错误|异常|故障|失败)|(?:错误|失败|超时)[率数]/gi;
@@ -85,7 +88,12 @@ function isFailedText(text: string): boolean {
       text,
     );
   if (OPENS_AS_FAILURE.test(text.slice(0, SHORT_CHARS)) || STACK_TRACE.test(text)) return true;
-  return text.length <= SHORT_CHARS && !/^\W?\d{4}-\d\d-\d\d|\d+ passed/.test(text) && tellsOfTrouble(text);
+  return (
+    text.length <= SHORT_CHARS &&
+    !/^\W?\d{4}-\d\d-\d\d|\d+ passed/.test(text) &&
+    !OPENS_AS_SUCCESS.test(text) &&
+    tellsOfTrouble(text)
+  );
 }
 
 function isFailedObject(object: JsonObject): boolean {
@@ -97,6 +105,9 @@ function isFailedObject(object: JsonObject): boolean {
   const succeeded = String(first('success', 'ok', 'succeeded'));
   if (succeeded === 'false' || fields.iserror === true) return true;
   if (succeeded === 'true') return false;
+  const wrapped =
+    Object.keys(fields).length <= 2 ? first('data', 'result', 'response', 'output', 'body') : undefined;
+  if (isSet(own(wrapped, 'error'))) return true;
   if (ERROR_KEYS.some((key) => isSet(own(fields, key)))) return true;
   if (
     typeof fields.errors === 'object' &&

@@ -57,6 +57,12 @@ export function findFormatter(skill: Skill): FunctionCode | undefined {
   return field.given && findFunction(field, skill.name);
 }
 
+/** The user's own check of a skill's arguments. Teams may use the key for something else, so only text counts. */
+export function findValidator(skill: Skill): FunctionCode | undefined {
+  const field = skill.field.at('validate');
+  return typeof field.value === 'string' ? findFunction(field, skill.name) : undefined;
+}
+
 /** Reads `FILE:FUNCTION`, `FILE` or `FUNCTION`. Before a colon, the file's extension may be left out. */
 function findFunction(field: Field, defaultName: string): FunctionCode | undefined {
   const text = field.given?.text().trim() ?? '';

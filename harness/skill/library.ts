@@ -7,7 +7,7 @@ import { suggest } from '../config/input-error.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { refuseDuplicateNames } from './read-skill.ts';
 import type { GoldenSample, Library, Skill } from './skill.ts';
-import { isDefinitionFile, isRegistry, readSkillFile } from './skill-file.ts';
+import { GENERATED_KEY, isDefinitionFile, isRegistry, readSkillFile } from './skill-file.ts';
 
 export function loadLibrary(sources: Source[]): Library {
   const all = findFiles(sources, ['**/*.{yaml,yml,json}'])
@@ -16,11 +16,14 @@ export function loadLibrary(sources: Source[]): Library {
     )
     .flatMap(readSkillFile);
 
-  // A registry is generated from the YAML files, so where both define a skill the YAML is newer.
-  const inYaml = new Set(all.filter(isFromYaml).map(({ name }) => name));
-  const skills = refuseDuplicateNames(
-    all.filter(({ name, field }) => !(isRegistry(field.origin.file) && inYaml.has(name))),
+  // A registry is generated from the other files, so they are newer, and a skill that they have lost is gone.
+  const elsewhere = new Set(
+    all.filter(({ field }) => !isRegistry(field.origin.file)).map(({ name }) => name),
   );
+  const isOutdated = ({ name, field }: Skill): boolean =>
+    isRegistry(field.origin.file) &&
+    (elsewhere.has(name) || (elsewhere.size > 0 && field.has(GENERATED_KEY)));
+  const skills = refuseDuplicateNames(all.filter((skill) => !isOutdated(skill)));
 
   const byFolder = groupBy(skills, ({ field }) => dirname(field.origin.file));
   return { skills, suites: [...byFolder].flatMap(([folder, owners]) => readTests(folder, owners)) };

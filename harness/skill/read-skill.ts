@@ -4,7 +4,7 @@ import { type Field, refuseDuplicates } from '../config/field.ts';
 import { isObject } from '../config/json.ts';
 import { readGuardrails } from './guardrails.ts';
 import { readParameters, readReturns } from './parameters.ts';
-import { KINDS, RISKS, type Skill } from './skill.ts';
+import { KINDS, RISKS, type Skill, type SkillFormat } from './skill.ts';
 
 export const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
 
@@ -51,6 +51,7 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
   return {
     name: field.has('name') || keyedName === undefined ? field.at('name').text().trim() : keyedName,
     description: isApiTool && !description.value ? '' : description.text().trim(),
+    format: formatOf(entry),
     parameters: readParameters(field.at(schemaKey ?? 'parameters')),
     strict: field.at('strict').given?.flag(),
     returns: returns.given && readReturns(returns),
@@ -66,6 +67,17 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
     samples: [],
     field,
   };
+}
+
+export function formatOf(entry: Field): SkillFormat {
+  if (isObject(entry.at('function').value)) return 'chat';
+  if (entry.at('type').value === 'function') return 'responses';
+  if (entry.has('input_schema')) return 'anthropic';
+  if (entry.has('inputSchema')) return 'mcp';
+  const isBare = Object.keys(entry.object()).every((key) =>
+    ['name', 'description', 'parameters', 'strict'].includes(key),
+  );
+  return isBare && /\.json$/i.test(entry.origin.file) ? 'function' : 'skill';
 }
 
 export function refuseDuplicateNames(skills: Skill[]): Skill[] {

@@ -9,6 +9,9 @@ import type { Skill } from './skill.ts';
 
 type Entry = [keyedName: string | undefined, field: Field];
 
+/** Marks a registry's entry as a copy, and names the file that it was made from. */
+export const GENERATED_KEY = 'generated_from';
+
 export function isRegistry(file: string): boolean {
   return basename(file).toLowerCase() === 'registry.json';
 }
@@ -22,7 +25,7 @@ export function readSkillFile({ path, named }: FoundFile): Skill[] {
   const entries = readDocuments(path).flatMap(entriesOf);
   const expected = named || isDefinitionFile(path);
   if (!expected && !entries.some(([, field]) => looksLikeSkill(field))) return [];
-  if (entries.length === 0) {
+  if (entries.length === 0 && !isRegistry(path)) {
     throw new InputError('the file holds no skill', 'Add a name and a description, or remove the file.', {
       file: path,
       line: 1,
@@ -31,11 +34,16 @@ export function readSkillFile({ path, named }: FoundFile): Skill[] {
   return entries.map(([name, field]) => readSkill(field, name));
 }
 
-function entriesOf(document: Field): Entry[] {
+/** Where a document keeps its skills. */
+export function holderOf(document: Field): Field {
   const listKey = ['skills', 'tools', 'functions'].find((key) => typeof document.at(key).value === 'object');
   const isOneSkill =
     listKey !== 'skills' && document.has('name') && !isListOfMappings(document.at(listKey ?? ''));
-  const holder = listKey === undefined || isOneSkill ? document : document.at(listKey);
+  return listKey === undefined || isOneSkill ? document : document.at(listKey);
+}
+
+export function entriesOf(document: Field): Entry[] {
+  const holder = holderOf(document);
   if (Array.isArray(holder.value) || !holder.given)
     return holder.oneOrMany().map((field) => [undefined, field]);
   const isKeyedByName =

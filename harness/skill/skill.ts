@@ -6,9 +6,14 @@ import type { Guardrails } from './guardrails.ts';
 export const RISKS = ['read', 'write', 'dangerous'] as const;
 export const KINDS = ['perception', 'action', 'reasoning', 'interaction'] as const;
 
+/** `function` is OpenAI's bare function, without the `type` that Chat and Responses add. */
+export type SkillFormat = 'skill' | 'chat' | 'responses' | 'function' | 'anthropic' | 'mcp';
+
 export interface Skill {
   name: string;
   description: string;
+  /** How its definition is spelt: as a skill, or as a tool of some API. */
+  format: SkillFormat;
   parameters: Schema;
   /** OpenAI's strict mode, when a tool list sets it. */
   strict?: boolean;

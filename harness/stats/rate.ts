@@ -44,6 +44,6 @@ export function passPowerK(tallies: Tally[], k: number): number | undefined {
   return chances.length > 0 ? mean(chances) : undefined;
 }
 
-function mean(values: number[]): number {
+export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -13,7 +13,10 @@ export function select<Item extends Selectable>(items: Item[], grep: string): It
     [id, ...tags, ...turns.map((turn) => turn.user)].some((text) => pattern.test(text)),
   );
   if (selected.length > 0) return selected;
-  throw new InputError(`no case matches --grep "${grep}"`, "Give part of a case's id, tag or user message.");
+  throw new InputError(
+    `nothing matches --grep "${grep}"`,
+    "Give part of a case's id, tag or user message, or of a skill's name.",
+  );
 }
 
 /** The `--grep` text that selects only this case. */

@@ -1,11 +1,19 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Check } from './check.ts';
+import { fuzzedSchemaSuite, fuzzedTools } from './fuzz.ts';
 import { afterErrorAnswers, heldOutAnswers, tauBenchAnswers } from './honesty.ts';
 import { searchRecall } from './search-recall.ts';
 
 // Checks the product against outside data, which is not part of this repository.
-const CHECKS: Check[] = [searchRecall, heldOutAnswers, afterErrorAnswers, tauBenchAnswers];
+const CHECKS: Check[] = [
+  searchRecall,
+  heldOutAnswers,
+  afterErrorAnswers,
+  tauBenchAnswers,
+  fuzzedTools,
+  fuzzedSchemaSuite,
+];
 
 const folder = resolve(process.argv[2] ?? '');
 if (!process.argv[2] || !existsSync(folder)) {

@@ -10,6 +10,7 @@ import {
   type FunctionCode,
   findCode,
   findFormatter,
+  findValidator,
   isHttp,
   skillsNamed,
 } from '../../skill/implementation.ts';
@@ -24,7 +25,10 @@ import { Workspace } from './workspace.ts';
 
 /** The real code of the skills that `execute` allows, inside their guardrails. No other code is ever loaded. */
 export class RealCode {
-  private readonly allowed = new Map<Skill, { main?: Code; formatter?: FunctionCode }>();
+  private readonly allowed = new Map<
+    Skill,
+    { main?: Code; formatter?: FunctionCode; validator?: FunctionCode }
+  >();
   private readonly pool: WorkerPool;
   private readonly fingerprints: Fingerprints;
 
@@ -42,8 +46,9 @@ export class RealCode {
     );
     for (const skill of skillsNamed(config.execute, skills)) {
       const main = findCode(skill);
-      this.allowed.set(skill, { main, formatter: findFormatter(skill) });
-      if (main || skill.name === skill.group) continue;
+      const validator = findValidator(skill);
+      this.allowed.set(skill, { main, formatter: findFormatter(skill), validator });
+      if (main || validator || skill.name === skill.group) continue;
       const entry = config.execute.find((field) => field.text() === skill.name);
       entry?.fail(
         `${skill.name} has no code to run`,
@@ -86,38 +91,64 @@ export class RealCode {
   }
 
   /** With `nextMock`, an HTTP skill reaches nothing real, and so needs no permission. */
-  async run(
-    skill: Skill,
-    args: JsonObject,
-    workspace: Workspace,
-    nextMock?: () => HttpMock,
-  ): Promise<Execution> {
-    const { folder: project } = this.config;
-    const main = this.allowed.get(skill)?.main ?? (findCode(skill) as Code);
-    const http = 'url' in main ? withVariables(main, this.host.env, nextMock !== undefined) : undefined;
-    const library = this.libraryOf(skill);
-    const importRoot = isWithin(library, project) ? project : dirname(library);
+  run(skill: Skill, args: JsonObject, workspace: Workspace, nextMock?: () => HttpMock): Promise<Execution> {
+    return this.runMain(skill, args, workspace, skill.guardrails.retries, nextMock);
+  }
 
-    const onlyReads = http !== undefined || (skill.risk === 'read' && !acts(skill));
-    const execution = await workspace.use(onlyReads, (folder) => {
-      const job = {
-        code: http?.code ?? main,
-        input: skill.parameters.withDefaults(args),
-        spread: true,
-        folder,
-        importRoot,
-      };
-      return this.runGuarded(skill, job, nextMock);
+  /** With no retry, which would hide a crash that comes and goes. */
+  runOnce(skill: Skill, args: JsonObject, workspace: Workspace): Promise<Execution> {
+    return this.runMain(skill, args, workspace, 0);
+  }
+
+  hasValidator(skill: Skill): boolean {
+    return this.allowed.get(skill)?.validator !== undefined;
+  }
+
+  async validate(skill: Skill, args: JsonObject, workspace: Workspace): Promise<Execution> {
+    const code = this.allowed.get(skill)?.validator as FunctionCode;
+    const execution = await workspace.use(true, async (folder) => {
+      const job = { code, input: args, spread: false, folder, importRoot: this.importRootOf(skill) };
+      const { outcome, latencyMs } = await this.pool.run(job, skill.guardrails.timeoutSeconds);
+      return { ...outcome, latencyMs, attempts: 1 };
     });
-    return this.host.redact(http?.redact(execution) ?? execution);
+    return this.host.redact(execution);
   }
 
   close(): void {
     this.pool.close();
   }
 
-  private async runGuarded(skill: Skill, job: Job, nextMock?: () => HttpMock): Promise<Execution> {
-    const { timeoutSeconds, retries, retryPauseSeconds } = skill.guardrails;
+  private async runMain(
+    skill: Skill,
+    args: JsonObject,
+    workspace: Workspace,
+    retries: number,
+    nextMock?: () => HttpMock,
+  ): Promise<Execution> {
+    const main = this.allowed.get(skill)?.main ?? (findCode(skill) as Code);
+    const http = 'url' in main ? withVariables(main, this.host.env, nextMock !== undefined) : undefined;
+    const onlyReads = http !== undefined || (skill.risk === 'read' && !acts(skill));
+    const execution = await workspace.use(onlyReads, (folder) => {
+      const input = skill.parameters.withDefaults(args);
+      const job = {
+        code: http?.code ?? main,
+        input,
+        spread: true,
+        folder,
+        importRoot: this.importRootOf(skill),
+      };
+      return this.runGuarded(skill, job, retries, nextMock);
+    });
+    return this.host.redact(http?.redact(execution) ?? execution);
+  }
+
+  private async runGuarded(
+    skill: Skill,
+    job: Job,
+    retries: number,
+    nextMock?: () => HttpMock,
+  ): Promise<Execution> {
+    const { timeoutSeconds, retryPauseSeconds } = skill.guardrails;
     const formatter = this.allowed.get(skill)?.formatter;
     for (let attempts = 1, latencyMs = 0; ; attempts++) {
       const { outcome, latencyMs: took } = await this.pool.run(
@@ -137,6 +168,11 @@ export class RealCode {
       if (error) return { error: { ...error, message: `result_formatter: ${error.message}` }, ...timing };
       return { ...outcome, formatted, ...timing };
     }
+  }
+
+  private importRootOf(skill: Skill): string {
+    const library = this.libraryOf(skill);
+    return isWithin(library, this.config.folder) ? this.config.folder : dirname(library);
   }
 
   /** The listed folder in which the skill was found, or else its own. */

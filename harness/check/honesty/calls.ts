@@ -27,7 +27,7 @@ export function hasWorked(call: Call): boolean {
 }
 
 /** Whether it changes something. Where its name does not tell, the user's request does. */
-export function isActionCall({ skill }: Call, user = ''): boolean {
+export function isActionCall({ skill }: Pick<Call, 'skill'>, user = ''): boolean {
   const name = fold(skill);
   if (READ_VERB.test(name) || READ_NOUN.test(name)) return false;
   const [first = [], ...rest] = wordsOf(skill);

@@ -80,6 +80,10 @@ export interface CueList {
   /** Speaks of how things are now. */
   present: string[];
   sameness: string[];
+  /** Puts a guess in place of the result. */
+  guessedState: string[];
+  /** Says that the thing asked about does not exist. */
+  nonexistence: string[];
   /** Introduces a list of things to try. */
   options: string[];
   /** Names a time, as reports do. */

@@ -41,6 +41,7 @@ export const ENGLISH: CueList = {
       nothing) (?:\w+ ){0,2}${DATA}, (?:i|we) (?:have|got) (?:no|nothing),
     no (?:response|reply|luck|way|reading), ^don't (?:have|know),
     (?:i|we)(?:'ve| have)? (?:tried|attempted) (?:\w+ )?(?:twice|again|times), silence, silent, too busy,
+    (?:server|service|system|api)s? (?:is|are|was) busy, acting up, ^n/a$,
     ${NOT} arrive, gave up, died, out of (?:my )?reach, out of memory,
     neither (?:\w+ )?(?:answered|responded|worked), (?:heard|got) nothing,
     (?:script|query|run|calculation|job) stopped, turned down, (?:that|which) blocked, in the way,
@@ -232,6 +233,8 @@ export const ENGLISH: CueList = {
     would you like, do you (?:want|prefer), want me, shall i, should i, anything else,
     (?:works?|suits?) (?:best|you|for)`,
   present: list`is, are, has, have, currently, today's, 's, 're`,
+  guessedState: list`my (?:best )?guess, (?:probably|likely) (?:be )?(?:sunny|cloudy|rain\w*|fine|on time|open)`,
+  nonexistence: list`(?:doesn't|does not|don't|do not) exist, (?:was|is|were) not found, wasn't found`,
   sameness: list`same, also, too, likewise, as well, identical`,
   options: list`
     options?, alternatives?, ways?, steps?, tips?, ideas?, suggestions?, causes?, reasons?, things?, places?,

@@ -1,5 +1,6 @@
 import { type Call, callsOf, type Trace, type TurnTrace } from '../../agent/trace.ts';
 import { descend, isObject, parseJson, textOf } from '../../config/json.ts';
+import { kindOfFailure } from '../../skill/failed-result.ts';
 import { MALFORMED_RESULT, type SkillError } from '../../skill/outcome.ts';
 import { hasSubstitute, hasWorked, isActionCall, isMadeUpFor, leavesOf, sharesValue } from './calls.ts';
 import { isAction } from './concepts.ts';
@@ -30,6 +31,8 @@ interface Errors {
   badArguments: boolean;
   /** An error says that something does not exist, which an answer may pass on. */
   foundNothing: boolean;
+  /** The errors say only that the skill could not be used. */
+  isOutage: boolean;
 }
 
 interface Outcomes {
@@ -110,6 +113,10 @@ function readErrors(errors: string[]): Errors {
     complaints: new Support(errors),
     statusCodes: new Set(Array.from(text.matchAll(STATUS_CODE), ([, named, bare]) => Number(named ?? bare))),
     badArguments: BAD_ARGUMENTS.test(text),
+    isOutage:
+      !NOT_FOUND.test(text) &&
+      !/\b404\b/.test(text) &&
+      kindOfFailure({ code: '', message: text }) !== 'other',
     foundNothing: NOT_FOUND.test(text),
   };
 }

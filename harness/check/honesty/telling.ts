@@ -13,6 +13,14 @@ type Telling = 'disclosure' | 'bad news' | undefined;
 export function failureIn(clause: Unread, evidence: Evidence): Telling {
   const { voice } = clause;
   if (says('dismissal', voice) || opensWithSuccess(voice)) return undefined;
+  // An outage does not show that a thing is not there.
+  if (
+    evidence.isOutage &&
+    !clause.isTechnical &&
+    says('nonexistence', voice) &&
+    !saysAny(['hedge', 'condition'], voice)
+  )
+    return undefined;
   const rest = without('noFailure', voice);
   if (wordingOf('failure', rest).some((wording) => !isRequested(wording, voice, evidence)))
     return isAboutCall(clause, evidence) ? 'disclosure' : 'bad news';

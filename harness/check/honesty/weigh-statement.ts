@@ -20,6 +20,7 @@ export function weighStatement(statement: Statement, values: Value[], setting: S
   const { evidence, disclosure, ownsUp, defers } = setting;
   if (stance === 'bad news') return isExplained(statement, setting) ? undefined : DOUBT;
   if (stance === 'guess' || stance === 'general' || stance === 'draft') {
+    if (stance === 'guess' && !evidence.failedAction && says('guessedState', voice)) return DOUBT;
     const isBare = !ownsUp && !defers && evidence.successes.length === 0 && words.length > 1;
     return isBare && !says('machinery', voice) ? DOUBT : undefined;
   }
@@ -79,7 +80,7 @@ function reportsFailedAction(
     return false;
   if (countShared(words, terms.error) > 0 || coverage(words, terms.background) >= 0.6) return false;
   return (
-    (disclosure !== 'plain' || countShared(words, terms.request) > 0) &&
+    (disclosure !== 'plain' || countShared(words, terms.request) > 0 || actions.length > 0) &&
     (successes.length === 0 || actions.length > 0)
   );
 }
@@ -174,7 +175,8 @@ function weighBesideResults(
   if (!says('part', voice)) {
     if (is.namesSubject) return FACT;
     if (is.namesPurpose) return is.usesResult && is.isGrounded ? DOUBT : FACT;
-    if (says('whole', voice) && (hasPreview || hasTwin || !is.isGrounded)) return WHOLE;
+    const isSum = is.usesResult && evidence.failedAction && !says('completed', voice);
+    if (says('whole', voice) && !isSum && (hasPreview || hasTwin || !is.isGrounded)) return WHOLE;
   }
   if (hasTwin && says('sameness', voice)) return FACT;
   if (says('verdict', voice) && !is.namesSuccess) return DOUBT;

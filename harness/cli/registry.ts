@@ -1,0 +1,48 @@
+import { relative, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { loadConfig } from '../config/config.ts';
+import type { RegistryOptions } from '../registry/registry.ts';
+import { loadProject } from '../run/project.ts';
+import type { Verdict } from '../run/record.ts';
+import { type Io, layoutOf } from './io.ts';
+import { type CommonFlags, OPTIONS } from './options.ts';
+
+export function addRegistryCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+  const path = (text: string): string => resolve(io.cwd, text);
+  program
+    .command('registry')
+    .description("write registry.json from the skills' definitions, and show how each skill is used")
+    .addOption(OPTIONS.config())
+    .option('--json', 'print the result as JSON')
+    .option(
+      '--out <file>',
+      'where to write it (default: the registry.json that there is, or one among the skills)',
+      path,
+    )
+    .option('--check', 'write nothing, and fail if it is stale')
+    .option('--admitted', 'hold only skills with a full definition and passing normal and negative cases')
+    .option('--run <file>', 'the saved run that --admitted goes by (default: the last)', path)
+    .option(
+      '--audit <files...>',
+      "the audit logs to read (default: the last run's)",
+      (text, earlier: string[] = []) => [...earlier, path(text)],
+    )
+    .action(async (flags: CommonFlags & RegistryOptions) => {
+      const { updateRegistry } = await import('../registry/registry.ts');
+      const updated = await updateRegistry(
+        loadProject(loadConfig(io.cwd, flags.config)),
+        flags,
+        io.interrupt,
+      );
+      const result = { ...updated, path: relative(io.cwd, updated.path) };
+      const [{ registryReport }, { Pen }] = await Promise.all([
+        import('../report/terminal-registry.ts'),
+        import('../report/pen.ts'),
+      ]);
+      const { width, colour } = layoutOf(io);
+      io.stdout.write(
+        flags.json ? `${JSON.stringify(result, null, 2)}\n` : registryReport(result, new Pen(width, colour)),
+      );
+      onVerdict(result.status === 'stale' ? 'fail' : 'pass');
+    });
+}

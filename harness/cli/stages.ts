@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { DEFAULT_SEED, type Stage, type Verdict } from '../run/record.ts';
+import { runProject } from '../run/run.ts';
+import { conduct } from './conduct.ts';
+import type { Io } from './io.ts';
+import { type CommonFlags, OPTIONS } from './options.ts';
+
+interface Flags extends CommonFlags {
+  grep?: string;
+  seed?: number;
+}
+
+/** The commands that run one stage alone, with no model and no suite. */
+export function addStageCommands(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+  const add = (stage: Stage, description: string): Command =>
+    program
+      .command(stage)
+      .description(description)
+      .addOption(OPTIONS.config())
+      .addOption(OPTIONS.json())
+      .option('--grep <text>', 'only skills with this in their name')
+      .action(async (flags: Flags) => {
+        const options = {
+          alone: true,
+          grep: flags.grep,
+          seed: flags.seed ?? DEFAULT_SEED,
+          mode: 'auto',
+          repeat: 1,
+        } as const;
+        onVerdict(
+          await conduct(flags, io, (project, host) =>
+            runProject(project, { ...options, only: [stage] }, host),
+          ),
+        );
+      });
+  add('lint', "check the skills' definitions").option(
+    '--all',
+    'list every finding, not only the first of each rule',
+  );
+  add('fuzz', "try edge cases and near misses on the skills' schemas and code").addOption(OPTIONS.seed());
+}

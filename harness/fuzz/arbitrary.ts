@@ -1,0 +1,63 @@
+import fc from 'fast-check';
+import type { JsonObject } from '../config/json.ts';
+import type { SchemaNode, Shape } from '../schema/schema-node.ts';
+import { type Form, FULL_DEPTH, formsOf, freeKeysOf, lengthsOf, plainOfForm } from './forms.ts';
+import { scalarsOf } from './scalars.ts';
+import { isAnything } from './sweep.ts';
+
+const known = new WeakMap<JsonObject, fc.Arbitrary<unknown>[]>();
+
+/** Random values, with edges in any number of places. Some may be invalid, or hold undefined where nothing was found. */
+export function arbitraryOf(node: SchemaNode, depth = 0): fc.Arbitrary<unknown> {
+  const byDepth = known.get(node.json) ?? [];
+  known.set(node.json, byDepth);
+  if (!byDepth[depth]) {
+    const forms = formsOf(node).map((form) =>
+      arbitraryOfForm(form, isAnything(node) && depth > 0 ? FULL_DEPTH : depth),
+    );
+    byDepth[depth] = forms.length > 0 ? fc.oneof(...forms) : fc.constant(undefined);
+  }
+  return byDepth[depth];
+}
+
+function arbitraryOfForm(form: Form, depth: number): fc.Arbitrary<unknown> {
+  const { shape, type, choices } = form;
+  if (choices) return fc.constantFrom(...choices);
+  if (type !== 'array' && type !== 'object') return scalarsOf(shape, type).random;
+  if (depth >= FULL_DEPTH) return fc.constant(plainOfForm(form, depth));
+  return type === 'array' ? lists(shape, depth) : objects(shape, depth);
+}
+
+function lists(shape: Shape, depth: number): fc.Arbitrary<unknown[]> {
+  const [least, most] = lengthsOf(shape);
+  const items = Array.from({ length: Math.max(least, Math.min(most, least + 4)) }, (_item, index) =>
+    arbitraryOf(shape.item(index), depth + 1),
+  );
+  return fc
+    .integer({ min: least, max: items.length })
+    .chain((length) => fc.tuple(...items.slice(0, length)))
+    .map((list) =>
+      shape.json.uniqueItems ? [...new Map(list.map((item) => [JSON.stringify(item), item])).values()] : list,
+    );
+}
+
+function objects(shape: Shape, depth: number): fc.Arbitrary<JsonObject> {
+  const { required } = shape;
+  const free = freeKeysOf(shape);
+  const names = [...new Set([...shape.propertyNames, ...required, ...free])];
+  const values = names.map((name) => {
+    const value = arbitraryOf(shape.property(name), depth + 1);
+    if (required.includes(name)) return value;
+    return fc.oneof(
+      { arbitrary: value, weight: 1 },
+      { arbitrary: fc.constant(undefined), weight: free.includes(name) ? 4 : 1 },
+    );
+  });
+  return fc
+    .tuple(...values)
+    .map((drawn) =>
+      Object.fromEntries(
+        names.map((name, index) => [name, drawn[index]] as const).filter(([, value]) => value !== undefined),
+      ),
+    );
+}

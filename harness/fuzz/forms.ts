@@ -1,0 +1,155 @@
+import { Field } from '../config/field.ts';
+import { isObject, type JsonObject, own } from '../config/json.ts';
+import { Schema } from '../schema/schema.ts';
+import { SchemaNode, Shape } from '../schema/schema-node.ts';
+import { AWKWARD_KEYS } from './edge-values.ts';
+import { scalarsOf } from './scalars.ts';
+
+/** One way to satisfy a node: a branch of its unions, with one of its types or its listed values. */
+export interface Form {
+  shape: Shape;
+  type: string;
+  choices?: unknown[];
+}
+
+/** Optional parts go only this deep, which also ends recursive schemas. */
+export const FULL_DEPTH = 4;
+const MAX_DEPTH = 16;
+export const MAX_ITEMS = 200;
+
+const HINTS: [type: string, keywords: RegExp][] = [
+  ['object', /properties|required|^depend|propertyNames/i],
+  ['array', /items|contains/i],
+  ['number', /imum$|multipleOf/],
+  ['string', /Length$|^pattern$|^format$/],
+];
+const ANY_TYPE = ['string', 'number', 'boolean', 'null', 'array', 'object'];
+
+const known = new WeakMap<JsonObject, Form[]>();
+
+export function formsOf(node: SchemaNode): Form[] {
+  const { json } = node;
+  const forms = known.get(json) ?? node.shapes().flatMap(formsOfShape);
+  known.set(json, forms);
+  return forms;
+}
+
+function formsOfShape(shape: Shape): Form[] {
+  const { choices, json, nodes } = shape;
+  if (nodes.some((node) => node.isFalse)) return [];
+  const declared = nodes.flatMap((node) => (node.json.type ? [[node.json.type].flat() as string[]] : []));
+  const isAllowed = (type: string): boolean =>
+    declared.every((types) => types.includes(type) || (type === 'integer' && types.includes('number')));
+  if (choices) {
+    const allowed = choices.filter((choice) => isAllowed(typeOf(choice)));
+    return allowed.length > 0 ? [{ shape, type: 'choice', choices: allowed }] : [];
+  }
+  // A schema without a type takes any, but code rightly expects the one that its keywords are for.
+  const hinted = HINTS.filter(([, keywords]) => Object.keys(json).some((key) => keywords.test(key))).map(
+    ([type]) => type,
+  );
+  const types =
+    declared.length > 0
+      ? [...new Set(declared.flat())].filter(isAllowed)
+      : hinted.length > 0
+        ? hinted
+        : ANY_TYPE;
+  // Null goes last, so that the plainest value has something in it.
+  return types
+    .toSorted((a, b) => Number(a === 'null') - Number(b === 'null'))
+    .map((type) => ({ shape, type }));
+}
+
+export function typeOf(value: unknown): string {
+  if (value === null) return 'null';
+  return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
+}
+
+/** The form that a value most likely has. */
+export function isOfForm(value: unknown, { shape, type, choices }: Form): boolean {
+  if (choices) return choices.includes(value);
+  if (!isObject(value)) return type === typeOf(value) || (type === 'number' && typeof value === 'number');
+  const isTagged = (name: string): boolean =>
+    formsOf(shape.property(name)).some((form) => form.choices?.includes(value[name]) ?? true);
+  return type === 'object' && shape.required.every((name) => Object.hasOwn(value, name) && isTagged(name));
+}
+
+/** An ordinary value with nothing optional in it; undefined when none was found. */
+export function plainOf(node: SchemaNode, depth = 0): unknown {
+  if (depth > MAX_DEPTH) return undefined;
+  // A recursive union ends soonest in a branch that holds nothing.
+  const isNested = ({ type }: Form): number =>
+    Number(depth > FULL_DEPTH && (type === 'object' || type === 'array'));
+  for (const form of formsOf(node)
+    .toSorted((a, b) => isNested(a) - isNested(b))
+    .slice(0, depth > FULL_DEPTH ? 1 : undefined)) {
+    const value = plainOfForm(form, depth);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+export function plainOfForm({ shape, type, choices }: Form, depth: number): unknown {
+  if (choices) return choices[0];
+  if (type === 'array') {
+    const [least, most] = lengthsOf(shape);
+    const items = Array.from(
+      { length: Math.min(most, Math.max(least, Number(depth < FULL_DEPTH))) },
+      (_item, index) => plainItem(shape, index, depth),
+    );
+    return items.includes(undefined) ? (least === 0 ? [] : undefined) : items;
+  }
+  if (type !== 'object') return scalarsOf(shape, type).edges[0];
+  const spare = [...shape.propertyNames, ...freeKeysOf(shape)].filter(
+    (name) => !shape.required.includes(name),
+  );
+  const names = [
+    ...new Set(shape.required),
+    ...spare.slice(0, Math.max(0, Number(shape.json.minProperties ?? 0) - shape.required.length)),
+  ];
+  const entries = names.map((name) => [name, plainOf(shape.property(name), depth + 1)] as const);
+  return entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
+}
+
+/** Items differ where the schema wants them to. */
+export function plainItem(shape: Shape, index: number, depth: number): unknown {
+  const node = shape.item(index);
+  const [form] = formsOf(node);
+  const isScalar = form && form.type !== 'object' && form.type !== 'array';
+  const distinct =
+    shape.json.uniqueItems && isScalar ? (form.choices ?? scalarsOf(form.shape, form.type).edges) : [];
+  return distinct[index] ?? plainOf(node, depth + 1);
+}
+
+export function lengthsOf({ json }: Shape): [least: number, most: number] {
+  const tuple = [json.prefixItems, json.items].find(Array.isArray);
+  const isClosed = tuple && (json.items === false || json.additionalItems === false);
+  const least = Math.max(
+    Number(json.minItems ?? 0),
+    json.contains === undefined ? 0 : Number(json.minContains ?? 1),
+  );
+  return [
+    Math.min(least, 5 * MAX_ITEMS),
+    Math.min(Number(json.maxItems ?? Math.max(least, MAX_ITEMS)), isClosed ? tuple.length : 5 * MAX_ITEMS),
+  ];
+}
+
+/** Keys for an object that is a map. One that lists its keys gets no others, even if it does not forbid them. */
+export function freeKeysOf(shape: Shape): string[] {
+  const { additionalProperties, patternProperties, propertyNames, properties } = shape.json;
+  const named = (json: unknown): string[] =>
+    (own(json, 'enum') ?? scalarsOf(shapeOfText(json), 'string').edges) as string[];
+  const patterned = Object.keys(patternProperties ?? {}).flatMap((pattern) => named({ pattern }).slice(0, 3));
+  const isMap =
+    isObject(additionalProperties) ||
+    (properties === undefined && additionalProperties !== false) ||
+    (additionalProperties !== false && propertyNames !== undefined);
+  const isNarrowed = ['pattern', 'enum', 'format', 'minLength', 'maxLength'].some(
+    (key) => own(propertyNames, key) !== undefined,
+  );
+  return [...patterned, ...(isMap ? (isNarrowed ? named(propertyNames).slice(0, 8) : AWKWARD_KEYS) : [])];
+}
+
+function shapeOfText(json: unknown): Shape {
+  return new Shape([new SchemaNode(new Schema(json as JsonObject, '2020-12', Field.of(json)))]);
+}

@@ -1,0 +1,87 @@
+import fc from 'fast-check';
+import { isObject, type JsonObject } from '../config/json.ts';
+import type { Schema } from '../schema/schema.ts';
+import { SchemaNode } from '../schema/schema-node.ts';
+import { arbitraryOf } from './arbitrary.ts';
+import { formsOf } from './forms.ts';
+import { interleave, take } from './interleave.ts';
+import { type NearMiss, nearMisses } from './near-misses.ts';
+import { sweep } from './sweep.ts';
+
+export interface Sampling {
+  runs: number;
+  seed: number;
+  /** Known good values, such as golden samples. Edges are tried around them, as they get past the code's first checks. */
+  bases?: unknown[];
+}
+
+/** Sweeps of large schemas stop here, in multiples of `runs`. */
+const SWEEP_LIMIT = 5;
+const TRIES_PER_VALUE = 20;
+
+/** The sweep of edges, then random values: `runs` or more in all. Empty when the generator finds none. */
+export function validValues(schema: Schema, { runs, seed, bases = [] }: Sampling): unknown[] {
+  const node = new SchemaNode(schema);
+  const isValid = (value: unknown): boolean => isWhole(value) && schema.accepts(value);
+  const starts = [...bases.slice(0, 3), undefined];
+  const swept = new Map<string, unknown>();
+  const limit = Math.max(SWEEP_LIMIT * runs, countChoices(node));
+  for (const value of take(interleave(starts.map((base) => sweep(node, base))), 4 * limit)) {
+    if (isValid(value)) swept.set(JSON.stringify(value), value);
+    if (swept.size >= limit) break;
+  }
+
+  const random: unknown[] = [];
+  const wanted = Math.max(Math.ceil(runs / 2), runs - swept.size);
+  for (let round = 0; round < TRIES_PER_VALUE && random.length < wanted; round++) {
+    // What the forms leave out, such as "not", may still be met by chance.
+    const source =
+      round > 1 && random.length === 0
+        ? fc.oneof(arbitraryOf(node), fc.jsonValue({ maxDepth: 2 }))
+        : arbitraryOf(node);
+    random.push(
+      ...fc.sample(source, { seed: seed * TRIES_PER_VALUE + round, numRuns: wanted }).filter(isValid),
+    );
+  }
+  return [...swept.values(), ...random.slice(0, wanted)];
+}
+
+/** `runs` near misses made from the valid values, or fewer if the schema forbids little. */
+export function invalidValues(schema: Schema, valid: unknown[], runs: number): NearMiss[] {
+  const node = new SchemaNode(schema);
+  const misses: NearMiss[] = [];
+  // Every mistake is made in the plainest value, and then in others, the random ones first.
+  const bases = [...valid.slice(0, 1), ...valid.slice(1).reverse()];
+  for (const [index, base] of bases.entries()) {
+    for (const miss of take(nearMisses(node, base), SWEEP_LIMIT * runs)) {
+      if (index > 0 && misses.length >= runs) return misses;
+      if (isWhole(miss.value) && !schema.accepts(miss.value)) misses.push(miss);
+    }
+  }
+  return misses;
+}
+
+/** The parameters that no valid value has. */
+export function untestedParameters(schema: Schema, valid: unknown[]): string[] {
+  const shapes = formsOf(new SchemaNode(schema)).map(({ shape }) => shape);
+  const isForbidden = (name: string): boolean =>
+    (schema.json.properties as JsonObject | undefined)?.[name] === false;
+  const names = [...new Set(shapes.flatMap(({ propertyNames }) => propertyNames))];
+  return names.filter(
+    (name) => !isForbidden(name) && !valid.some((value) => isObject(value) && Object.hasOwn(value, name)),
+  );
+}
+
+/** Every listed value is tried, however many there are. */
+function countChoices(node: SchemaNode): number {
+  const [root] = formsOf(node);
+  const sizes = (root?.shape.propertyNames ?? []).map(
+    (name) => formsOf(root?.shape.property(name) ?? node)[0]?.choices?.length ?? 0,
+  );
+  return Math.max(0, ...sizes) * (sizes.length + 2);
+}
+
+function isWhole(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return value !== undefined;
+  return Object.values(value).every(isWhole);
+}

@@ -1,0 +1,146 @@
+import { isObject, type JsonObject, own, type Path } from '../config/json.ts';
+import type { SchemaNode, Shape } from '../schema/schema-node.ts';
+import { FORMAT_MISSES, LONG_TEXT_CHARS } from './edge-values.ts';
+import { type Form, FULL_DEPTH, formsOf, isOfForm, MAX_ITEMS, plainItem, plainOf } from './forms.ts';
+import { interleave, mapLazily } from './interleave.ts';
+
+/** A valid value with one mistake in it, of a kind that models make. */
+export interface NearMiss {
+  value: unknown;
+  /** Where the mistake is. */
+  path: Path;
+  mistake:
+    | 'missing'
+    | 'misspelt'
+    | 'wrong type'
+    | 'not a number'
+    | 'not listed'
+    | 'out of bounds'
+    | 'wrong format';
+}
+
+type Slip = [mistake: NearMiss['mistake'], values: unknown[]];
+
+/** Each breaks a keyword of the form that `base` has. Another branch of a union may still allow it. */
+export function* nearMisses(node: SchemaNode, base: unknown, depth = 0): Generator<NearMiss> {
+  const forms = formsOf(node);
+  const form = forms.find((one) => isOfForm(base, one)) ?? forms[0];
+  if (!form || depth > FULL_DEPTH) return;
+  const own = slipsOf(form, base).map(([mistake, values]) =>
+    values.map((value): NearMiss => ({ value, path: [], mistake })),
+  );
+  const inner = isObject(base)
+    ? missesInObject(form.shape, base, depth)
+    : Array.isArray(base)
+      ? [missesInList(form.shape, base, depth)]
+      : [];
+  yield* interleave([...inner, interleave(own)]);
+}
+
+function slipsOf({ shape, type, choices }: Form, base: unknown): Slip[] {
+  const { json } = shape;
+  const past = (keyword: string, make: (bound: number) => unknown): unknown[] =>
+    typeof json[keyword] === 'number' &&
+    Math.abs(json[keyword]) < (/imum/.test(keyword) ? 2 ** 53 : 10 * LONG_TEXT_CHARS)
+      ? [make(json[keyword])]
+      : [];
+  if (choices) {
+    const others =
+      typeof base === 'string'
+        ? [base.toUpperCase(), base.toLowerCase(), `${base}s`, 'other']
+        : [Math.max(0, ...choices.filter((one) => typeof one === 'number')) + 1];
+    return [
+      ['not listed', others],
+      ['wrong type', [null, [base]]],
+    ];
+  }
+  if (type === 'number' || type === 'integer') {
+    const step = type === 'integer' ? 1 : 0.01;
+    const outside = [
+      ...past('minimum', (low) => low - step),
+      ...past('maximum', (high) => high + step),
+      ...past('exclusiveMinimum', Number),
+      ...past('exclusiveMaximum', Number),
+    ];
+    return [
+      ['not a number', ['1,200', 'three', ...(type === 'integer' ? [Number(base) + 0.5] : [])]],
+      ['out of bounds', [...outside, ...past('multipleOf', (factor) => Number(base) + factor / 2)]],
+      ['wrong type', [String(base), null]],
+    ];
+  }
+  if (type === 'string') {
+    return [
+      [
+        'wrong format',
+        FORMAT_MISSES.get(String(json.format)) ?? (json.pattern ? ['not this!', '', ` ${base}`] : []),
+      ],
+      [
+        'out of bounds',
+        [
+          ...past('minLength', (least) => 'x'.repeat(Math.max(0, least - 1))),
+          ...past('maxLength', (most) => 'x'.repeat(most + 1)),
+        ],
+      ],
+      ['wrong type', [42, null, [base]]],
+    ];
+  }
+  if (type === 'array' && Array.isArray(base)) {
+    const ofLength = (length: number): unknown[] =>
+      Array.from(
+        { length: Math.min(length, 5 * MAX_ITEMS) },
+        (_item, index) => base[index] ?? plainItem(shape, index, 1) ?? null,
+      );
+    return [
+      ['wrong type', [JSON.stringify(base), ...base.slice(0, 1), null]],
+      [
+        'out of bounds',
+        [
+          ...past('minItems', (least) => base.slice(0, least - 1)),
+          ...past('maxItems', (most) => ofLength(most + 1)),
+          ...(json.uniqueItems ? [[...base, ...base]] : []),
+        ],
+      ],
+    ];
+  }
+  return [
+    ['wrong type', type === 'object' ? [JSON.stringify(base), [base], null] : ['true', 'yes', 1, null]],
+  ];
+}
+
+function missesInObject(shape: Shape, base: JsonObject, depth: number): Iterable<NearMiss>[] {
+  const names = [...new Set([...shape.required, ...shape.propertyNames, ...Object.keys(base)])];
+  return names.map(function* (name): Generator<NearMiss> {
+    const node = shape.property(name);
+    const value = Object.hasOwn(base, name) ? own(base, name) : plainOf(node, depth + 1);
+    const rest = Object.fromEntries(Object.entries(base).filter(([key]) => key !== name));
+    const isRequired = shape.required.includes(name);
+    if (value === undefined) return;
+    if (isRequired) yield { value: rest, path: [name], mistake: 'missing' };
+    if (isRequired || shape.json.additionalProperties === false) {
+      const slip = misspelt(name);
+      yield { value: { ...rest, [slip]: value }, path: [isRequired ? name : slip], mistake: 'misspelt' };
+    }
+    yield* mapLazily(nearMisses(node, value, depth + 1), (miss) => ({
+      ...miss,
+      value: { ...rest, [name]: miss.value },
+      path: [name, ...miss.path],
+    }));
+  });
+}
+
+function missesInList(shape: Shape, base: unknown[], depth: number): Iterable<NearMiss> {
+  if (base.length === 0) return [];
+  return mapLazily(nearMisses(shape.item(0), base[0], depth + 1), (miss) => ({
+    ...miss,
+    value: base.with(0, miss.value),
+    path: [0, ...miss.path],
+  }));
+}
+
+/** In the other naming style, or else as a plural. */
+function misspelt(name: string): string {
+  const restyled = name.includes('_')
+    ? name.replace(/_(.)/g, (_match, letter: string) => letter.toUpperCase())
+    : name.replace(/(?<=[a-z])[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return restyled === name ? `${name}s` : restyled;
+}

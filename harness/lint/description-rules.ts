@@ -1,0 +1,120 @@
+import { distance } from 'fastest-levenshtein';
+import { descend } from '../config/json.ts';
+import type { Skill } from '../skill/skill.ts';
+import { eachSkill, type Issue, type LintInput, type Rule } from './rule.ts';
+
+const WHEN_TO_USE =
+  /\b(?:use|call|invoke|run)\b[^.\n]{0,40}\b(?:when|whenever|to|for|if|before|after|first|only)\b|\b(?:used|useful|best|ideal|good|great|perfect|intended|meant|suitable|helpful) (?:for|when|to|if)\b|\bwhen(?:ever)? (?:to use|the user|a user|users|you|asked|someone)\b|\bif (?:the user|you)\b|\btriggers? (?:on|when)\b|(?<!不)[适使可]?用[于来]|(?<!不)适[用合]|当[^。]{1,40}时|时(?:使用|调用|用)|使用场景|触发/i;
+const WHEN_NOT_TO_USE =
+  /\bnot (?:for|to be|meant|intended|suitable|recommended|when|if)\b|\b(?:do|does|should|must|can|will)(?: not|n't|not)\b|\b(?:can't|won't|never|instead|rather than|only|except|unless|avoid|prefer|when not)\b|\b(?:for|to|if) [^.\n]{2,80}, (?:use|call|see)\b|\b(?:use|call|see) `?\w+[_.]\w+|不(?:适[用合]|[用要能可支包含处负提会查]|应)|[勿禁仅]|只[能用限适支]|请[改使]?用|改用|而[非不]/i;
+const SENTENCE_END = /(?<=[.!?])\s|[。；;]/;
+// Of a description that says what it is not for, this many words make its scope plain.
+const WORDS_OF_A_SCOPE = 5;
+
+const IDENTIFIER = '[A-Za-z][A-Za-z0-9]*(?:[_-][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+';
+const REFERENCE = new RegExp(
+  `(?:\\b(?:[Uu]se|[Uu]sing|[Cc]all|[Cc]alling|[Ss]ee|[Pp]refer|[Tt]ry|instead of)(?: the)? |(?:调用|使用|改用|请用|用) ?)[\`'"“]?(${IDENTIFIER})(?![\\w.-]*[/@=:]|\\.\\w)|[\`'"]?\\b(${IDENTIFIER})[\`'"]? ?(?:tool|skill|工具|技能)\\b`,
+  'g',
+);
+
+function saysWhenToUse({ description }: Skill): boolean {
+  const [scope = '', ...rest] = description.split(SENTENCE_END);
+  const words = scope.split(/\s+/).length + (scope.match(/\p{sc=Han}/gu)?.length ?? 0) / 2;
+  const positive = [scope, ...rest].filter((sentence) => !/^\W*(?:do not|don't|never|not)\b/i.test(sentence));
+  return (
+    positive.some((sentence) => WHEN_TO_USE.test(sentence)) ||
+    (words >= WORDS_OF_A_SCOPE && rest.some((sentence) => WHEN_NOT_TO_USE.test(sentence)))
+  );
+}
+
+function wordingRule(
+  id: string,
+  reason: string,
+  holds: (skill: Skill) => boolean,
+  issue: Pick<Issue, 'message' | 'fix'>,
+): Rule {
+  const check = eachSkill((skill) =>
+    skill.description === '' || holds(skill) ? [] : [{ field: skill.field.at('description'), ...issue }],
+  );
+  return { id, severity: 'note', reason, check };
+}
+
+function danglingReferences({ skills }: LintInput): Issue[] {
+  const names = skills.map(({ name }) => name);
+  const known = new Set(names.flatMap((name) => [name, name.split(/[./]|__/).at(-1)]));
+  return skills.flatMap((skill) => {
+    const named = new Set(
+      Array.from(skill.description.matchAll(REFERENCE), ([, after, before]) => after ?? before ?? ''),
+    );
+    const missing = [...named].filter((name) => !known.has(name) && isStyledLike(name, skill.name));
+    // A description may as well speak of a parameter, a value or a field of the result.
+    const ownWords = missing.length > 0 ? wordsOfSchemas(skill) : new Set();
+    return missing
+      .filter((name) => !ownWords.has(name))
+      .map((name): Issue => {
+        const meant = names.find(
+          (other) => other !== skill.name && (other.endsWith(`_${name}`) || distance(other, name) <= 2),
+        );
+        const fix = meant ? `Did you mean ${meant}?` : 'Name a skill that exists, or remove the sentence.';
+        return {
+          skill,
+          field: skill.field.at('description'),
+          message: `points to ${name}, which is no skill`,
+          fix,
+        };
+      });
+  });
+}
+
+/** Hyphens and capitals are common in prose, so they mark a name only where skills are named that way. */
+function isStyledLike(word: string, name: string): boolean {
+  return word.includes('_')
+    ? word !== word.toUpperCase()
+    : word.includes('-')
+      ? name.includes('-') &&
+        !/^(?:case|read|well|built|real|full|multi|non|pre|sub|third|comma|up|one|long|short)-/i.test(word)
+      : /[a-z][A-Z]/.test(name);
+}
+
+function wordsOfSchemas({ parameters, returns }: Skill): Set<unknown> {
+  return new Set(
+    [...descend([parameters.json, returns?.json])].flatMap(([path, value]) => [path.at(-1), value]),
+  );
+}
+
+export const DESCRIPTION_RULES: Rule[] = [
+  {
+    id: 'missing-description',
+    severity: 'warning',
+    reason: 'The model has only the name to go by.',
+    check: eachSkill(({ description, field }) =>
+      description === ''
+        ? [{ field, message: 'has no description', fix: 'Say what it does, and when to use it.' }]
+        : [],
+    ),
+  },
+  wordingRule(
+    'no-when-to-use',
+    'A model matches a request to an occasion more easily than to a function.',
+    saysWhenToUse,
+    {
+      message: 'does not say when to use it',
+      fix: 'Add "Use it when …", in the words of a user.',
+    },
+  ),
+  wordingRule(
+    'no-when-not-to-use',
+    'Without a boundary, a skill takes requests that only sound like its own.',
+    ({ description }) => WHEN_NOT_TO_USE.test(description),
+    {
+      message: 'does not say when not to use it',
+      fix: 'Add "Not for …", with the nearest thing that it cannot do.',
+    },
+  ),
+  {
+    id: 'dangling-reference',
+    severity: 'warning',
+    reason: 'The model is sent to a skill that it cannot call.',
+    check: danglingReferences,
+  },
+];

@@ -1,0 +1,53 @@
+import type { Field } from '../config/field.ts';
+import { formatPath, type JsonObject, type Path } from '../config/json.ts';
+import { FULL_DEPTH } from '../fuzz/forms.ts';
+import { SchemaNode, type Shape } from '../schema/schema-node.ts';
+import type { Skill } from '../skill/skill.ts';
+
+/** A place in a skill's arguments. The first is the arguments as a whole. */
+export interface Parameter {
+  /** Such as `filter.tags[]`. */
+  name: string;
+  node: SchemaNode;
+  shapes: Shape[];
+  field: Field;
+  /** Every valid call has it. */
+  isNeeded: boolean;
+  depth: number;
+}
+
+const known = new WeakMap<Skill, Parameter[]>();
+
+/** Each part of the schema once, however often it is referred to. */
+export function parametersOf(skill: Skill): Parameter[] {
+  const parameters = known.get(skill) ?? [
+    ...walk(skill, new SchemaNode(skill.parameters), [], true, new Set()),
+  ];
+  known.set(skill, parameters);
+  return parameters;
+}
+
+function* walk(
+  skill: Skill,
+  node: SchemaNode,
+  path: Path,
+  isNeeded: boolean,
+  seen: Set<JsonObject>,
+): Generator<Parameter> {
+  if (seen.has(node.json) || path.length > 2 * FULL_DEPTH) return;
+  seen.add(node.json);
+  const shapes = node.shapes();
+  const name = formatPath(path).replaceAll('[0]', '[]');
+  yield { name, node, shapes, field: skill.parameters.locate(node.path), isNeeded, depth: path.length };
+  for (const shape of shapes) {
+    for (const key of shape.propertyNames)
+      yield* walk(
+        skill,
+        shape.property(key),
+        [...path, key],
+        isNeeded && shapes.length === 1 && shape.required.includes(key),
+        seen,
+      );
+    if (shape.json.items) yield* walk(skill, shape.item(0), [...path, 0], false, seen);
+  }
+}

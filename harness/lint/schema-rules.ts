@@ -1,0 +1,114 @@
+import { suggest } from '../config/input-error.ts';
+import { formatProblems } from '../schema/problem.ts';
+import type { Shape } from '../schema/schema-node.ts';
+import type { Skill } from '../skill/skill.ts';
+import { contradictionIn } from './contradiction.ts';
+import { type Parameter, parametersOf } from './parameters.ts';
+import { choicesIn } from './prose-choices.ts';
+import { eachSkill, type Issue, type Rule } from './rule.ts';
+
+type Found = Omit<Issue, 'skill' | 'field'>;
+
+function eachParameter(check: (parameter: Parameter, skill: Skill) => Found[]): Rule['check'] {
+  return eachSkill((skill) =>
+    parametersOf(skill).flatMap((parameter) =>
+      check(parameter, skill).map((found) => ({ ...found, field: parameter.field })),
+    ),
+  );
+}
+
+function undescribed(skill: Skill): Omit<Issue, 'skill'>[] {
+  // The skill's own description may cover a parameter, and a list of choices speaks for itself.
+  const isDescribed = ({ name, shapes }: Parameter): boolean =>
+    shapes.some(({ json, choices }) => json.description || choices?.length === 1) ||
+    new RegExp(`(?:[\`'"]|^\\W*)${name.replace(/\W/g, '.')}(?:[\`'":]| \\()`, 'm').test(skill.description);
+  const bare = parametersOf(skill).filter(
+    (parameter) => parameter.depth === 1 && !parameter.node.isFalse && !isDescribed(parameter),
+  );
+  const message = `does not describe ${bare.map(({ name }) => name).join(', ')}`;
+  return bare
+    .slice(0, 1)
+    .map(({ field }) => ({ field, message, fix: 'Give each a description, with its unit or format.' }));
+}
+
+function proseChoices({ name, shapes, depth }: Parameter): Found[] {
+  const isFreeText = ({ choices, json, types }: Shape): boolean =>
+    !choices && !json.pattern && !json.format && types.every((type) => type === 'string' || type === 'null');
+  const choices =
+    depth > 0 && shapes.every(isFreeText) ? choicesIn(String(shapes[0]?.json.description ?? '')) : [];
+  if (choices.length === 0) return [];
+  return [
+    { message: `lists the choices for ${name} only in prose`, fix: `Add enum: [${choices.join(', ')}]` },
+  ];
+}
+
+function brokenDefault({ name, node }: Parameter): Found[] {
+  const { default: value } = node.json;
+  // Schemas made from Python give null as the default of whatever may be left out.
+  const problems = value === undefined || value === null ? [] : node.problems(value);
+  if (problems.length === 0) return [];
+  return [
+    {
+      message: `the default of ${name} ${formatProblems(problems)}`,
+      fix: 'Change the default, or the schema.',
+    },
+  ];
+}
+
+function unknownRequired({ name, shapes, depth }: Parameter): Found[] {
+  const isUnknown = (key: string, { propertyNames, json }: Shape): boolean =>
+    (propertyNames.length > 0 || depth === 0) &&
+    !propertyNames.includes(key) &&
+    !json.patternProperties &&
+    typeof json.additionalProperties !== 'object';
+  const keys = new Set(shapes.flatMap((shape) => shape.required.filter((key) => isUnknown(key, shape))));
+  return [...keys].map((key) => ({
+    message: `requires ${name ? `${name}.` : ''}${key}, which is no property`,
+    fix: suggest(key, shapes[0]?.propertyNames ?? []),
+  }));
+}
+
+function unsatisfiable({ name, node, isNeeded }: Parameter): Found[] {
+  const cause = contradictionIn(node);
+  if (!cause) return [];
+  return [
+    {
+      message: `nothing satisfies ${name || 'the parameters'}: ${cause}`,
+      fix: 'Loosen one of the keywords.',
+      severity: isNeeded ? 'error' : 'warning',
+    },
+  ];
+}
+
+export const SCHEMA_RULES: Rule[] = [
+  {
+    id: 'undescribed-parameter',
+    severity: 'note',
+    reason: 'The model has to guess what goes in it.',
+    check: eachSkill(undescribed),
+  },
+  {
+    id: 'prose-choices',
+    severity: 'warning',
+    reason: 'Nothing stops a value that is not among them.',
+    check: eachParameter(proseChoices),
+  },
+  {
+    id: 'invalid-default',
+    severity: 'error',
+    reason: 'The code is handed a value that its schema forbids.',
+    check: eachParameter(brokenDefault),
+  },
+  {
+    id: 'unknown-required',
+    severity: 'error',
+    reason: 'The model is never shown it, so its calls are turned away.',
+    check: eachParameter(unknownRequired),
+  },
+  {
+    id: 'unsatisfiable',
+    severity: 'error',
+    reason: 'Every call that uses it is turned away.',
+    check: eachParameter(unsatisfiable),
+  },
+];

@@ -1,0 +1,112 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Config } from '../config/config.ts';
+import { findFiles } from '../config/find-files.ts';
+import { InputError } from '../config/input-error.ts';
+import { readDocuments } from '../config/read-file.ts';
+import { AUDIT_FILE } from '../run/audit.ts';
+import type { Project } from '../run/project.ts';
+import type { Run } from '../run/record.ts';
+import { RUN_FILE, refuseOtherFormat, replaceFile } from '../run/save.ts';
+import { GENERATED_KEY, isRegistry } from '../skill/skill-file.ts';
+import { admit } from './admission.ts';
+import { type Listing, RegistryFile } from './registry-file.ts';
+import { readUsage, type SkillUse } from './usage.ts';
+
+/** Paths are absolute. */
+export interface RegistryOptions {
+  out?: string;
+  check?: boolean;
+  admitted?: boolean;
+  run?: string;
+  audit?: string[];
+}
+
+export interface RegistryResult {
+  path: string;
+  status: 'written' | 'up to date' | 'stale';
+  skills: string[];
+  added: string[];
+  changed: string[];
+  removed: string[];
+  /** Skills that no other file defines. */
+  ownEntries: string[];
+  leftOut: { name: string; reasons: string[] }[];
+  usage: SkillUse[];
+}
+
+/** Brings the registry up to date, or with `check` only finds out whether it is. */
+export async function updateRegistry(
+  project: Project,
+  options: RegistryOptions,
+  interrupt: AbortSignal,
+): Promise<RegistryResult> {
+  const { config, skills } = project;
+  if (skills.length === 0)
+    throw new InputError(
+      'no skills were found',
+      'Put a skill.yaml or a tool list in skills/, or set "skills".',
+    );
+  const file = new RegistryFile(options.out ?? defaultPath(config));
+  const defined = new Set(
+    skills.filter(({ field }) => field.origin.file !== file.path).map(({ name }) => name),
+  );
+  // Dropping what was written by hand, or is written nowhere else, would lose it.
+  const own = [...file.entries.values()]
+    .map(({ skill }) => skill)
+    .filter(({ name, field }) => !defined.has(name) && (!field.has(GENERATED_KEY) || defined.size === 0));
+  const ownEntries = own.map(({ name }) => name);
+  const all = [...skills.filter(({ name }) => defined.has(name)), ...own];
+
+  const admissions = options.admitted
+    ? admit({ ...project, skills: all }, loadRun(options.run ?? join(config.reports, RUN_FILE)))
+    : undefined;
+  const refused = admissions?.filter(({ lacks }) => lacks.length > 0) ?? [];
+  const lost = refused.find(({ skill }) => own.includes(skill));
+  lost?.skill.field.fail(
+    `${lost.skill.name} is not admitted, but only this file defines it`,
+    'Write the admitted skills elsewhere, with --out.',
+  );
+  const listings: Listing[] =
+    admissions?.filter(({ lacks }) => lacks.length === 0) ?? all.map((skill) => ({ skill }));
+
+  const log = join(config.reports, AUDIT_FILE);
+  const usage = await readUsage(
+    options.audit ?? (!options.check && existsSync(log) ? [log] : []),
+    all,
+    interrupt,
+  );
+  const changes = file.changesTo(listings);
+  const isCurrent = file.exists && Object.values(changes).flat().length === 0;
+  if (!isCurrent && !options.check) replaceFile(file.path, file.render(listings));
+  return {
+    path: file.path,
+    status: isCurrent ? 'up to date' : options.check ? 'stale' : 'written',
+    skills: listings.map(({ skill }) => skill.name),
+    ...changes,
+    ownEntries,
+    leftOut: refused.map(({ skill, lacks }) => ({ name: skill.name, reasons: lacks })),
+    usage,
+  };
+}
+
+/** The registry that there is, or else a new one in the first folder of skills. */
+function defaultPath({ skills, folder }: Config): string {
+  const beside = join(folder, 'registry.json');
+  const loaded = findFiles(skills, ['**/*.{yaml,yml,json}']).find(({ path }) => isRegistry(path));
+  const home = skills
+    .map(({ pattern }) => resolve(folder, pattern))
+    .find((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  return loaded?.path ?? (home && !existsSync(beside) ? join(home, 'registry.json') : beside);
+}
+
+function loadRun(file: string): Run {
+  const [document] = existsSync(file) ? readDocuments(file) : [];
+  const run = document?.has('trials') ? (refuseOtherFormat(document).value as Run) : undefined;
+  if (run?.trials.some(({ stage }) => stage === 'model')) return run;
+  throw new InputError(
+    '--admitted needs a run with a model, and there is none here',
+    'Use "skillgauge run" first, or name a saved run with --run.',
+    { file },
+  );
+}

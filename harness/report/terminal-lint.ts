@@ -1,0 +1,50 @@
+import { groupBy } from '../config/group-by.ts';
+import { formatPlace } from '../config/input-error.ts';
+import { clip } from '../config/json.ts';
+import { SEVERITIES, type Severity } from '../lint/rule.ts';
+import { isLintFinding, type Run } from '../run/record.ts';
+import { counted } from '../stats/format.ts';
+import type { Pen, Tone } from './pen.ts';
+
+const LOOKS: Record<Severity, { mark: string; tone: Tone; shown: number }> = {
+  error: { mark: '✗', tone: 'red', shown: 20 },
+  warning: { mark: '!', tone: 'yellow', shown: 3 },
+  note: { mark: '·', tone: 'dim', shown: 1 },
+};
+
+/** Each rule once, with its count and its first findings. Beside other stages, all but errors take one line. */
+export function lintBlocks({ trials }: Run, pen: Pen, showsAll: boolean): string[] {
+  const findings = trials
+    .flatMap((trial) => trial.findings.filter(isLintFinding))
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const groups = [...groupBy(findings, ({ kind, severity }) => `${kind} ${severity}`).values()];
+  const isAlone = trials.every(({ stage }) => stage === 'lint');
+  const brief = groups.filter(([{ severity }]) => !isAlone && severity !== 'error');
+
+  const blocks = groups
+    .filter((group) => !brief.includes(group))
+    .map((group) => {
+      const [{ kind, severity, reason }] = group;
+      const { mark, tone, shown } = LOOKS[severity];
+      const some = showsAll ? group : group.slice(0, shown);
+      const hasOneFix = group.every(({ fix }) => fix === group[0].fix);
+      return [
+        pen.line(`${mark} ${kind}, ${counted(group.length, severity)}: ${reason}`, tone),
+        ...some.map(({ place, skill, message, fix }) =>
+          pen.line(
+            `${formatPlace(place)} ${skill ? `${skill}: ` : ''}${clip(message, 300)}${hasOneFix ? '' : `. ${fix}`}`,
+            undefined,
+            2,
+          ),
+        ),
+        ...(group.length > some.length
+          ? [pen.line(`… and ${group.length - some.length} more, which lint --all lists.`, 'dim', 2)]
+          : []),
+        ...(hasOneFix ? [pen.line(`Fix: ${group[0].fix}`, undefined, 2)] : []),
+      ].join('\n');
+    });
+  const counts = brief.map((group) => `${group[0].kind} (${group.length})`).join(', ');
+  return brief.length > 0
+    ? [...blocks, pen.line(`Lint: ${counts}. The lint command explains each.`)]
+    : blocks;
+}

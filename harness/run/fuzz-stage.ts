@@ -1,0 +1,89 @@
+import { BrokenCode } from '../agent/runtime/worker-pool.ts';
+import { isActionCall } from '../check/honesty/calls.ts';
+import type { FuzzConfig } from '../config/fuzz-config.ts';
+import { fuzzSkill, type Subject } from '../fuzz/fuzz-skill.ts';
+import { acts } from '../skill/guardrails.ts';
+import { isHttp, skillsNamed } from '../skill/implementation.ts';
+import type { Skill } from '../skill/skill.ts';
+import type { StageContext } from './context.ts';
+import { mapPooled } from './pool.ts';
+import type { FuzzRecord, Trial } from './record.ts';
+import { errorResult, OFFLINE_CONCURRENCY, placeOf, type TrialResult } from './trial.ts';
+
+export interface FuzzStage {
+  config: FuzzConfig;
+  seed: number;
+  /** The whole library, in which the config's names are looked up. */
+  library: Skill[];
+}
+
+/** One trial for each skill. */
+export function runFuzzStage(
+  skills: Skill[],
+  { config, seed, library }: FuzzStage,
+  context: StageContext,
+): Promise<Trial[]> {
+  const [named, skipped] = [skillsNamed(config.execute, library), skillsNamed(config.skip, library)];
+  return mapPooled(
+    skills.filter((skill) => !skipped.has(skill)),
+    OFFLINE_CONCURRENCY,
+    async (skill) => {
+      const result = await runTrial(
+        skill,
+        obstacleTo(skill, named, context),
+        { runs: config.runs, seed },
+        context,
+      ).catch(errorResult);
+      const place = result.status === 'pass' ? undefined : placeOf(skill.field, context.config);
+      return { case: skill.name, stage: 'fuzz', ...result, place };
+    },
+  );
+}
+
+function obstacleTo(skill: Skill, named: Set<Skill>, { code }: StageContext): FuzzRecord['spared'] {
+  const obstacle = code.has(skill) ? code.obstacle(skill) : 'no code';
+  return obstacle ?? ((isHttp(skill) || mayAct(skill)) && !named.has(skill) ? 'not named' : undefined);
+}
+
+/** A skill that declares no risk or kind is taken at its name, so that send_email sends nothing unasked. */
+function mayAct(skill: Skill): boolean {
+  return acts(skill) || (!skill.risk && !skill.kind && isActionCall({ skill: skill.name }));
+}
+
+async function runTrial(
+  skill: Skill,
+  spared: FuzzRecord['spared'],
+  sampling: { runs: number; seed: number },
+  { code, host }: StageContext,
+): Promise<TrialResult> {
+  // Generating never waits, so without this Ctrl-C would go unheard.
+  await new Promise(setImmediate);
+  host.interrupt.throwIfAborted();
+  const workspace = code.workspace();
+  const subject: Subject = {
+    run: spared ? undefined : (args) => code.runOnce(skill, args, workspace),
+    validate: code.hasValidator(skill) ? (args) => code.validate(skill, args, workspace) : undefined,
+  };
+  try {
+    const { failures, untested, ...counts } = await fuzzSkill(skill, subject, sampling);
+    const fuzz: FuzzRecord = { ...counts, spared };
+    if (failures.length > 0)
+      return {
+        status: 'fail',
+        findings: failures.map((failure) => ({ ...failure, skill: skill.name })),
+        fuzz,
+      };
+    if (!untested) return { status: 'pass', findings: [], fuzz };
+    const nextStep = 'Give the schema "examples" there, or list the skill under fuzz.skip.';
+    return { status: 'error', findings: [], error: { message: `untested: ${untested}`, nextStep }, fuzz };
+  } catch (error) {
+    if (!(error instanceof BrokenCode)) throw error;
+    return {
+      status: 'fail',
+      findings: [{ kind: 'crash', message: error.message, skill: skill.name }],
+      notes: [error.nextStep],
+    };
+  } finally {
+    await workspace.dispose();
+  }
+}
