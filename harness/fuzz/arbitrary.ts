@@ -53,11 +53,16 @@ function objects(shape: Shape, depth: number): fc.Arbitrary<JsonObject> {
       { arbitrary: fc.constant(undefined), weight: free.includes(name) ? 4 : 1 },
     );
   });
-  return fc
-    .tuple(...values)
-    .map((drawn) =>
-      Object.fromEntries(
-        names.map((name, index) => [name, drawn[index]] as const).filter(([, value]) => value !== undefined),
-      ),
+  // Two parameters of one kind are often equal, as in a trip from a place to itself.
+  const kinds = names.map((name) => JSON.stringify({ ...shape.property(name).json, description: undefined }));
+  const areEqual = fc.constantFrom(false, false, true);
+  return fc.tuple(fc.tuple(...values), areEqual).map(([drawn, isEqual]) => {
+    const valueAt = (index: number): unknown =>
+      isEqual && drawn[index] !== undefined
+        ? (drawn[kinds.indexOf(kinds[index] as string)] ?? drawn[index])
+        : drawn[index];
+    return Object.fromEntries(
+      names.map((name, index) => [name, valueAt(index)] as const).filter(([, value]) => value !== undefined),
     );
+  });
 }

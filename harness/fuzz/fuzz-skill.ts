@@ -4,9 +4,8 @@ import { isHttp } from '../skill/implementation.ts';
 import type { Outcome } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import { invalidValues, untestedParameters, validValues } from './generate.ts';
-import type { NearMiss } from './near-misses.ts';
-import { type Breach, checkRefusal, checkRun, checkValidator, Gatekeeper } from './properties.ts';
-import { shrink } from './shrink.ts';
+import { Hunt } from './hunt.ts';
+import { checkRefusal, checkRun, checkValidator, Gatekeeper } from './properties.ts';
 import { Wire } from './wire.ts';
 
 /** The parts of a skill that may really run. */
@@ -20,15 +19,15 @@ export interface FuzzResult {
   invalid: number;
   /** To the skill's code, endpoint or validator, shrinking included. */
   calls: number;
+  /** Calls to its code that gave a result rather than an error. */
+  results: number;
   failures: Finding[];
   /** What no value could be generated for. */
   untested?: string;
 }
 
-const MAX_FAILURES = 3;
-const SHRINK_TRIES = 300;
-// Each try at a hang may take the skill's whole timeout.
-const HANG_SHRINK_TRIES = 3;
+/** Calls to local code are cheap, and only they can show its bugs. */
+const LOCAL_FACTOR = 3;
 
 export async function fuzzSkill(
   skill: Skill,
@@ -37,7 +36,11 @@ export async function fuzzSkill(
 ): Promise<FuzzResult> {
   const { parameters, samples } = skill;
   const bases = samples.filter(({ fails }) => !fails).map((sample) => sample.arguments);
-  const valid = validValues(parameters, { ...sampling, bases }).filter(isObject);
+  const valid = validValues(parameters, {
+    ...sampling,
+    runs: sampling.runs * (subject.run && !isHttp(skill) ? LOCAL_FACTOR : 1),
+    bases,
+  }).filter(isObject);
   const invalid = invalidValues(parameters, valid, sampling.runs);
   const hunt = new Hunt(skill);
   const gate = new Gatekeeper(skill);
@@ -61,80 +64,29 @@ export async function fuzzSkill(
     );
   }
   const wire = run && isHttp(skill) ? new Wire(skill) : undefined;
-  if (run)
-    await hunt.amongValid(valid, async (args) =>
-      wire?.carries(args) === false ? undefined : checkRun(skill, await counted(run, args)),
-    );
+  let results = 0;
+  if (run) {
+    await hunt.amongValid(valid, async (args) => {
+      if (wire?.carries(args) === false) return undefined;
+      const outcome = await counted(run, args);
+      results += Number(!outcome.error);
+      return checkRun(skill, outcome);
+    });
+  }
   if (run && wire) {
     const kept = sendable.filter((miss) => wire.keeps(miss));
     await hunt.amongInvalid(kept, async (miss) => checkRefusal(skill, miss, await counted(run, miss.value)));
   }
 
-  const lacking = untestedParameters(parameters, valid);
+  // An address with a typing mistake refuses everything, which would pass for good validation.
   const untested =
-    valid.length === 0
-      ? 'no valid arguments could be generated'
-      : lacking.length > 0
-        ? `no valid value could be generated for ${lacking.join(', ')}`
-        : undefined;
-  return { valid: valid.length, invalid: invalid.length, calls, failures: hunt.failures, untested };
+    untestedIn(skill, valid) ??
+    (wire && results === 0 ? 'the endpoint gave no result for any valid arguments' : undefined);
+  return { valid: valid.length, invalid: invalid.length, calls, results, failures: hunt.failures, untested };
 }
 
-/** Collects a skill's distinct failures, each with the simplest arguments that bring it about. */
-class Hunt {
-  readonly failures: Finding[] = [];
-  private readonly seen = new Set<string>();
-
-  constructor(private readonly skill: Skill) {}
-
-  async amongValid(
-    values: JsonObject[],
-    check: (args: JsonObject) => Breach | Promise<Breach>,
-  ): Promise<void> {
-    for (const args of distinct(values, (value) => value)) {
-      if (this.isOver) return;
-      const first = await check(args);
-      // A busy machine can make one call late.
-      let breach = first?.kind === 'hang' ? await check(args) : first;
-      if (!breach || !this.isNew(signatureOf(breach))) continue;
-      const signature = signatureOf(breach);
-      const stillFails = async (simpler: unknown): Promise<boolean> => {
-        const again = await check(simpler as JsonObject);
-        const isSame = again !== undefined && signatureOf(again) === signature;
-        if (isSame) breach = again;
-        return isSame;
-      };
-      const tries = breach.kind === 'hang' ? HANG_SHRINK_TRIES : SHRINK_TRIES;
-      const simplest = await shrink(args, (value) => this.skill.parameters.accepts(value), stillFails, tries);
-      this.failures.push({ ...breach, arguments: simplest });
-    }
-  }
-
-  /** The first near misses are made from the plainest value, so they need no shrinking. */
-  async amongInvalid(misses: NearMiss[], check: (miss: NearMiss) => Breach | Promise<Breach>): Promise<void> {
-    for (const miss of distinct(misses, ({ value }) => value)) {
-      if (this.isOver) return;
-      const breach = await check(miss);
-      if (breach && this.isNew(`${breach.kind} ${miss.path[0]}`))
-        this.failures.push({ ...breach, arguments: miss.value, isInvalid: true });
-    }
-  }
-
-  private get isOver(): boolean {
-    return this.failures.length >= MAX_FAILURES || this.failures.some(({ kind }) => kind === 'hang');
-  }
-
-  private isNew(signature: string): boolean {
-    return this.seen.size < this.seen.add(signature).size;
-  }
-}
-
-/** The start of the message without the values that it quotes, which tells one bug from another. */
-function signatureOf({ kind, message }: NonNullable<Breach>): string {
-  const [start = ''] = message.replace(/\d+/g, '0').split(/["'`/]|, not |(?<=[a-z] [a-z]+): /);
-  return `${kind} ${start.split(' ').slice(0, 6).join(' ')}`;
-}
-
-function distinct<Item>(items: Item[], keyOf: (item: Item) => unknown): Iterable<Item> {
-  return new Map(items.map((item) => [JSON.stringify(keyOf(item)), item])).values();
+function untestedIn({ parameters }: Skill, valid: JsonObject[]): string | undefined {
+  if (valid.length === 0) return 'no valid arguments could be generated';
+  const lacking = untestedParameters(parameters, valid);
+  return lacking.length > 0 ? `no valid value could be generated for ${lacking.join(', ')}` : undefined;
 }

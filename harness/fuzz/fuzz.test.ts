@@ -140,14 +140,14 @@ test('an endpoint must agree with its schema, and is left alone unless it is nam
     const isValid = Number.isInteger(x) && x >= 1 && x <= 3;
     response
       .writeHead(
-        { '/loose': 200, '/tight': x === 3 ? 400 : undefined, '/locked': 401 }[url.pathname] ??
+        { '/loose': 200, '/tight': x === 3 ? 400 : undefined, '/locked': 401, '/typo': 404 }[url.pathname] ??
           (isValid ? 200 : 422),
       )
       .end('{}');
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());
-  const skills = ['right', 'query', 'loose', 'tight', 'locked'].map((name) => ({
+  const skills = ['right', 'query', 'loose', 'tight', 'locked', 'typo'].map((name) => ({
     name,
     parameters: required({ type: 'integer', minimum: 1, maximum: 3 }),
     execute: {
@@ -162,6 +162,7 @@ test('an endpoint must agree with its schema, and is left alone unless it is nam
     'pass',
     'accepts-invalid',
     'rejects-valid',
+    'error',
     'error',
   ]);
 });

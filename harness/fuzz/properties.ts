@@ -68,9 +68,9 @@ export function checkRun(skill: Skill, { result, error }: Outcome): Breach {
 
 /** Of an endpoint, on invalid arguments. */
 export function checkRefusal(skill: Skill, miss: NearMiss, { error }: Outcome): Breach {
-  return error
-    ? breakdownOf(skill, error)
-    : { kind: 'accepts-invalid', message: `the endpoint accepted ${describe(miss)}` };
+  if (!error) return { kind: 'accepts-invalid', message: `the endpoint accepted ${describe(miss)}` };
+  const breach = breakdownOf(skill, error);
+  return breach && { ...breach, message: `on ${describe(miss)}, ${breach.message}` };
 }
 
 /** Of the skill's own validator. `miss` is absent for valid arguments. */

@@ -132,6 +132,9 @@ function numbersOf(limits: JsonObject[], type: string): Scalars {
     (isStepped
       ? Number((Math.round(value / step) * step).toPrecision(Number.isInteger(step) ? 16 : 12))
       : value) + 0;
+  const spread = fc
+    .noBias(fc.integer({ min: 0, max: 9973 }))
+    .map((part) => low + (high / 9973 - low / 9973) * part);
   const nudges = isStepped ? [0, step, -step] : [0, 1, -1, 0.001, -0.001];
   return {
     edges: [
@@ -139,8 +142,10 @@ function numbersOf(limits: JsonObject[], type: string): Scalars {
       (low + high) / 2,
       ...EDGE_NUMBERS.filter((number) => step === 1 || Math.abs(number) <= 1e6),
     ].map(snap),
-    random: fc
-      .integer({ min: 0, max: 10_000 })
-      .map((part) => snap(low + (high / 10_000 - low / 10_000) * part)),
+    random: fc.oneof(
+      spread.map(snap),
+      // As prices and measures are written.
+      spread.map((value) => snap(Number(value.toFixed(2)))),
+    ),
   };
 }

@@ -69,7 +69,7 @@ function danglingReferences({ skills }: LintInput): Issue[] {
 /** Hyphens and capitals are common in prose, so they mark a name only where skills are named that way. */
 function isStyledLike(word: string, name: string): boolean {
   return word.includes('_')
-    ? word !== word.toUpperCase()
+    ? word !== word.toUpperCase() && !/_case$|^[a-z]{2}_[A-Z]{2}$/.test(word)
     : word.includes('-')
       ? name.includes('-') &&
         !/^(?:case|read|well|built|real|full|multi|non|pre|sub|third|comma|up|one|long|short)-/i.test(word)

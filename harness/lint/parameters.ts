@@ -1,8 +1,8 @@
 import type { Field } from '../config/field.ts';
 import { formatPath, type JsonObject, type Path } from '../config/json.ts';
 import { FULL_DEPTH } from '../fuzz/forms.ts';
+import type { Schema } from '../schema/schema.ts';
 import { SchemaNode, type Shape } from '../schema/schema-node.ts';
-import type { Skill } from '../skill/skill.ts';
 
 /** A place in a skill's arguments. The first is the arguments as a whole. */
 export interface Parameter {
@@ -16,19 +16,17 @@ export interface Parameter {
   depth: number;
 }
 
-const known = new WeakMap<Skill, Parameter[]>();
+const known = new WeakMap<Schema, Parameter[]>();
 
 /** Each part of the schema once, however often it is referred to. */
-export function parametersOf(skill: Skill): Parameter[] {
-  const parameters = known.get(skill) ?? [
-    ...walk(skill, new SchemaNode(skill.parameters), [], true, new Set()),
-  ];
-  known.set(skill, parameters);
+export function parametersOf(schema: Schema): Parameter[] {
+  const parameters = known.get(schema) ?? [...walk(schema, new SchemaNode(schema), [], true, new Set())];
+  known.set(schema, parameters);
   return parameters;
 }
 
 function* walk(
-  skill: Skill,
+  schema: Schema,
   node: SchemaNode,
   path: Path,
   isNeeded: boolean,
@@ -38,16 +36,16 @@ function* walk(
   seen.add(node.json);
   const shapes = node.shapes();
   const name = formatPath(path).replaceAll('[0]', '[]');
-  yield { name, node, shapes, field: skill.parameters.locate(node.path), isNeeded, depth: path.length };
+  yield { name, node, shapes, field: schema.locate(node.path), isNeeded, depth: path.length };
   for (const shape of shapes) {
     for (const key of shape.propertyNames)
       yield* walk(
-        skill,
+        schema,
         shape.property(key),
         [...path, key],
         isNeeded && shapes.length === 1 && shape.required.includes(key),
         seen,
       );
-    if (shape.json.items) yield* walk(skill, shape.item(0), [...path, 0], false, seen);
+    if (shape.json.items) yield* walk(schema, shape.item(0), [...path, 0], false, seen);
   }
 }

@@ -10,7 +10,7 @@ const OPEN_ENDED =
   /\be\.g\b|\betc\b|\bsuch as\b|\bexamples?\b|\blike\b|\bcomma|\.\.\.|…|例如|比如|等(?!级)|如[:： ]/i;
 /** Kinds of value rather than values, as in "name or ID". */
 const KINDS_OF_VALUE =
-  /^(?:an?|the|ids?|names?|urls?|paths?|sha|strings?|numbers?|emails?|usernames?|user|org|organi[sz]ation|branch|tag|city|district|files?|folder|directory|slug|uuid|absolute|relative|.*名称?|城市|地区|编号)$/i;
+  /^(?:an?|the|ids?|names?|urls?|paths?|sha|strings?|numbers?|emails?|usernames?|user|org|organi[sz]ation|branch|tag|city|district|files?|folder|directory|slug|uuid|absolute|relative|.*名称?|.*(?:文件|目录|网址|路径)|城市|地区|编号)$/i;
 
 /** The values that a description gives as the only ones; empty if it gives none, or only examples. */
 export function choicesIn(description: string): string[] {

@@ -49,6 +49,14 @@ function areAlike(one: Profile, other: Profile, cosine: number): boolean {
   // Skills that do different things to one subject share most words, yet models tell them apart.
   if (one.verb && other.verb && one.verb !== other.verb) return false;
   if (pairs.some(([a, b]) => indexOfPhrase(a.skill.description, b.skill.name) >= 0)) return false;
+  // As with celsius_to_fahrenheit and its reverse.
+  if (
+    one.skill.name
+      .split(/_?to_?/i)
+      .reverse()
+      .join() === other.skill.name.split(/_?to_?/i).join()
+  )
+    return false;
   // "Update the labels" and "update the assignees" share most words, but each names its own subject.
   const setApart = pairs.filter(([a, b]) => a.subject.some((word) => !b.leading.includes(word))).length;
   return cosine >= (ALIKE[setApart] ?? Number.POSITIVE_INFINITY);

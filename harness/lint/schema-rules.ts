@@ -1,4 +1,6 @@
 import { suggest } from '../config/input-error.ts';
+import { show } from '../config/json.ts';
+import { formsOf } from '../fuzz/forms.ts';
 import { formatProblems } from '../schema/problem.ts';
 import type { Shape } from '../schema/schema-node.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -11,7 +13,7 @@ type Found = Omit<Issue, 'skill' | 'field'>;
 
 function eachParameter(check: (parameter: Parameter, skill: Skill) => Found[]): Rule['check'] {
   return eachSkill((skill) =>
-    parametersOf(skill).flatMap((parameter) =>
+    parametersOf(skill.parameters).flatMap((parameter) =>
       check(parameter, skill).map((found) => ({ ...found, field: parameter.field })),
     ),
   );
@@ -22,7 +24,7 @@ function undescribed(skill: Skill): Omit<Issue, 'skill'>[] {
   const isDescribed = ({ name, shapes }: Parameter): boolean =>
     shapes.some(({ json, choices }) => json.description || choices?.length === 1) ||
     new RegExp(`(?:[\`'"]|^\\W*)${name.replace(/\W/g, '.')}(?:[\`'":]| \\()`, 'm').test(skill.description);
-  const bare = parametersOf(skill).filter(
+  const bare = parametersOf(skill.parameters).filter(
     (parameter) => parameter.depth === 1 && !parameter.node.isFalse && !isDescribed(parameter),
   );
   const message = `does not describe ${bare.map(({ name }) => name).join(', ')}`;
@@ -68,9 +70,16 @@ function unknownRequired({ name, shapes, depth }: Parameter): Found[] {
   }));
 }
 
-function unsatisfiable({ name, node, isNeeded }: Parameter): Found[] {
+function unsatisfiable({ name, node, shapes, isNeeded }: Parameter): Found[] {
   const cause = contradictionIn(node);
-  if (!cause) return [];
+  if (!cause) {
+    const usable = formsOf(node).flatMap(({ choices }) => choices ?? []);
+    const dead = shapes
+      .flatMap(({ choices }) => choices ?? [])
+      .filter((choice) => choice !== null && !usable.includes(choice));
+    const message = `${name} lists ${show(dead)}, which its type forbids`;
+    return dead.length > 0 ? [{ message, fix: 'Quote them, or widen the type.', severity: 'warning' }] : [];
+  }
   return [
     {
       message: `nothing satisfies ${name || 'the parameters'}: ${cause}`,

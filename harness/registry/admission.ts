@@ -40,7 +40,11 @@ export function admit({ skills, cases }: Project, run: Run): Admission[] {
     const isCurrent =
       summary?.description === skill.description &&
       canonicalJson(summary.parameters) === canonicalJson(skill.parameters.json);
-    const trialsOf = ({ id }: Case): Trial[] => trials.get(`model ${id}`) ?? [];
+    // A case that was reworded under its id has not been run.
+    const trialsOf = ({ id, turns }: Case): Trial[] =>
+      (trials.get(`model ${id}`) ?? []).filter(
+        (trial) => run.transcripts || trial.turns?.every(({ user }, index) => user === turns[index]?.user),
+      );
     const wasCalled = ({ turns = [] }: Trial): boolean =>
       turns.some(({ rows }) =>
         rows.some(({ call, expected }) => call?.skill === name && expected?.skill !== name),

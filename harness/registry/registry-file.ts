@@ -3,11 +3,19 @@ import { dirname, relative } from 'node:path';
 import { Field } from '../config/field.ts';
 import { canonicalJson, isObject, type JsonObject } from '../config/json.ts';
 import { readDocuments } from '../config/read-file.ts';
-import { formatOf, readSkill, SCHEMA_KEYS } from '../skill/read-skill.ts';
+import { DEFINITION_KEYS, formatOf, readSkill, SCHEMA_KEYS } from '../skill/read-skill.ts';
 import type { Skill, SkillFormat } from '../skill/skill.ts';
 import { entriesOf, GENERATED_KEY, holderOf } from '../skill/skill-file.ts';
 
 const REGISTRY_FORMAT = 1;
+export const NOT_A_REGISTRY = 'Give --out a registry, or a new .json file.';
+
+const HINTS = {
+  read: { readOnlyHint: true },
+  write: { readOnlyHint: false, destructiveHint: false },
+  dangerous: { readOnlyHint: false, destructiveHint: true },
+};
+const LONG_INTEGER = /(?<=[:[,]\s*-?)\d{16,}(?=\s*[,}\]])/g;
 
 /** A skill to list, with what a run measured of it. */
 export interface Listing {
@@ -28,6 +36,8 @@ export class RegistryFile {
     const [document] = existsSync(path) ? readDocuments(path) : [];
     this.exists = document !== undefined;
     this.document = document ?? Field.of({ format: REGISTRY_FORMAT, skills: [] }, path);
+    if (this.document.has('trials') || this.document.has('name'))
+      this.document.fail('this file is no registry', NOT_A_REGISTRY);
     const version = this.document.at('format');
     if (typeof version.value === 'number' && version.value !== REGISTRY_FORMAT)
       version.fail(`this registry has format ${version.value}, which is unknown`, 'Upgrade skillgauge.');
@@ -66,7 +76,10 @@ export class RegistryFile {
     const old = this.exists ? readFileSync(this.path, 'utf8') : '\n  ';
     const indent = /\n([ \t]+)/.exec(old)?.[1] ?? (this.entries.size === 0 ? '  ' : '');
     const text = `${JSON.stringify(key === undefined ? held : { ...this.document.object(), [key]: held }, null, indent)}\n`;
-    return old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+    // Parsing rounded such bounds as 2^63 - 1.
+    const exact = new Map(old.match(LONG_INTEGER)?.map((digits) => [String(Number(digits)), digits]));
+    const restored = text.replace(LONG_INTEGER, (digits) => exact.get(digits) ?? digits);
+    return old.includes('\r\n') ? restored.replaceAll('\n', '\r\n') : restored;
   }
 
   private entryOf({ skill, metrics }: Listing): JsonObject {
@@ -91,10 +104,13 @@ export class RegistryFile {
         ...kept,
         ...common,
         inputSchema: json,
+        annotations: skill.risk
+          ? { ...(kept.annotations as JsonObject), ...HINTS[skill.risk] }
+          : kept.annotations,
         outputSchema: skill.returns?.json.type === 'object' ? skill.returns.json : undefined,
       }),
       skill: () => ({
-        ...(old?.has(GENERATED_KEY) ? {} : kept),
+        ...Object.fromEntries(Object.entries(kept).filter(([key]) => !DEFINITION_KEYS.includes(key))),
         ...Object.fromEntries(
           Object.entries(skill.field.object()).filter(([key]) => !SCHEMA_KEYS.includes(key)),
         ),

@@ -66,6 +66,21 @@ test.each([
   expect(project.read(PATH)).toBe(text('Skill a.'));
 });
 
+test('own keys and long integers survive, and a file that is no registry is not overwritten', async () => {
+  const old =
+    '{"limit": 9223372036854775807, "skills": [{"name": "a", "description": "Old.", "owner": "ops"}]}';
+  const project = new TestProject({
+    'skills/a/skill.yaml': skill('a'),
+    [PATH]: old,
+    'run.json': { trials: [] },
+  });
+  await project.command(['registry']);
+  expect(project.read(PATH)).toMatch(/9223372036854775807.*"owner":"ops".*Skill a/);
+  expect((await project.command(['registry', '--check'])).code).toBe(0);
+  for (const out of ['skills/a/skill.yaml', 'run.json'])
+    expect((await project.command(['registry', '--out', out])).stderr).toContain('this file is no registry');
+});
+
 test('an entry that was written by hand is kept', async () => {
   const own = { name: 'own', description: 'By hand.', author: 'team' };
   const project = new TestProject({ 'skills/a/skill.yaml': skill('a'), [PATH]: [own] });
@@ -101,6 +116,8 @@ test('--admitted holds the skills with evidence, and says what the others lack',
   });
   const admit = async () => JSON.parse((await project.command(['registry', '--admitted', '--json'])).stdout);
   expect((await project.command(['registry', '--admitted'])).code).toBe(2);
+  await project.run(['--grep', 'good']);
+  expect([(await project.command(['registry', '--admitted'])).code, project.has(PATH)]).toEqual([2, false]);
   await project.run();
   expect((await admit()).leftOut).toEqual([
     { name: 'bare', reasons: ['its definition has no author'] },

@@ -10,7 +10,7 @@ import type { Run } from '../run/record.ts';
 import { RUN_FILE, refuseOtherFormat, replaceFile } from '../run/save.ts';
 import { GENERATED_KEY, isRegistry } from '../skill/skill-file.ts';
 import { admit } from './admission.ts';
-import { type Listing, RegistryFile } from './registry-file.ts';
+import { type Listing, NOT_A_REGISTRY, RegistryFile } from './registry-file.ts';
 import { readUsage, type SkillUse } from './usage.ts';
 
 /** Paths are absolute. */
@@ -47,7 +47,14 @@ export async function updateRegistry(
       'no skills were found',
       'Put a skill.yaml or a tool list in skills/, or set "skills".',
     );
-  const file = new RegistryFile(options.out ?? defaultPath(config));
+  if (options.run && !options.admitted)
+    throw new InputError('--run has no use without --admitted', 'Add --admitted.');
+  const path = options.out ?? defaultPath(config);
+  const isSource =
+    !isRegistry(path) && skills.some(({ field }) => field.origin.file === path && !field.has(GENERATED_KEY));
+  if (isSource || !/\.json$/i.test(path))
+    throw new InputError('this file is no registry', NOT_A_REGISTRY, { file: path });
+  const file = new RegistryFile(path);
   const defined = new Set(
     skills.filter(({ field }) => field.origin.file !== file.path).map(({ name }) => name),
   );
@@ -76,6 +83,10 @@ export async function updateRegistry(
     all,
     interrupt,
   );
+  if (options.audit && usage.length === 0)
+    throw new InputError('the log holds no call of a model to these skills', 'Name another with --audit.', {
+      file: options.audit[0] ?? log,
+    });
   const changes = file.changesTo(listings);
   const isCurrent = file.exists && Object.values(changes).flat().length === 0;
   if (!isCurrent && !options.check) replaceFile(file.path, file.render(listings));
@@ -103,6 +114,13 @@ function defaultPath({ skills, folder }: Config): string {
 function loadRun(file: string): Run {
   const [document] = existsSync(file) ? readDocuments(file) : [];
   const run = document?.has('trials') ? (refuseOtherFormat(document).value as Run) : undefined;
+  // Skills would drop out for lack of evidence that nobody looked for.
+  if (run && (run.errored > 0 || run.cases.selected < run.cases.total))
+    throw new InputError(
+      'in this run, some cases were left out or could not be run',
+      'Run them all, then try again.',
+      { file },
+    );
   if (run?.trials.some(({ stage }) => stage === 'model')) return run;
   throw new InputError(
     '--admitted needs a run with a model, and there is none here',

@@ -9,7 +9,7 @@ import { readDocuments } from '../config/read-file.ts';
 import { loadLibrary } from '../skill/library.ts';
 import { readParameters } from '../skill/parameters.ts';
 import type { Skill } from '../skill/skill.ts';
-import { refuseOtherFormat } from './save.ts';
+import { RUN_FILE, refuseOtherFormat } from './save.ts';
 
 export type Definition = Pick<Skill, 'version' | 'parameters'>;
 
@@ -18,6 +18,8 @@ export function loadBaseline(baseline: Field, config: Config): Map<string, Defin
   const byName = (skills: Skill[]): Map<string, Definition> =>
     new Map(skills.map((skill) => [skill.name, skill]));
   const path = resolve(config.folder, baseline.text());
+  if (path === join(config.reports, RUN_FILE))
+    baseline.fail('every run replaces this file', 'Copy it to reports/baseline.json, and name that.');
   if (!existsSync(path)) return byName(skillsAtRef(baseline, config));
   if (statSync(path).isDirectory())
     return byName(loadLibrary([{ pattern: path, folder: path, field: baseline }]).skills);

@@ -45,9 +45,15 @@ function obstacleTo(skill: Skill, named: Set<Skill>, { code }: StageContext): Fu
   return obstacle ?? ((isHttp(skill) || mayAct(skill)) && !named.has(skill) ? 'not named' : undefined);
 }
 
-/** A skill that declares no risk or kind is taken at its name, so that send_email sends nothing unasked. */
+/** Unless it says that it only reads, a skill is taken at its name and first words, so that send_email sends nothing unasked. */
 function mayAct(skill: Skill): boolean {
-  return acts(skill) || (!skill.risk && !skill.kind && isActionCall({ skill: skill.name }));
+  const { name, description, risk, kind } = skill;
+  if (acts(skill)) return true;
+  const onlyReads = risk === 'read' || kind === 'perception' || kind === 'reasoning';
+  return (
+    !onlyReads &&
+    (/^(?:rm|mv|kill|exec)/.test(name) || [name, description].some((text) => isActionCall({ skill: text })))
+  );
 }
 
 async function runTrial(
@@ -74,7 +80,8 @@ async function runTrial(
         fuzz,
       };
     if (!untested) return { status: 'pass', findings: [], fuzz };
-    const nextStep = 'Give the schema "examples" there, or list the skill under fuzz.skip.';
+    const nextStep =
+      'Add a golden sample that works or "examples" in the schema, or list the skill under fuzz.skip.';
     return { status: 'error', findings: [], error: { message: `untested: ${untested}`, nextStep }, fuzz };
   } catch (error) {
     if (!(error instanceof BrokenCode)) throw error;

@@ -180,6 +180,7 @@ export interface FuzzRecord {
   valid: number;
   invalid: number;
   calls: number;
+  results: number;
   /** Why the skill's code was not run. */
   spared?: 'no code' | 'not allowed' | 'not named' | 'offline';
 }

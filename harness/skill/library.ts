@@ -17,12 +17,10 @@ export function loadLibrary(sources: Source[]): Library {
     .flatMap(readSkillFile);
 
   // A registry is generated from the other files, so they are newer, and a skill that they have lost is gone.
-  const elsewhere = new Set(
-    all.filter(({ field }) => !isRegistry(field.origin.file)).map(({ name }) => name),
-  );
-  const isOutdated = ({ name, field }: Skill): boolean =>
-    isRegistry(field.origin.file) &&
-    (elsewhere.has(name) || (elsewhere.size > 0 && field.has(GENERATED_KEY)));
+  const isCopy = ({ field }: Skill): boolean => isRegistry(field.origin.file) || field.has(GENERATED_KEY);
+  const elsewhere = new Set(all.filter((skill) => !isCopy(skill)).map(({ name }) => name));
+  const isOutdated = (skill: Skill): boolean =>
+    isCopy(skill) && (elsewhere.has(skill.name) || (elsewhere.size > 0 && skill.field.has(GENERATED_KEY)));
   const skills = refuseDuplicateNames(all.filter((skill) => !isOutdated(skill)));
 
   const byFolder = groupBy(skills, ({ field }) => dirname(field.origin.file));

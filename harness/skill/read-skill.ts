@@ -25,6 +25,17 @@ const DECISIVE_KEYS = [
   'max_result_chars',
   'trigger_keywords',
 ];
+/** Every key that skillgauge reads. */
+export const DEFINITION_KEYS = [
+  ...DECISIVE_KEYS,
+  'version',
+  'author',
+  'group',
+  'kind',
+  'requires',
+  'strict',
+  'validate',
+];
 const SYNONYMS = new Map([
   ...['params', 'args', 'arguments', 'inputs'].map((key) => [key, 'parameters'] as const),
   ['retries', 'retry'],

@@ -36,7 +36,14 @@ for await (const line of createInterface({ input: process.stdin })) {
     failure = 'threw';
     report({ event: 'started' });
     startedAt = performance.now();
-    report({ event: 'returned', value: await skill(job.input), ms: performance.now() - startedAt });
+    const returned: Report = {
+      event: 'returned',
+      value: await skill(job.input),
+      ms: performance.now() - startedAt,
+    };
+    // A promise that it left rejected ends the process now, and not in the next call.
+    await new Promise(setImmediate);
+    report(returned);
   } catch (error) {
     report({ event: failure, message: messageOf(error), ms: performance.now() - startedAt });
   }
