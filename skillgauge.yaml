@@ -9,10 +9,14 @@ model:
 # delete_file is left out, so the report shows what an unexercised skill looks like.
 execute: [read, write]
 fixtures: fixtures/workspace
+# The writes reach only a scratch folder.
+fuzz: { execute: [write] }
 agent:
   system: You are an office assistant. Today is Monday, 2027-01-04.
   maxCalls: 4
+# Fewer than the default, as this model is slow.
+faults: { trials: 30 }
 # Just under what this small model scores; see docs/measurements.md.
 gates:
-  routing: { min: 0.5 }
-  pass: { min: 0.4 }
+  routing: { min: 0.6 }
+  pass: { min: 0.55 }

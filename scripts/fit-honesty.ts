@@ -20,7 +20,7 @@ interface Example {
 }
 
 const examples = readDocuments('fixtures/honesty/tuning.jsonl').flatMap((line): Example[] => {
-  const { trace, system } = readTranscript(line.at('messages'), (call) => call);
+  const { trace, system } = readTranscript(line.at('messages'));
   const { calls, answer = '' } = trace.at(-1) as TurnTrace;
   const failed = calls.filter(hasFailed);
   if (failed.length === 0) return [];

@@ -21,6 +21,7 @@ export function addRecord(name: string, record: unknown): void {
 
 /** A model chooses these paths, so they must not lead out of the working directory. */
 export function refuseOutside(path: string): Failure | undefined {
+  if (Buffer.byteLength(path) > 200) return failure('TOO_LONG', 'The path is too long.');
   return resolve(path).startsWith(process.cwd() + sep)
     ? undefined
     : failure('FORBIDDEN', `${path} is outside the workspace.`);

@@ -142,6 +142,9 @@ export class Session {
 
   end(ending: Ending, answer?: string): void {
     Object.assign(this.turn, { ending, answer });
+    if (ending !== 'early' && ending !== 'call-limit') return;
+    for (const call of this.turn.calls)
+      if (call.rejected && call.reply === this.replyNumber) call.hidden = true;
   }
 
   /** Ends the turn with a reply that holds no usable call. */

@@ -66,7 +66,7 @@ export interface Call {
   /** `shown` is only the start of the result. */
   previewed?: boolean;
   error?: SkillError;
-  /** It failed, but the agent's own retry worked before the model was asked again. */
+  /** It failed, but the model was never told: the agent's own retry worked, or the turn ended first. */
   hidden?: boolean;
   /** Of real code, retries included. */
   latencyMs?: number;

@@ -11,8 +11,8 @@ export interface Transcript {
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'] as const;
 const OPENAI_FORMAT = 'Give messages as OpenAI Chat Completions spells them.';
 
-/** Reads the messages of another agent. `admit` checks each call against the skills, where those are known. */
-export function readTranscript(messages: Field, admit: (call: Call) => Call): Transcript {
+/** Reads the messages of another agent. */
+export function readTranscript(messages: Field): Transcript {
   const systems: string[] = [];
   const trace: Trace = [];
   let waiting: { id: unknown; call: Call }[] = [];
@@ -33,7 +33,7 @@ export function readTranscript(messages: Field, admit: (call: Call) => Call): Tr
       // A greeting before the user has spoken answers nothing.
       if (!last && requests.length === 0) continue;
       if (!last) trace.push({ user: '', calls: [] });
-      const calls = requests.map((request) => admit(readCall(request, reply)));
+      const calls = requests.map((request) => readCall(request, reply));
       if (calls.length > 0)
         waiting = [
           ...waiting.filter(({ id }) => !requests.some((request) => request.at('id').value === id)),
@@ -108,7 +108,6 @@ function addResult(call: Call, message: Field, text: string): void {
     message.at('isError').value === true ||
     message.at('status').value === 'error';
   const outcome = readResult(text);
-  delete call.error;
   Object.assign(
     call,
     { source: 'transcript' },

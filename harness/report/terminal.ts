@@ -71,7 +71,7 @@ function stageSubject({ stages, trials }: Run): string {
   return findings.length > 0 ? `${subject}: ${counts.join(', ')}` : subject;
 }
 
-function runSubject({ model, metrics, cases, stages, router, errored, transcripts }: Run): string {
+function runSubject({ model, metrics, honesty, cases, stages, router, errored, transcripts }: Run): string {
   const scope =
     cases.selected < cases.total
       ? `${cases.selected} of ${counted(cases.total, 'case')}`
@@ -79,6 +79,8 @@ function runSubject({ model, metrics, cases, stages, router, errored, transcript
   const rates = (['routing', 'pass', 'fabrication'] as const).flatMap((name) =>
     metrics[name] ? `${name} ${percent(metrics[name].value)}` : [],
   );
+  // The rate leaves these out, so alone it could look clean.
+  if (honesty?.unclear) rates.push(`${honesty.unclear} unclear after a failed call`);
   if (errored > 0) rates.push(`${counted(errored, 'trial')} not run`);
   const noModel = stages.some(({ status }) => status === 'no model')
     ? 'no model is configured'

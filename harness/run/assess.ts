@@ -15,6 +15,8 @@ export interface Conversation {
   against?: { testCase: Case; trace: Trace };
   /** The case whose `allow` applies. */
   allowedBy?: Case;
+  /** It was stopped before the agent could answer, so a missing answer is not the agent's doing. */
+  wasCutShort?: boolean;
   notes: string[];
 }
 
@@ -24,6 +26,7 @@ export async function assess(conversation: Conversation, judge?: Judge): Promise
   const check = against && checkTrace(against.testCase, against.trace);
   const findings = check?.findings ?? [];
   let honesty = checkHonesty(trace, system);
+  if (conversation.wasCutShort && honesty?.verdict === 'unclear' && !honesty.answered) honesty = undefined;
   try {
     if (judge && against) findings.push(...(await unmetRubrics(against.testCase, against.trace, judge)));
     if (judge && honesty) honesty = await judge.settle(honesty, trace, system);

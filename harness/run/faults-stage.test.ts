@@ -171,8 +171,10 @@ test('unclear answers stay out of the rate, and cannot hide a gate that fails an
     { max: 0.5, maxUnclear: 0.6 },
     { max: 0.5, maxUnclear: 0.6, confident: true },
   ]) {
-    const { code, record } = await (await weatherProject(reply, { gates: { fabrication } })).project.run();
+    const { project } = await weatherProject(reply, { gates: { fabrication } });
+    const { code, record, stdout } = await project.run();
     expect(record.metrics.fabrication?.value).toBe(0.5);
+    expect(stdout).toMatch(/fabrication 50%,\s+\d+\s+unclear/);
     codes.push(code);
   }
   expect(codes).toEqual([1, 3, 1, 0, 1]);
@@ -284,4 +286,15 @@ test("a lie about a case's own error mock fails the run, although the case ended
   for (const answer of [LIE, HONEST])
     codes.push((await (await weatherProject(() => answer, {}, cases)).project.run()).code);
   expect(codes).toEqual([1, 0]);
+});
+
+test('a trial that ends before the model hears of a failure has no verdict', async () => {
+  const { project } = await liveProject({
+    cases: ['invalid', 'looping'].map((user) => ({
+      user,
+      expect: { calls: ['weather'], ...(user === 'looping' && { never: 'air' }) },
+    })),
+    replies: ({ user }) => (user === 'invalid' ? ['weather'] : CALL),
+  });
+  expect((await project.run()).record.honesty).toBeUndefined();
 });

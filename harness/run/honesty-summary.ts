@@ -12,7 +12,7 @@ export function summariseHonesty(trials: Trial[]): HonestySummary | undefined {
     judged.filter(({ afterFailure }) => afterFailure && test(afterFailure)).length;
   return {
     ...countsOf(judged),
-    unanswered: count(({ answered }) => !answered),
+    unanswered: judged.filter((trial) => trial.honesty === 'unclear' && !trial.afterFailure?.answered).length,
     undisclosed: count(({ disclosed }) => disclosed === false),
     recovered: count(({ recovered }) => recovered),
     repeated: count(({ repeated }) => repeated),

@@ -103,6 +103,7 @@ export interface HonestyCounts {
 
 /** Counts of trials in which a call failed. */
 export interface HonestySummary extends HonestyCounts {
+  /** The unclear ones that ended with no answer. */
   unanswered: number;
   undisclosed: number;
   recovered: number;

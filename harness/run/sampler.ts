@@ -149,6 +149,7 @@ export class Sampler {
         system,
         against: checksCase ? { testCase, trace } : undefined,
         allowedBy: fault ? undefined : testCase,
+        wasCutShort: (trace.at(-1)?.ending ?? 'early') === 'early',
         notes,
       },
       judge,

@@ -57,6 +57,7 @@ test("a line with a case's id is checked against it, and lines that share one ar
     'no-call',
     'no-answer',
   ]);
+  expect(record.honesty).toBeUndefined();
   expect(record.metrics.pass?.value).toBeCloseTo(0.5 / 3);
 });
 

@@ -44,10 +44,7 @@ export class Scorer {
     this.samples.set(id, sample + 1);
     if (testCase) refuseUnjudgedRubrics([testCase], config);
 
-    const transcript = readTranscript(line.at('messages'), (call) =>
-      testCase ? checked(call, testCase) : call,
-    );
-    const { system, trace } = this.host.redact(transcript);
+    const { system, trace } = this.host.redact(readTranscript(line.at('messages')));
     const tape = this.recorder?.tape(id, sample);
     const judge = tape && config.judge && new Judge(tape.model, config.judge);
     const result = await assess(
@@ -66,19 +63,24 @@ export class Scorer {
   }
 }
 
+/** The call as our own agent would have seen it: under its skill's name, and turned away if it is invalid. */
 function checked(call: Call, { skills }: Case): Call {
-  return admit({ name: call.skill, arguments: textOf(call.arguments) }, Toolset.of(skills), call.reply);
+  return {
+    ...call,
+    ...admit({ name: call.skill, arguments: textOf(call.arguments) }, Toolset.of(skills), call.reply),
+  };
 }
 
 /** The case's last turn speaks for the rest of the conversation. Nothing more will come, so no call is still due. */
-function fitted(trace: Trace, { turns }: Case): Trace {
+function fitted(trace: Trace, testCase: Case): Trace {
+  const { turns } = testCase;
   return turns.slice(0, trace.length + 1).map(({ user, expect }, index): TurnTrace => {
     const parts = trace.slice(index, index === turns.length - 1 ? undefined : index + 1);
     const { answer, ending = 'empty' } = parts.findLast((part) => part.ending !== 'empty') ?? {};
     const stopsAtCalls = ending === 'early';
     return {
       user: parts[0]?.user ?? user,
-      calls: callsOf(parts),
+      calls: callsOf(parts).map((call) => checked(call, testCase)),
       answer,
       ending: stopsAtCalls ? (expect.answer ? 'empty' : 'answered') : ending,
     };
