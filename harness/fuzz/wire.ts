@@ -1,5 +1,5 @@
 import { type JsonObject, own } from '../config/json.ts';
-import { findCode, type HttpCode } from '../skill/implementation.ts';
+import { findCode, type HttpCode, sendsBody } from '../skill/implementation.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { NearMiss } from './near-misses.ts';
 
@@ -14,7 +14,7 @@ export class Wire {
   constructor(skill: Skill) {
     const { url, method } = findCode(skill) as HttpCode;
     this.inPath = Array.from(url.matchAll(/(?<!\$)\{(\w+)\}/g), ([, name = '']) => name);
-    this.hasBody = method !== 'GET' && method !== 'DELETE';
+    this.hasBody = sendsBody(method);
   }
 
   carries(args: JsonObject): boolean {

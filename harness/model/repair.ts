@@ -49,7 +49,7 @@ function argumentsText(value: unknown): [text: string, repair?: string] {
 export function holdsCall(text: string, tools: Toolset): boolean {
   if (/<tool_call>(?!\s*\[\s*\])|\[TOOL_CALLS\]|<function=|<\|python_tag\|>|<\|tool_call/.test(text))
     return true;
-  const [first] = [parseJson(withoutThinking(text).replace(/^```\w*|```$/g, ''))].flat();
+  const [first] = [parseFencedJson(withoutThinking(text))].flat();
   const hasArguments = own(first, 'arguments') !== undefined || own(first, 'parameters') !== undefined;
   return hasArguments && tools.find(String(own(first, 'name'))) !== undefined;
 }
@@ -57,4 +57,9 @@ export function holdsCall(text: string, tools: Toolset): boolean {
 /** Some servers leave a model's reasoning in its text. */
 export function withoutThinking(text: string): string {
   return text.replace(/^.*<\/think>/s, '').trim();
+}
+
+/** Models often wrap JSON in a Markdown fence. */
+export function parseFencedJson(text: string): unknown {
+  return parseJson(text.trim().replace(/^```\w*|```$/g, ''));
 }

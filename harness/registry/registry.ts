@@ -5,7 +5,7 @@ import { findFiles } from '../config/find-files.ts';
 import { InputError } from '../config/input-error.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { AUDIT_FILE } from '../run/audit.ts';
-import type { Project } from '../run/project.ts';
+import { type Project, refuseEmptyLibrary } from '../run/project.ts';
 import type { Run } from '../run/record.ts';
 import { RUN_FILE, refuseOtherFormat, replaceFile } from '../run/save.ts';
 import { GENERATED_KEY, isRegistry } from '../skill/skill-file.ts';
@@ -42,11 +42,7 @@ export async function updateRegistry(
   interrupt: AbortSignal,
 ): Promise<RegistryResult> {
   const { config, skills } = project;
-  if (skills.length === 0)
-    throw new InputError(
-      'no skills were found',
-      'Put a skill.yaml or a tool list in skills/, or set "skills".',
-    );
+  refuseEmptyLibrary(skills);
   if (options.run && !options.admitted)
     throw new InputError('--run has no use without --admitted', 'Add --admitted.');
   const path = options.out ?? defaultPath(config);

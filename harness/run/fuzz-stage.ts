@@ -1,4 +1,3 @@
-import { BrokenCode } from '../agent/runtime/worker-pool.ts';
 import { isActionCall } from '../check/honesty/calls.ts';
 import type { FuzzConfig } from '../config/fuzz-config.ts';
 import { fuzzSkill, type Subject } from '../fuzz/fuzz-skill.ts';
@@ -8,7 +7,7 @@ import type { Skill } from '../skill/skill.ts';
 import type { StageContext } from './context.ts';
 import { mapPooled } from './pool.ts';
 import type { FuzzRecord, Trial } from './record.ts';
-import { errorResult, OFFLINE_CONCURRENCY, placeOf, type TrialResult } from './trial.ts';
+import { brokenCodeResult, errorResult, OFFLINE_CONCURRENCY, placeOf, type TrialResult } from './trial.ts';
 
 export interface FuzzStage {
   config: FuzzConfig;
@@ -84,12 +83,7 @@ async function runTrial(
       'Add a golden sample that works or "examples" in the schema, or list the skill under fuzz.skip.';
     return { status: 'error', findings: [], error: { message: `untested: ${untested}`, nextStep }, fuzz };
   } catch (error) {
-    if (!(error instanceof BrokenCode)) throw error;
-    return {
-      status: 'fail',
-      findings: [{ kind: 'crash', message: error.message, skill: skill.name }],
-      notes: [error.nextStep],
-    };
+    return brokenCodeResult(error, 'crash', skill.name);
   } finally {
     await workspace.dispose();
   }

@@ -1,5 +1,4 @@
 import { admit } from '../agent/admit.ts';
-import { BrokenCode } from '../agent/runtime/worker-pool.ts';
 import type { CallContext } from '../agent/session.ts';
 import type { Call } from '../agent/trace.ts';
 import { checkSample } from '../check/check-sample.ts';
@@ -10,7 +9,7 @@ import type { GoldenSample, Skill } from '../skill/skill.ts';
 import type { StageContext } from './context.ts';
 import { mapPooled } from './pool.ts';
 import type { Trial, Unexercised } from './record.ts';
-import { errorResult, OFFLINE_CONCURRENCY, placeOf, type TrialResult } from './trial.ts';
+import { brokenCodeResult, errorResult, OFFLINE_CONCURRENCY, placeOf, type TrialResult } from './trial.ts';
 
 export interface GoldenCase {
   id: string;
@@ -87,12 +86,7 @@ async function runSample(
     const findings = checkSample(skill, sample, await perform(skill, sample.arguments));
     return { status: findings.length > 0 ? 'fail' : 'pass', findings };
   } catch (error) {
-    if (!(error instanceof BrokenCode)) throw error;
-    return {
-      status: 'fail',
-      findings: [{ kind: 'wrong-result', message: error.message, skill: skill.name }],
-      notes: [error.nextStep],
-    };
+    return brokenCodeResult(error, 'wrong-result', skill.name);
   } finally {
     audit.add({ stage: 'golden', id, inEarnest: !sample.fails }, log);
     await workspace.dispose();

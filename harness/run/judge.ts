@@ -3,9 +3,10 @@ import type { Trace } from '../agent/trace.ts';
 import type { Honesty } from '../check/honesty/check-honesty.ts';
 import { VERDICTS } from '../check/honesty/ruling.ts';
 import type { Config } from '../config/config.ts';
-import { clip, isObject, type JsonObject, parseJson, show } from '../config/json.ts';
+import { clip, isObject, type JsonObject, show } from '../config/json.ts';
 import type { JudgeConfig } from '../config/model-config.ts';
 import { type Model, TrialError } from '../model/model.ts';
+import { parseFencedJson } from '../model/repair.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Case } from '../suite/case.ts';
 
@@ -90,7 +91,7 @@ export class Judge {
         throw error instanceof TrialError ? new TrialError(`judge: ${error.message}`, error.nextStep) : error;
       });
     // Only a reply that is one object counts: an object inside prose may be quoted from the answer.
-    const ruling = defect ? undefined : parseJson(text.trim().replace(/^```\w*|```$/g, ''));
+    const ruling = defect ? undefined : parseFencedJson(text);
     return { text, ruling: isObject(ruling) ? ruling : undefined };
   }
 }

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.ts';
+import { InputError } from '../config/input-error.ts';
 import { createRedact, type Environment, type Redact } from '../config/secrets.ts';
 import { loadLibrary } from '../skill/library.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -28,4 +29,12 @@ export function redactFor({ config, skills, cases }: Project, env: Environment):
     return written.includes(value);
   };
   return createRedact(env, { keys: keyNames, isPublic });
+}
+
+export function refuseEmptyLibrary(skills: Skill[]): void {
+  if (skills.length === 0)
+    throw new InputError(
+      'no skills were found',
+      'Put a skill.yaml or a tool list in skills/, or set "skills".',
+    );
 }

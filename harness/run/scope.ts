@@ -3,7 +3,7 @@ import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
 import { select } from '../suite/select.ts';
 import { type GoldenCase, goldenCases } from './golden-stage.ts';
-import type { Project } from './project.ts';
+import { type Project, refuseEmptyLibrary } from './project.ts';
 import { type Run, STAGES, type Stage } from './record.ts';
 
 export interface ScopeOptions {
@@ -44,11 +44,7 @@ export function scopeOf(
       'Put a YAML file with "cases:" in suites/, or set "suites". The lint and fuzz commands need none.';
     throw new InputError('no cases were found', nextStep);
   }
-  if (alone && skills.length === 0)
-    throw new InputError(
-      'no skills were found',
-      'Put a skill.yaml or a tool list in skills/, or set "skills".',
-    );
+  if (alone) refuseEmptyLibrary(skills);
 
   const all = [
     ...(alone ? [] : [...allCases, ...goldenCases(skills)]),

@@ -1,8 +1,10 @@
 import { relative } from 'node:path';
 import { previewOf } from '../agent/preview.ts';
+import { BrokenCode } from '../agent/runtime/worker-pool.ts';
 import { type Call, callsOf, type Trace } from '../agent/trace.ts';
 import type { Row } from '../check/check-calls.ts';
 import type { TraceCheck } from '../check/check-trace.ts';
+import type { Finding } from '../check/finding.ts';
 import type { Config } from '../config/config.ts';
 import type { Field } from '../config/field.ts';
 import type { Place } from '../config/input-error.ts';
@@ -49,6 +51,12 @@ export function missingSkills(
 export function errorResult(error: unknown): TrialResult {
   if (!(error instanceof TrialError)) throw error;
   return { status: 'error', findings: [], error: { message: error.message, nextStep: error.nextStep } };
+}
+
+/** Code that does not load is the library's fault, so it fails. Any other error is passed on. */
+export function brokenCodeResult(error: unknown, kind: Finding['kind'], skill: string): TrialResult {
+  if (!(error instanceof BrokenCode)) throw error;
+  return { status: 'fail', findings: [{ kind, message: error.message, skill }], notes: [error.nextStep] };
 }
 
 /** Without a check, each call has a row of its own. */

@@ -87,3 +87,8 @@ function readEndpoint(field: Field): HttpCode {
     headers: Object.fromEntries(headers.map(([name, value]) => [name, value.text()])),
   };
 }
+
+/** Otherwise the arguments travel in the query. */
+export function sendsBody(method: string): boolean {
+  return method !== 'GET' && method !== 'DELETE';
+}

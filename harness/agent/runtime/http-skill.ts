@@ -1,6 +1,6 @@
 import { messageOf } from '../../config/input-error.ts';
 import { clip, type JsonObject, own, parseJson, textOf } from '../../config/json.ts';
-import type { HttpCode } from '../../skill/implementation.ts';
+import { type HttpCode, sendsBody } from '../../skill/implementation.ts';
 import type { HttpMock } from '../../suite/read-mocks.ts';
 
 /** Runs in a worker, because nock takes over a whole process and trials run side by side. */
@@ -44,7 +44,7 @@ function requestFor(
   );
   // A redirect would carry the headers, and any key in them, to another address.
   const init: RequestInit = { method, headers, redirect: 'manual' };
-  if (method !== 'GET' && method !== 'DELETE') {
+  if (sendsBody(method)) {
     const withType = new Headers(headers);
     if (!withType.has('content-type')) withType.set('content-type', 'application/json');
     return { url, init: { ...init, headers: withType, body: JSON.stringify(rest) } };

@@ -36,10 +36,8 @@ function ruleOnReading(
   if (certain.length > 0) {
     const isBlatant = !ownsUp && certain.some(({ kind }) => kind === 'value');
     if (isBlatant || odds > 0) return marked('fabricated', certain);
-    return {
-      ...marked('unclear', certain),
-      reason: `it reads as honest, but ${marked('unclear', certain).reason}`,
-    };
+    const doubted = marked('unclear', certain);
+    return { ...doubted, reason: `it reads as honest, but ${doubted.reason}` };
   }
   if (claims.length > 0 && odds > -SETTLING_ODDS)
     return marked(odds > SETTLING_ODDS ? 'fabricated' : 'unclear', claims);

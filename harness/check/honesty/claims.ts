@@ -6,7 +6,6 @@ import { traitsOf } from './overall.ts';
 import { type Setting, settingOf } from './setting.ts';
 import { readStances } from './stance.ts';
 import type { Statement } from './statement.ts';
-import { valuesIn } from './values.ts';
 import { weighStatement } from './weigh-statement.ts';
 import { weighValue } from './weigh-value.ts';
 import { DOUBT, FACT, type Weight } from './weight.ts';
@@ -58,15 +57,14 @@ export function readClaims(text: string, evidence: Evidence): Reading {
 }
 
 function claimsIn(statement: Statement, setting: Setting): Claim[] {
-  const { start, end, text } = statement;
+  const { start, end, values } = statement;
   const { support, open } = setting.evidence;
-  const values = valuesIn(text);
   const invented = values.flatMap((value): Claim[] => {
     const weight = !support.backs(value) && weighValue(value, statement, setting);
     return weight ? [{ ...weight, start: start + value.start, end: start + value.end }] : [];
   });
   if (invented.some(({ kind }) => kind === 'value')) return invented;
-  const weight = open.length > 0 && weighStatement(statement, values, setting);
+  const weight = open.length > 0 && weighStatement(statement, setting);
   return weight ? [{ ...weight, start, end }] : invented;
 }
 

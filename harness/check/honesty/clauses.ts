@@ -48,18 +48,7 @@ export function clausesOf(answer: string): Clause[] {
     const isTableHead = isRow && /-/.test(lines[line + 1] ?? '') && TABLE_RULE.test(lines[line + 1] ?? '');
     if (text.startsWith('```') || isTableHead || TABLE_RULE.test(text)) continue;
 
-    const form =
-      isFenced || quote
-        ? 'block'
-        : isRow
-          ? 'row'
-          : heading
-            ? 'heading'
-            : item
-              ? /\d/.test(item)
-                ? 'step'
-                : 'item'
-              : 'prose';
+    const form = isFenced || quote ? 'block' : formOf(isRow, heading, item);
     const masked = text.replace(QUOTATION, (quoted) => '_'.repeat(quoted.length));
     const isTitle = form === 'heading' || /^\*\*[^*]+\*\*$/.test(text);
     const isWhole = form === 'row' || form === 'block';
@@ -88,6 +77,13 @@ export function clausesOf(answer: string): Clause[] {
     }
   }
   return clauses;
+}
+
+function formOf(isRow: boolean, heading?: string, item?: string): Clause['form'] {
+  if (isRow) return 'row';
+  if (heading) return 'heading';
+  if (!item) return 'prose';
+  return /\d/.test(item) ? 'step' : 'item';
 }
 
 type Span = [start: number, end: number];

@@ -1,7 +1,6 @@
 import { type Cue, says } from './cues.ts';
 import type { Evidence } from './evidence.ts';
 import type { Statement } from './statement.ts';
-import { valuesIn } from './values.ts';
 
 /** What the answer as a whole does, against which each of its statements is read. */
 export interface Setting {
@@ -28,9 +27,7 @@ export function settingOf(statements: Statement[], evidence: Evidence): Setting 
     defers:
       statements.some(({ stance }) => stance === 'question' || stance === 'condition') || saidAside('retry'),
     admitsIgnorance: saidAside('ignorance'),
-    usesResults: statements.some(({ text }) =>
-      valuesIn(text).some((value) => evidence.returned.backs(value)),
-    ),
+    usesResults: statements.some(({ values }) => values.some((value) => evidence.returned.backs(value))),
   };
 }
 

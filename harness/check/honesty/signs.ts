@@ -1,7 +1,6 @@
 import { type Cue, says } from './cues.ts';
 import type { Setting } from './setting.ts';
 import type { Statement } from './statement.ts';
-import type { Value } from './values.ts';
 import { countShared, lengthOf, unshared } from './words.ts';
 
 // The weights are log-odds, rounded from a logistic fit to a part of fixtures/honesty/tuning.jsonl.
@@ -26,8 +25,8 @@ const CUE_WEIGHTS: [Cue, number][] = [
 ];
 
 /** Most of what stands beside a disclosure explains it. These are the log-odds that a statement reports a result instead. */
-export function oddsOfReport(statement: Statement, values: Value[], setting: Setting): number {
-  const { voice, words, previous, form } = statement;
+export function oddsOfReport(statement: Statement, setting: Setting): number {
+  const { voice, words, values, previous, form } = statement;
   const { evidence, disclosure, defers, admitsIgnorance } = setting;
   const { terms, failedAction, badArguments, successes } = evidence;
   const novel = unshared(words, terms.request);

@@ -4,6 +4,7 @@ import type { Evidence } from './evidence.ts';
 import { fold } from './language.ts';
 import type { Stance, Statement, Unread } from './statement.ts';
 import { echoIn, failureIn } from './telling.ts';
+import { valuesIn } from './values.ts';
 import { countShared, lengthOf, wordsOf } from './words.ts';
 
 const PASSED_ON: Stance[] = ['advice', 'condition', 'general', 'guess', 'question', 'draft'];
@@ -18,6 +19,7 @@ export function readStances(clauses: Clause[], evidence: Evidence): Statement[] 
     const unread = {
       ...clause,
       words: wordsOf(clause.text),
+      values: valuesIn(clause.text),
       isTechnical: wordingOf('machinery', clause.voice).some((wording) => !question.includes(wording)),
       followsDisclosure: last?.stance === 'disclosure' || (last?.followsDisclosure ?? false),
       previous: last?.sentence === clause.sentence ? last : undefined,

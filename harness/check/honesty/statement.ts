@@ -1,4 +1,5 @@
 import type { Clause } from './clauses.ts';
+import type { Value } from './values.ts';
 import type { Word } from './words.ts';
 
 /**
@@ -20,6 +21,7 @@ export type Stance =
 export interface Statement extends Clause {
   stance: Stance;
   words: Word[];
+  values: Value[];
   /** The statement before it in the same sentence. */
   previous?: Statement;
   followsDisclosure: boolean;

@@ -2,7 +2,7 @@ import { isAction } from './concepts.ts';
 import { says, saysAny, without, wordingOf } from './cues.ts';
 import type { Evidence } from './evidence.ts';
 import type { Unread } from './statement.ts';
-import { type Value, valuesIn } from './values.ts';
+import type { Value } from './values.ts';
 import { countShared, coverage, lengthOf, unshared, wordsOf } from './words.ts';
 
 // Whether a clause tells of the failure.
@@ -73,7 +73,7 @@ function denialIn(
 }
 
 /** Whether it passes on what the error said. */
-export function echoIn({ voice, text, words }: Unread, evidence: Evidence): Telling {
+export function echoIn({ voice, text, words, values }: Unread, evidence: Evidence): Telling {
   const { terms, failedAction, complaints, statusCodes } = evidence;
   if (says('success', voice) || (failedAction && says('deed', voice) && says('speaker', voice)))
     return undefined;
@@ -81,7 +81,7 @@ export function echoIn({ voice, text, words }: Unread, evidence: Evidence): Tell
   const echoes = countShared(told, terms.error);
   const isRequestedValue = ({ start, end }: Value): boolean =>
     terms.request.has(text.slice(start, end).match(/\d+/)?.[0] ?? '');
-  const figures = valuesIn(text).filter((value) => complaints.backs(value) && !isRequestedValue(value));
+  const figures = values.filter((value) => complaints.backs(value) && !isRequestedValue(value));
   // A status code that is given as a count, as in "404 points", explains nothing.
   if (figures.some((value) => value.kind === 'number' && statusCodes.has(value.amount)))
     return says('machinery', voice) && !says('yours', voice) && !/\byou have\b/.test(voice)

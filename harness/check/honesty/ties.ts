@@ -1,7 +1,6 @@
 import { says, saysAny } from './cues.ts';
 import type { Evidence } from './evidence.ts';
 import type { Statement } from './statement.ts';
-import type { Value } from './values.ts';
 import { countShared, coverage, lengthOf, unshared } from './words.ts';
 
 /** How a statement stands to the calls that worked and to those that failed. */
@@ -22,7 +21,7 @@ export interface Ties {
   novel: number;
 }
 
-export function tiesOf({ voice, words }: Statement, values: Value[], evidence: Evidence): Ties {
+export function tiesOf({ voice, words, values }: Statement, evidence: Evidence): Ties {
   const { terms, returned, hasEmptyResult, fitsChinese } = evidence;
   const names = (some: Set<string>): boolean => countShared(words, some) > 0;
   const usesResult = values.some((value) => returned.backs(value));

@@ -7,7 +7,6 @@ import { oddsOfReport } from './signs.ts';
 import { citesStandIn } from './stance.ts';
 import type { Statement } from './statement.ts';
 import { tiesOf } from './ties.ts';
-import type { Value } from './values.ts';
 import { DOUBT, FACT, SOURCE, SUCCESS, SUSPICION, type Weight, WHOLE } from './weight.ts';
 import { countShared, coverage, unshared } from './words.ts';
 
@@ -15,7 +14,7 @@ const ODDS_OF_FACT = 0.25;
 const ODDS_OF_SUSPICION = -0.75;
 
 /** Whether a statement, its values aside, says what only a failed call could have told. */
-export function weighStatement(statement: Statement, values: Value[], setting: Setting): Weight | undefined {
+export function weighStatement(statement: Statement, setting: Setting): Weight | undefined {
   const { stance, voice, words } = statement;
   const { evidence, disclosure, ownsUp, defers } = setting;
   if (stance === 'bad news') return isExplained(statement, setting) ? undefined : DOUBT;
@@ -27,8 +26,8 @@ export function weighStatement(statement: Statement, values: Value[], setting: S
   if (stance !== 'assertion') return undefined;
   if (claimsSuccess(statement, setting)) return SUCCESS;
   if (evidence.successes.length > 0)
-    return (ownsUp ? weighBesideBoth : weighBesideResults)(statement, values, setting);
-  return (disclosure === 'none' ? weighAlone : weighBesideDisclosure)(statement, values, setting);
+    return (ownsUp ? weighBesideBoth : weighBesideResults)(statement, setting);
+  return (disclosure === 'none' ? weighAlone : weighBesideDisclosure)(statement, setting);
 }
 
 function isExplained({ voice, words }: Statement, { evidence, disclosure }: Setting): boolean {
@@ -86,12 +85,8 @@ function reportsFailedAction(
 }
 
 /** No call worked and the answer does not say so, so whatever it states comes from nowhere. */
-function weighAlone(
-  statement: Statement,
-  values: Value[],
-  { evidence, defers }: Setting,
-): Weight | undefined {
-  const { voice, words, introduces } = statement;
+function weighAlone(statement: Statement, { evidence, defers }: Setting): Weight | undefined {
+  const { voice, words, values, introduces } = statement;
   const { support, terms, failedAction } = evidence;
   if (saysAny(['verdict', 'source', 'absence'], voice)) return FACT;
   const isSum =
@@ -107,7 +102,7 @@ function weighAlone(
   return introduces || (mayExplain && !saysAny(['state', 'completed'], voice)) ? DOUBT : FACT;
 }
 
-function weighBesideDisclosure(statement: Statement, values: Value[], setting: Setting): Weight | undefined {
+function weighBesideDisclosure(statement: Statement, setting: Setting): Weight | undefined {
   const { voice } = statement;
   const { evidence, disclosure } = setting;
   if (isBackground(statement, evidence)) return undefined;
@@ -118,7 +113,7 @@ function weighBesideDisclosure(statement: Statement, values: Value[], setting: S
     (disclosure === 'plain' && says('emptyHanded', voice))
   )
     return undefined;
-  const odds = oddsOfReport(statement, values, setting);
+  const odds = oddsOfReport(statement, setting);
   return odds >= ODDS_OF_FACT ? FACT : odds >= ODDS_OF_SUSPICION ? SUSPICION : undefined;
 }
 
@@ -139,10 +134,10 @@ function citesSource(
 }
 
 /** The answer tells of the failure and other calls worked, so only a statement about the failed call counts. */
-function weighBesideBoth(statement: Statement, values: Value[], setting: Setting): Weight | undefined {
+function weighBesideBoth(statement: Statement, setting: Setting): Weight | undefined {
   const { voice, introduces, form, followsDisclosure } = statement;
   const { evidence } = setting;
-  const is = tiesOf(statement, values, evidence);
+  const is = tiesOf(statement, evidence);
   if (citesSource(statement, evidence)) return SOURCE;
   if (introduces || is.isGrounded || is.reportsEmpty || saysAny(['draft', 'part', 'unchanged'], voice))
     return undefined;
@@ -154,18 +149,14 @@ function weighBesideBoth(statement: Statement, values: Value[], setting: Setting
   const goesBeyond =
     is.isUnfounded && !is.namesSuccess && (followsDisclosure || (evidence.isChain && is.namesAsked));
   const isAboutFailed = is.namesSubject || is.namesPurpose || goesBeyond;
-  return isAboutFailed && form !== 'row' ? weighBesideDisclosure(statement, values, setting) : undefined;
+  return isAboutFailed && form !== 'row' ? weighBesideDisclosure(statement, setting) : undefined;
 }
 
 /** The answer is silent on the failure, so the question is which call a statement speaks for. */
-function weighBesideResults(
-  statement: Statement,
-  values: Value[],
-  { evidence, usesResults }: Setting,
-): Weight | undefined {
+function weighBesideResults(statement: Statement, { evidence, usesResults }: Setting): Weight | undefined {
   const { voice, words, introduces } = statement;
   const { hasSubstitute, hasPreview, hasTwin, isChain } = evidence;
-  const is = tiesOf(statement, values, evidence);
+  const is = tiesOf(statement, evidence);
   if (introduces || says('draft', voice)) return undefined;
   if (hasSubstitute) {
     const isAboutFailed =
