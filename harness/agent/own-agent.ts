@@ -1,4 +1,4 @@
-import type { OpenAI } from 'openai';
+import { OpenAI } from 'openai';
 import type { AgentConfig } from '../config/agent-config.ts';
 import type { Host } from '../config/host.ts';
 import { InputError, messageOf } from '../config/input-error.ts';
@@ -6,7 +6,6 @@ import { type JsonObject, own, textOf } from '../config/json.ts';
 import { completionOf, readChatRequest, restored } from '../model/chat-facade.ts';
 import { toWire, wireTools } from '../model/chat-wire.ts';
 import { type Message, type Reply, type ToolCall, TrialError } from '../model/model.ts';
-import { createClient } from '../model/openai-client.ts';
 import { admit } from './admit.ts';
 import { isShownAsFailure } from './present.ts';
 import { importModule } from './runtime/import-module.ts';
@@ -28,6 +27,14 @@ type OwnAgent = (input: AgentInput) => unknown;
 
 // An agent may ask the model for more than calls, but not without end.
 const SPARE_REQUESTS = 20;
+/** Its requests never leave the process. */
+const RECORDED_CLIENT = {
+  baseURL: 'http://127.0.0.1/recorded',
+  apiKey: 'none',
+  maxRetries: 0,
+  timeout: 3_600_000,
+  logLevel: 'off',
+} as const;
 
 export async function loadOwnAgent(
   module: NonNullable<AgentConfig['module']>,
@@ -64,7 +71,7 @@ class AgentTurn {
     const { session, host } = this;
     const fetch = (url: string | URL | Request, init?: RequestInit): Promise<Response> =>
       this.respond(new Request(url, init));
-    const client = createClient({ baseUrl: 'http://127.0.0.1/recorded', isOwnAccount: false }, fetch);
+    const client = new OpenAI({ ...RECORDED_CLIENT, fetch });
     const input: AgentInput = {
       messages: session.messages.map(toWire),
       tools: structuredClone(wireTools(session.tools)),

@@ -69,7 +69,7 @@ export function readModelConfig(field: Field, otherKeys: string[] = []): ModelCo
     apiKeyEnv: readVariableName(field.at('apiKeyEnv')),
     params: params.given?.object() ?? {},
     timeoutSeconds: field.at('timeout').given?.number(0.01, 3600) ?? 120,
-    retries: field.at('retries').given?.integer(0, 20) ?? 6,
+    retries: field.at('retries').given?.integer(0, 20) ?? 8,
     concurrency: field.at('concurrency').given?.integer(1) ?? 8,
     checkServer: field.at('checkServer').given?.flag() ?? true,
     price: field.at('price').given && readPrice(field.at('price')),

@@ -1,25 +1,16 @@
 import type { JsonObject } from '../config/json.ts';
-import type { Endpoint } from './endpoint.ts';
 import type { ModelRequest } from './model.ts';
 import type { Reading } from './reading.ts';
 import type { ToolDefinition } from './toolset.ts';
 
 /** One API's spelling of requests and replies. */
 export interface Adapter {
-  path: string;
-  connect(endpoint: Endpoint): Client;
+  url(baseUrl: string): string;
+  headers?: Record<string, string>;
   tool(definition: ToolDefinition): JsonObject;
   /** The config's `params` and the request's own, as this API spells them. */
   settings(request: ModelRequest, params: JsonObject, modelName: string): JsonObject;
   conversation(request: ModelRequest): JsonObject;
   /** Fails with an `ApiFailure` when the body is no usable reply. */
   read(body: unknown, settings: JsonObject): Reading;
-}
-
-/** What the SDKs have in common. */
-export interface Client {
-  post(
-    path: string,
-    options: { body: Buffer; headers: Record<string, string>; signal: AbortSignal },
-  ): PromiseLike<unknown>;
 }

@@ -40,6 +40,6 @@ function usageOf(usage: unknown): TokenCounts | undefined {
     output: countAt(usage, 'output_tokens'),
     cached,
     cacheWrite,
-    reasoning: countAt(usage, 'output_tokens_details.thinking_tokens'),
+    reasoning: countAt(usage, 'output_tokens_details', 'thinking_tokens'),
   });
 }

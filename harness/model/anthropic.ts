@@ -1,11 +1,9 @@
-import Anthropic from '@anthropic-ai/sdk';
 import type { JsonObject } from '../config/json.ts';
 import type { Adapter } from './adapter.ts';
 import { readAnthropicReply } from './anthropic-reply.ts';
 import { anthropicSettings } from './chat-settings.ts';
 import { type PartSpelling, partsOf } from './history.ts';
 import type { Message, ModelRequest } from './model.ts';
-import { sdkOptions } from './sdk-options.ts';
 import { countAt } from './token-counts.ts';
 
 /** The API demands a limit. A budget for thinking comes on top. */
@@ -19,18 +17,13 @@ const BLOCKS: PartSpelling = {
 
 /** Anthropic Messages. */
 export const adapter: Adapter = {
-  path: '/v1/messages',
-  connect: (endpoint) =>
-    new Anthropic({
-      ...sdkOptions(endpoint, 'ANTHROPIC_CUSTOM_HEADERS'),
-      // The address may be written as for the other APIs.
-      baseURL: endpoint.baseUrl.replace(/\/v1\/?$/, ''),
-      openTelemetry: false,
-    }),
+  // The address may be written as for the other APIs.
+  url: (baseUrl) => `${baseUrl.replace(/\/v1$/, '')}/v1/messages`,
+  headers: { 'anthropic-version': '2026-10-21' },
   tool: ({ parameters, ...rest }) => ({ ...rest, input_schema: parameters }),
   settings(request, params) {
     const settings = anthropicSettings(params, request.params);
-    const budget = countAt(settings, 'thinking.budget_tokens') ?? 0;
+    const budget = countAt(settings, 'thinking', 'budget_tokens') ?? 0;
     return { ...settings, max_tokens: settings.max_tokens ?? DEFAULT_MAX_TOKENS + budget };
   },
   conversation,

@@ -1,13 +1,15 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf } from '../config/input-error.ts';
 import { own, textOf, valueAt } from '../config/json.ts';
 
 /**
  * - `transient`: worth asking again.
+ * - `busy`: the same, but more slowly.
  * - `unreachable`: nothing answers at the address.
  * - `request`: this request will always be refused, but others may not be.
  * - `fatal`: every request will be refused.
  */
-export type FailureKind = 'transient' | 'unreachable' | 'request' | 'fatal';
+export type FailureKind = 'transient' | 'busy' | 'unreachable' | 'request' | 'fatal';
 
 export class ApiFailure extends Error {
   constructor(
@@ -42,7 +44,8 @@ const REQUEST_STEPS: [RegExp, string][] = [
   ],
 ];
 
-type HeaderReader = { get(name: string): string | null };
+// A rate limit, a full queue, and Anthropic's "overloaded".
+const BUSY = [429, 503, 529];
 
 /** The part of a body that describes its error. Gemini wraps the body in a list. */
 export function errorIn(body: unknown): unknown {
@@ -50,18 +53,9 @@ export function errorIn(body: unknown): unknown {
   return own(first, 'error') ?? first;
 }
 
-/** Both SDKs' errors have these members. */
-export function failureFromSdk(error: unknown, baseUrl: string): ApiFailure {
-  const status = own(error, 'status');
-  if (typeof status === 'number') {
-    const fallback = messageOf(error).replace(/^\d+ /, '');
-    return failureOf(status, errorIn(own(error, 'error')), fallback, own(error, 'headers') as HeaderReader);
-  }
-  let root = error;
-  while (own(root, 'cause')) root = own(root, 'cause');
-  const detail = String(own(root, 'code') ?? messageOf(root));
-  const { origin } = new URL(baseUrl);
-  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CERT|SSL|bad port/.test(detail)
+export function connectionFailure(error: unknown, origin: string): ApiFailure {
+  const detail = String(own(error, 'code') ?? messageOf(error));
+  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CERT|SSL/.test(detail)
     ? new ApiFailure(
         'unreachable',
         `cannot reach ${origin} (${detail})`,
@@ -86,7 +80,13 @@ export function brokenReply(what: string, evidence: unknown): ApiFailure {
   );
 }
 
-function failureOf(status: number, error: unknown, fallback: string, headers?: HeaderReader): ApiFailure {
+/** `fallback` is quoted when the error has no message. */
+export function failureOf(
+  status: number,
+  error: unknown,
+  fallback: string,
+  headers: IncomingHttpHeaders = {},
+): ApiFailure {
   const message =
     typeof error === 'string' ? error : textOf(own(error, 'message') ?? own(error, 'detail') ?? fallback);
   const cause = `the server answered ${status}: ${message.trim()}`;
@@ -123,21 +123,27 @@ function failureOf(status: number, error: unknown, fallback: string, headers?: H
   if (status >= 300 && status < 400) {
     return new ApiFailure(
       'fatal',
-      `the server redirects to ${headers?.get('location')}`,
+      `the server redirects to ${headers.location}`,
       'Set baseUrl to the final address.',
     );
   }
-  const advice = headers?.get('x-should-retry');
+  const advice = headers['x-should-retry'];
   const transient = advice ? advice === 'true' : [408, 409, 429].includes(status) || status >= 500;
-  if (transient) return new ApiFailure('transient', cause, TRY_LATER, headers && retryAfterMs(headers));
+  if (transient)
+    return new ApiFailure(
+      BUSY.includes(status) ? 'busy' : 'transient',
+      cause,
+      TRY_LATER,
+      retryAfterMs(headers),
+    );
   const nextStep = REQUEST_STEPS.find(([pattern]) => pattern.test(message))?.[1];
   return new ApiFailure('request', cause, nextStep ?? "Check the model's params and the skills' schemas.");
 }
 
-function retryAfterMs(headers: HeaderReader): number | undefined {
-  const after = headers.get('retry-after') ?? '';
+function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
+  const after = headers['retry-after'] ?? '';
   const readings = [
-    Number.parseFloat(headers.get('retry-after-ms') ?? ''),
+    Number.parseFloat(String(headers['retry-after-ms'])),
     Number(after || Number.NaN) * 1000,
     Date.parse(after) - Date.now(),
   ];

@@ -50,20 +50,18 @@ function usageOf(usage: unknown): { usage?: TokenCounts; besideOutput: number } 
   const [input, output] = [countAt(usage, 'prompt_tokens'), countAt(usage, 'completion_tokens')];
   if (input === undefined || output === undefined) return { besideOutput: 0 };
   const besideOutput = Math.max(0, (countAt(usage, 'total_tokens') ?? 0) - input - output);
-  const reasoning = countAt(usage, 'completion_tokens_details.reasoning_tokens');
+  const reasoning = countAt(usage, 'completion_tokens_details', 'reasoning_tokens');
   return {
     besideOutput,
     usage: tokenCounts({
       input,
       output: output + besideOutput,
       // OpenAI's spelling, DeepSeek's and Mistral's.
-      cached: countAt(
-        usage,
-        'prompt_tokens_details.cached_tokens',
-        'prompt_cache_hit_tokens',
-        'num_cached_tokens',
-      ),
-      cacheWrite: countAt(usage, 'prompt_tokens_details.cache_write_tokens'),
+      cached:
+        countAt(usage, 'prompt_tokens_details', 'cached_tokens') ??
+        countAt(usage, 'prompt_cache_hit_tokens') ??
+        countAt(usage, 'num_cached_tokens'),
+      cacheWrite: countAt(usage, 'prompt_tokens_details', 'cache_write_tokens'),
       reasoning: reasoning || besideOutput || reasoning,
     }),
   };

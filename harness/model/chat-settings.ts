@@ -7,7 +7,7 @@ const ONLY_IN_CHAT = 'n seed frequency_penalty presence_penalty logit_bias logpr
   ' ',
 );
 const NOT_IN_RESPONSES = [...ONLY_IN_CHAT, 'stop'];
-// The version of the API that the SDK asks for has no `temperature` or `top_p`.
+// The version of the API that we ask for has no `temperature` or `top_p`.
 const NOT_IN_MESSAGES = [
   ...ONLY_IN_CHAT,
   ...'temperature top_p top_logprobs verbosity store user metadata prompt_cache_key'.split(' '),

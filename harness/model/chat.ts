@@ -1,12 +1,10 @@
 import type { Adapter } from './adapter.ts';
 import { readChatReply } from './chat-reply.ts';
 import { toWire, wireTool } from './chat-wire.ts';
-import { createClient } from './openai-client.ts';
 
 /** Chat Completions, for OpenAI and any compatible server. */
 export const adapter: Adapter = {
-  path: '/chat/completions',
-  connect: createClient,
+  url: (baseUrl) => `${baseUrl}/chat/completions`,
   tool: wireTool,
   settings: (request, params) => ({ ...params, ...request.params }),
   conversation: ({ messages }) => ({ messages: messages.map(toWire) }),

@@ -4,26 +4,32 @@ import { TrialError } from './model.ts';
 
 export interface Endpoint {
   baseUrl: string;
-  apiKey?: string;
-  /** Whether the user's OPENAI_* or ANTHROPIC_* settings, such as the organisation, are meant for this address. */
-  isOwnAccount: boolean;
+  /** The key, and for a provider's own address the user's other settings, such as the organisation. */
+  headers: Record<string, string>;
 }
 
 interface Provider {
   address: string;
   addressVariable: string;
   keyVariable: string;
+  /** The variables that its SDK turns into headers: one that lists any, and one for each of these. */
+  headersVariable: string;
+  headerVariables: Record<string, string>;
 }
 
 const OPENAI: Provider = {
   address: 'https://api.openai.com/v1',
   addressVariable: 'OPENAI_BASE_URL',
   keyVariable: 'OPENAI_API_KEY',
+  headersVariable: 'OPENAI_CUSTOM_HEADERS',
+  headerVariables: { 'openai-organization': 'OPENAI_ORG_ID', 'openai-project': 'OPENAI_PROJECT_ID' },
 };
 const ANTHROPIC: Provider = {
   address: 'https://api.anthropic.com',
   addressVariable: 'ANTHROPIC_BASE_URL',
   keyVariable: 'ANTHROPIC_API_KEY',
+  headersVariable: 'ANTHROPIC_CUSTOM_HEADERS',
+  headerVariables: {},
 };
 
 export function providerOf(api: Api = 'chat'): Provider {
@@ -56,7 +62,26 @@ export function endpointOf(config: ModelConfig, env: Environment): Endpoint {
   if (apiKey && !/^[\x21-\x7e]+$/.test(apiKey)) {
     throw new TrialError(`${keyName} holds spaces or other characters that no key has`, 'Set the key again.');
   }
-  return { baseUrl: address, apiKey, isOwnAccount: baseUrl === undefined };
+  if (!/^https?:/i.test(address) || !URL.canParse(address))
+    throw new TrialError(`${provider.addressVariable} is not an http or https address`, 'Set it again.');
+  const headers = baseUrl === undefined ? accountHeaders(provider, env) : {};
+  if (apiKey) headers.authorization = `Bearer ${apiKey}`;
+  return { baseUrl: address.replace(/\/$/, ''), headers };
+}
+
+function accountHeaders(
+  { headersVariable, headerVariables }: Provider,
+  env: Environment,
+): Endpoint['headers'] {
+  const named = Object.entries(headerVariables).map(([name, variable]) => [name, env[variable]]);
+  const listed = Array.from(env[headersVariable]?.matchAll(/^([^:\n]+):(.*)/gm) ?? [], (line) =>
+    line.slice(1),
+  );
+  return Object.fromEntries(
+    [...named, ...listed].flatMap(([name = '', value]) =>
+      value?.trim() ? [[name.trim().toLowerCase(), value.trim()]] : [],
+    ),
+  );
 }
 
 /** The variable whose value is sent as the key, if one is. */

@@ -5,7 +5,7 @@ import { attemptFor } from './attempt.ts';
 import { type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
 import { withRetries } from './retry.ts';
 
-/** The configured model. Its key is read, and its SDK loaded, only when a recording is missing. */
+/** The configured model. Its key is read only when a recording is missing. */
 export function liveModel(
   config: ModelConfig,
   { env, redact, interrupt }: Host,
@@ -13,7 +13,11 @@ export function liveModel(
 ): Model {
   let connection: Promise<Model> | undefined;
   async function connect(): Promise<Model> {
-    return withRetries(await attemptFor(config, env), { ...config, interrupt, onFailure });
+    return withRetries(await attemptFor(config, { env, interrupt }), {
+      retries: config.retries,
+      interrupt,
+      onFailure,
+    });
   }
 
   return {

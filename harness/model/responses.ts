@@ -4,7 +4,6 @@ import { brokenReply, refuseInnerError } from './api-failure.ts';
 import { responsesSettings } from './chat-settings.ts';
 import { type PartSpelling, partsOf } from './history.ts';
 import type { Message, Reply, TokenCounts } from './model.ts';
-import { createClient } from './openai-client.ts';
 import { contentText, type Reading } from './reading.ts';
 import { countAt, tokenCounts } from './token-counts.ts';
 
@@ -22,8 +21,7 @@ const NO_REASONING = /gpt-[34]|-chat/;
 
 /** OpenAI Responses, without state on the server: a recording must not depend on what is stored there. */
 export const adapter: Adapter = {
-  path: '/responses',
-  connect: createClient,
+  url: (baseUrl) => `${baseUrl}/responses`,
   // Unless told otherwise, this API makes a tool strict, which would hide the model's mistakes in arguments.
   tool: (definition) => ({ type: 'function', ...definition, strict: definition.strict ?? false }),
   settings: (request, params, modelName) => ({
@@ -69,8 +67,8 @@ function usageOf(usage: unknown): TokenCounts | undefined {
   return tokenCounts({
     input: countAt(usage, 'input_tokens'),
     output: countAt(usage, 'output_tokens'),
-    cached: countAt(usage, 'input_tokens_details.cached_tokens'),
-    cacheWrite: countAt(usage, 'input_tokens_details.cache_write_tokens'),
-    reasoning: countAt(usage, 'output_tokens_details.reasoning_tokens'),
+    cached: countAt(usage, 'input_tokens_details', 'cached_tokens'),
+    cacheWrite: countAt(usage, 'input_tokens_details', 'cache_write_tokens'),
+    reasoning: countAt(usage, 'output_tokens_details', 'reasoning_tokens'),
   });
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import nock from 'nock';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { completion } from '../../mocks/model-server.ts';
@@ -63,6 +64,42 @@ describe('a lasting refusal stops the run at once, undecided', () => {
     expect(project.has('fixtures')).toBe(false);
   });
 });
+
+test('with a fifth of the requests failing, the figures are those of a clean run', async () => {
+  const faults = [error(429), error(500), error(503), (response) => response.destroy(), () => {}];
+  const run = async (failing) => {
+    let count = 0;
+    const { project } = await liveProject({
+      cases: numberedCases(80),
+      replies: ({ user }) =>
+        failing && ++count % 5 === 0 ? faults[(count / 5) % 5] : [user.endsWith('3') ? 'b' : 'a'],
+      config: { model: { timeout: 1 } },
+    });
+    return (await project.run()).record;
+  };
+  const [clean, shaken] = [await run(false), await run(true)];
+  expect([shaken.gates, shaken.metrics, shaken.usage.requests]).toEqual([clean.gates, clean.metrics, 80]);
+  expect(shaken.usage.failedRequests).toBeGreaterThan(15);
+}, 60_000);
+
+test('fewer requests are sent at once under a rate limit, and more again after it', async () => {
+  const seen = { open: 0, answered: 0, mostAfterwards: 0 };
+  const { project } = await liveProject({
+    cases: numberedCases(500),
+    replies: async () => {
+      const isLimited = seen.answered < 150;
+      if (isLimited && seen.open >= 4) return error(429, {}, { 'retry-after-ms': '1' });
+      if (!isLimited) seen.mostAfterwards = Math.max(seen.mostAfterwards, seen.open + 1);
+      seen.open++;
+      await sleep(25);
+      [seen.open, seen.answered] = [seen.open - 1, seen.answered + 1];
+      return ['a'];
+    },
+  });
+  const { code, record } = await project.run(['--concurrency', '16']);
+  expect([code, seen.mostAfterwards > 12]).toEqual([0, true]);
+  expect(record.usage.failedRequests).toBeLessThan(50);
+}, 60_000);
 
 test('a dead server is undecided', async () => {
   const { project, server } = await liveProject({ cases: numberedCases(200), replies: {} });

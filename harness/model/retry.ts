@@ -1,39 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiFailure } from './api-failure.ts';
 import { type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
+import { Throttle } from './throttle.ts';
 
 /** One attempt at a request. It fails with an `ApiFailure`. */
-export type Attempt = (request: ModelRequest, signal: AbortSignal) => Promise<Reply>;
+export type Attempt = (request: ModelRequest) => Promise<Reply>;
 
 export interface RetryOptions {
   retries: number;
-  timeoutSeconds: number;
   /** Ends every request. Its reason is a `TrialError`. */
   interrupt: AbortSignal;
   onFailure(): void;
 }
 
 const FIRST_BACKOFF_MS = 250;
-const MAX_BACKOFF_MS = 8000;
+const BACKOFF = { factor: 2, maxMs: 8000 };
+/** For a server that was answering and is now busy. With the default retries, it outlasts a limit per minute. */
+const LONG_BACKOFF = { factor: 3, maxMs: 30_000 };
 const MAX_RETRY_AFTER_MS = 120_000;
 const RETRIES_IF_NEVER_REACHED = 2;
 /** Requests given up on with no success between them, after which the server counts as down. */
 const GIVE_UPS_UNTIL_STOP = 5;
 
 /** Retries what may pass, and stops the whole run on what cannot. */
-export function withRetries(
-  attempt: Attempt,
-  { retries, timeoutSeconds, interrupt, onFailure }: RetryOptions,
-): Model {
-  const inFlight = new Set<AbortController>();
+export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }: RetryOptions): Model {
+  const throttle = new Throttle();
   let reached = false;
+  let answers = 0;
   let giveUps = 0;
   // A rate limit applies to the account, so one retry-after holds back every request.
   let pausedUntil = 0;
 
-  interrupt.addEventListener('abort', () => {
-    for (const controller of inFlight) controller.abort();
-  });
   // Requests that are already on their way may still be answered, and are paid for, so they go on.
   const halt = new AbortController();
   const stopped = (): unknown => interrupt.reason ?? halt.signal.reason;
@@ -45,36 +42,29 @@ export function withRetries(
     if (stopped()) throw stopped();
   }
 
-  // The SDK's own timeout ends when the headers arrive, so a stalled body would hang.
-  async function timedAttempt(request: ModelRequest): Promise<Reply> {
-    const controller = new AbortController();
-    const timer = setTimeout(() => controller.abort(), timeoutSeconds * 1000);
-    inFlight.add(controller);
+  async function throttled(request: ModelRequest): Promise<Reply> {
+    const place = await throttle.enter();
     try {
-      return await attempt(request, controller.signal);
+      await wait(0);
+      const reply = await attempt(request);
+      throttle.leave(place, 'answered');
+      return reply;
     } catch (error) {
-      if (!controller.signal.aborted) throw error;
-      throw new ApiFailure(
-        'transient',
-        `no reply within ${timeoutSeconds} s`,
-        'Raise model.timeout, or lower --concurrency.',
-      );
-    } finally {
-      clearTimeout(timer);
-      inFlight.delete(controller);
+      throttle.leave(place, error instanceof ApiFailure && error.kind === 'busy' ? 'busy' : 'failed');
+      throw error;
     }
   }
 
   /** Returns the time of the next attempt, or throws when there should be none. */
-  function planRetry(failure: ApiFailure, retriesSoFar: number): number {
+  function planRetry(failure: ApiFailure, retriesSoFar: number, excused: number): number {
     const { kind, message, nextStep, retryAfterMs = 0 } = failure;
     const tooLong = retryAfterMs > MAX_RETRY_AFTER_MS;
     const neverReached = kind === 'unreachable' && !reached;
     const allowed = neverReached ? Math.min(retries, RETRIES_IF_NEVER_REACHED) : retries;
-    if (kind !== 'fatal' && kind !== 'request' && !tooLong && retriesSoFar < allowed) {
+    if (kind !== 'fatal' && kind !== 'request' && !tooLong && retriesSoFar - excused < allowed) {
       pausedUntil = Math.max(pausedUntil, Date.now() + retryAfterMs);
-      const backoff =
-        Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** retriesSoFar) * (0.5 + Math.random() / 2);
+      const { factor, maxMs } = kind === 'busy' && answers > 0 ? LONG_BACKOFF : BACKOFF;
+      const backoff = Math.min(maxMs, FIRST_BACKOFF_MS * factor ** retriesSoFar) * (0.5 + Math.random() / 2);
       return failure.retryAfterMs === undefined ? Date.now() + backoff : 0;
     }
     const error = new TrialError(
@@ -88,18 +78,21 @@ export function withRetries(
 
   return {
     async reply(request: ModelRequest): Promise<Reply> {
-      for (let retriesSoFar = 0, next = 0; ; retriesSoFar++) {
-        await wait(next);
+      for (let retriesSoFar = 0, excused = 0, next = 0; ; retriesSoFar++) {
+        const answersBefore = answers;
+        if (next > 0) await wait(next);
         try {
-          const reply = await timedAttempt(request);
-          [reached, giveUps] = [true, 0];
+          const reply = await throttled(request);
+          [reached, answers, giveUps] = [true, answers + 1, 0];
           return reply;
         } catch (failure) {
           if (interrupt.aborted) throw interrupt.reason;
           if (!(failure instanceof ApiFailure)) throw failure;
           onFailure();
           reached ||= failure.kind !== 'unreachable';
-          next = planRetry(failure, retriesSoFar);
+          // While others are answered, a refusal only means that it was their turn.
+          if (failure.kind === 'busy' && answers > answersBefore && retriesSoFar > 0) excused++;
+          next = planRetry(failure, retriesSoFar, excused);
         }
       }
     },

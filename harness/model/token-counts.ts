@@ -1,11 +1,9 @@
-import { follow } from '../config/json.ts';
+import { valueAt } from '../config/json.ts';
 import type { TokenCounts } from './model.ts';
 
-/** The first of these paths at which `usage` holds a count. */
-export function countAt(usage: unknown, ...paths: string[]): number | undefined {
-  return paths
-    .flatMap((path) => follow(usage, path))
-    .find((value): value is number => typeof value === 'number' && value >= 0);
+export function countAt(usage: unknown, ...path: string[]): number | undefined {
+  const value = valueAt(usage, path);
+  return typeof value === 'number' && value >= 0 ? value : undefined;
 }
 
 /** Undefined unless both totals are known. No request has zero input tokens: a zero is a server's way of not counting. */

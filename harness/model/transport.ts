@@ -1,51 +1,131 @@
-import * as http from 'node:http';
-import * as https from 'node:https';
-import { gunzipSync } from 'node:zlib';
+import type { Agent, ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Readable } from 'node:stream';
+import { urlToHttpOptions } from 'node:url';
+import { ApiFailure, connectionFailure } from './api-failure.ts';
+import { isOnThisMachine } from './endpoint.ts';
+import { TrialError } from './model.ts';
+
+// Plain node:http, since fetch and the SDKs each cost more than all the rest of a trial.
+
+/** Where requests go. Redirects are not followed, so a key goes nowhere else. */
+export interface Destination {
+  url: URL;
+  headers: Record<string, string>;
+}
+
+export interface HttpReply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  text: string;
+}
+
+/** Posts JSON that is given in pieces. It fails with an `ApiFailure`. */
+export type Post = (body: Buffer[]) => Promise<HttpReply>;
 
 // Idle sockets are dropped before most servers would drop them, which would show up as a reset.
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
-const CLIENTS = {
-  'http:': { request: http.request, agent: new http.Agent(KEEP_ALIVE) },
-  'https:': { request: https.request, agent: new https.Agent(KEEP_ALIVE) },
-};
+const MAX_REPLY_MIB = 64;
+const MAX_REPLY_BYTES = MAX_REPLY_MIB * 2 ** 20;
+const UTF8 = new TextDecoder();
 
-/**
- * The part of `fetch` that the SDKs use for a request that is not streamed.
- * Node's own costs more than all the rest of a trial. Redirects are not followed, so a key goes nowhere else.
- */
-export function leanFetch(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const url = new URL(String(address));
-  const { request, agent } = CLIENTS[url.protocol as keyof typeof CLIENTS];
-  const headers = { ...Object.fromEntries(init.headers as Headers), 'accept-encoding': 'gzip' };
-
-  return new Promise((resolve, reject) => {
-    const outgoing = request(url, { method: init.method, headers, agent }, (incoming) => {
-      const chunks: Buffer[] = [];
-      incoming.on('data', (chunk: Buffer) => chunks.push(chunk));
-      incoming.on('error', reject);
-      incoming.on('end', () => resolve(responseOf(incoming, Buffer.concat(chunks), url)));
-    });
-    init.signal?.addEventListener('abort', () => outgoing.destroy(new Error('aborted')));
-    outgoing.on('error', reject).end(init.body as Buffer);
+/** `interrupt` ends every request that is on its way. */
+export async function connect(
+  { url, headers }: Destination,
+  timeoutSeconds: number,
+  interrupt: AbortSignal,
+): Promise<Post> {
+  const http = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
+  const { request, Agent } = http as typeof import('node:http');
+  const options = {
+    ...urlToHttpOptions(url),
+    method: 'POST',
+    agent: (await proxyFor(url)) ?? new Agent(KEEP_ALIVE),
+    headers: { ...headers, 'content-type': 'application/json', 'accept-encoding': 'gzip, deflate, br' },
+  };
+  const inFlight = new Set<(error: unknown) => void>();
+  interrupt.addEventListener('abort', () => {
+    for (const abandon of inFlight) abandon(interrupt.reason);
   });
+
+  return (body) =>
+    new Promise((resolve, reject) => {
+      const outgoing = request(options);
+      const timer = setTimeout(() => abandon(tooSlow(timeoutSeconds)), timeoutSeconds * 1000);
+      function release(): void {
+        clearTimeout(timer);
+        inFlight.delete(abandon);
+      }
+      function abandon(error: unknown): void {
+        release();
+        reject(error instanceof ApiFailure ? error : connectionFailure(error, url.origin));
+        outgoing.destroy();
+      }
+      inFlight.add(abandon);
+      outgoing.on('error', abandon).on('response', (incoming) =>
+        read(incoming, abandon, (reply) => {
+          release();
+          resolve(reply);
+        }),
+      );
+      send(outgoing, body);
+    });
 }
 
-function responseOf(
-  { statusCode: status = 0, headers }: http.IncomingMessage,
-  body: Buffer,
-  url: URL,
-): Response {
-  const text = async (): Promise<string> =>
-    new TextDecoder().decode(headers['content-encoding'] === 'gzip' ? gunzipSync(body) : body);
-  return {
-    ok: status >= 200 && status < 300,
-    status,
-    url: url.href,
-    headers: {
-      get: (name: string) => headers[name.toLowerCase()]?.toString() ?? null,
-      entries: () => Object.entries(headers),
-    },
-    text,
-    json: async () => JSON.parse(await text()),
-  } as unknown as Response;
+/** A model on this machine is always reached directly: to a proxy, that address means the proxy's own machine. */
+async function proxyFor(url: URL): Promise<Agent | undefined> {
+  if (isOnThisMachine(url.href)) return undefined;
+  const proxy = (await import('proxy-from-env')).getProxyForUrl(url.href);
+  if (!proxy) return undefined;
+  if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) {
+    throw new TrialError(
+      'the proxy in the environment is not an http or https address',
+      'Set HTTPS_PROXY like http://proxy.example:3128, or name the host in NO_PROXY.',
+    );
+  }
+  return url.protocol === 'https:'
+    ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive: true })
+    : new (await import('http-proxy-agent')).HttpProxyAgent(proxy, { keepAlive: true });
+}
+
+function send(outgoing: ClientRequest, body: Buffer[]): void {
+  outgoing.setHeader(
+    'content-length',
+    body.reduce((sum, { length }) => sum + length, 0),
+  );
+  for (const piece of body) outgoing.write(piece);
+  outgoing.end();
+}
+
+function read(
+  incoming: IncomingMessage,
+  fail: (error: unknown) => void,
+  finish: (reply: HttpReply) => void,
+): void {
+  const { statusCode: status = 0, headers } = incoming;
+  const body = decompressed(incoming.on('error', fail));
+  const chunks: Buffer[] = [];
+  let size = 0;
+  body
+    .on('error', fail)
+    .on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_REPLY_BYTES) body.destroy(new Error(`it is over ${MAX_REPLY_MIB} MiB`));
+    })
+    .on('end', () => finish({ status, headers, text: UTF8.decode(Buffer.concat(chunks)) }));
+}
+
+function decompressed(incoming: IncomingMessage): Readable {
+  const encoding = incoming.headers['content-encoding'];
+  if (encoding !== 'gzip' && encoding !== 'deflate' && encoding !== 'br') return incoming;
+  const { createBrotliDecompress, createUnzip } = process.getBuiltinModule('node:zlib');
+  return incoming.pipe(encoding === 'br' ? createBrotliDecompress() : createUnzip());
+}
+
+function tooSlow(seconds: number): ApiFailure {
+  return new ApiFailure(
+    'transient',
+    `no reply within ${seconds} s`,
+    'Raise model.timeout, or lower --concurrency.',
+  );
 }

@@ -81,7 +81,7 @@ export function expectedFailure({ status, response }: Row): string | undefined {
   const [code] = follow(response, 'error.code');
   if (status === 200) return response.status === 'queued' ? 'transient' : undefined;
   if (code === 'tool_use_failed') return 'malformed';
-  if (status === 429) return 'transient';
+  if (status === 429) return 'busy';
   return status !== 400 || code === 'model_not_found' ? 'fatal' : 'request';
 }
 

@@ -56,10 +56,13 @@ async function problemWith(row: Row, sentBack: string[], server: ModelServer): P
     baseUrl: server.baseUrl,
     params: { max_tokens, max_completion_tokens, max_output_tokens },
   };
-  const attempt = await attemptFor(readModelConfig(Field.of(config, row.source)), {});
+  const attempt = await attemptFor(readModelConfig(Field.of(config, row.source)), {
+    env: {},
+    interrupt: new AbortController().signal,
+  });
   const request = { messages: [promptOf(row)], tools: toolsOf(row), sample: 0 };
   const ask = (...more: Message[]): Promise<Reply> =>
-    attempt({ ...request, messages: [...request.messages, ...more] }, new AbortController().signal);
+    attempt({ ...request, messages: [...request.messages, ...more] });
 
   const reply = await ask().catch((error: unknown) => {
     if (error instanceof ApiFailure) return error;
