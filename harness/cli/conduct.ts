@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { type Config, loadConfig } from '../config/config.ts';
 import type { Host } from '../config/host.ts';
 import { createRedact } from '../config/secrets.ts';
+import { batchesOf } from '../config/write-file.ts';
 import { plain } from '../report/plain.ts';
 import { clearReports, fileReporters, githubReporters, REPORTS, reportAll } from '../report/reporters.ts';
 import { loadProject, type Project } from '../run/project.ts';
@@ -34,15 +35,13 @@ export async function conclude(
   io: Io,
   command = ['run'],
 ): Promise<Verdict> {
-  const record = serialiseRun(run);
-  const recordPath = relative(io.cwd, saveRun(record, config.reports));
-  await present(run, { config, record, recordPath, command }, flags, io);
+  const recordPath = relative(io.cwd, saveRun(run, config.reports));
+  await present(run, { config, recordPath, command }, flags, io);
   return run.verdict;
 }
 
 export interface Saved {
   config: Config;
-  record: string;
   recordPath: string;
   command: string[];
 }
@@ -50,7 +49,7 @@ export interface Saved {
 /** Every report of a run. One that cannot be made is a warning: it stops no other, and leaves the verdict alone. */
 export async function present(
   run: Run,
-  { config, record, recordPath, command }: Saved,
+  { config, recordPath, command }: Saved,
   flags: CommonFlags,
   io: Io,
 ): Promise<void> {
@@ -60,8 +59,11 @@ export async function present(
     ...(flags.config === undefined ? [] : ['--config', flags.config]),
   ];
   const context = { invocation, folder: config.folder };
-  const print = async (): Promise<unknown> => {
-    if (flags.json) return io.stdout.write(record);
+  const print = async (): Promise<void> => {
+    if (flags.json) {
+      for (const batch of batchesOf(serialiseRun(run))) io.stdout.write(batch);
+      return;
+    }
     const { terminalReport } = await import('../report/terminal.ts');
     const options = {
       invocation,
@@ -69,7 +71,7 @@ export async function present(
       pagePath: relative(io.cwd, join(config.reports, REPORTS.html.file)),
       showsAll: flags.all ?? false,
     };
-    return io.stdout.write(terminalReport(run, await penFor(io), options));
+    io.stdout.write(terminalReport(run, await penFor(io), options));
   };
   const reporters = [
     ...fileReporters(run, context, config.reports),

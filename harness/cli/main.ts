@@ -6,6 +6,7 @@ import { addAcceptCommand } from './accept.ts';
 import { addImportCommand } from './import.ts';
 import { addInitCommand } from './init.ts';
 import type { Io } from './io.ts';
+import { addMergeCommand } from './merge.ts';
 import { addRegistryCommand } from './registry.ts';
 import { addReportCommand } from './report.ts';
 import { addRunCommands } from './run.ts';
@@ -34,6 +35,7 @@ export async function main(args: string[], io: Io): Promise<number> {
     addStageCommands,
     addScoreCommand,
     addReportCommand,
+    addMergeCommand,
     addRegistryCommand,
     addImportCommand,
   ]) {

@@ -4,7 +4,7 @@ import { loadConfig } from '../config/config.ts';
 import { commandOf } from '../report/report-context.ts';
 import { readRun } from '../run/read-run.ts';
 import type { Verdict } from '../run/record.ts';
-import { RUN_FILE, serialiseRun } from '../run/save.ts';
+import { RUN_FILE } from '../run/save.ts';
 import { present } from './conduct.ts';
 import type { Io } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
@@ -24,7 +24,6 @@ export function addReportCommand(program: Command, io: Io, onVerdict: (verdict: 
       const run = readRun(path);
       const saved = {
         config: { ...config, reports: resolve(io.cwd, flags.out ?? config.reports) },
-        record: serialiseRun(run),
         recordPath: relative(io.cwd, path),
         command: commandOf(run, config),
       };

@@ -1,20 +1,28 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Config } from '../config/config.ts';
 import { suggest } from '../config/input-error.ts';
 import { NOTHING_REMAINS, STAGES, type Stage, type Verdict } from '../run/record.ts';
 import { type RunOptions, runProject } from '../run/run.ts';
+import type { Shard } from '../run/shard.ts';
 import { conclude, openForRun } from './conduct.ts';
 import { type Io, penFor } from './io.ts';
 import { type CommonFlags, OPTIONS, parseCount } from './options.ts';
 import { progressBar } from './progress.ts';
 
-type Flags = CommonFlags & RunOptions;
+type Flags = CommonFlags & RunOptions & { shard?: Shard };
 
 /** `run` and `compare`, which differ only in where the baseline is named. */
 export function addRunCommands(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
   const start = async (flags: Flags, amendment: Partial<Config>, words: string[]): Promise<void> => {
     const options = { ...flags, onProgress: flags.dryRun ? undefined : progressBar(io) };
     const { project, host } = await openForRun(flags, io, amendment);
+    if (flags.shard) {
+      const { collectShard } = await import('../run/shard.ts');
+      const { shardReport } = await import('../report/terminal-shard.ts');
+      const record = await collectShard(project, flags.shard, options, host);
+      io.stdout.write(flags.json ? `${JSON.stringify(record)}\n` : shardReport(record, await penFor(io)));
+      return onVerdict(record.errored > 0 ? 'undecided' : 'pass');
+    }
     const run = await runProject(project, options, host);
     if (!flags.dryRun) return onVerdict(await conclude(run, project, flags, io, words));
     const estimate = run.remaining ?? NOTHING_REMAINS;
@@ -57,7 +65,18 @@ function withRunOptions(command: Command): Command {
     .addOption(OPTIONS.seed())
     .addOption(OPTIONS.maxCost())
     .option('--dry-run', 'estimate the requests and their cost, and make none')
-    .option('--prune', 'after a whole run, remove recordings that nothing needs');
+    .option('--prune', 'after a whole run, remove recordings that nothing needs')
+    .addOption(
+      new Option('--shard <i/n>', 'record the first samples of one part of the cases, and give no verdict')
+        .argParser(parseShard)
+        .conflicts(['dryRun', 'prune']),
+    );
+}
+
+function parseShard(text: string): Shard {
+  const [index = 0, of = 0] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= of) return { index, of };
+  throw new InvalidArgumentError('Write it like 1/4. The first shard is 1.');
 }
 
 function parseStages(text: string, earlier: Stage[] = []): Stage[] {

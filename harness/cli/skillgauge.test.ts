@@ -1,14 +1,18 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { liveProject, numberedCases, offlineProject } from '../../mocks/project.ts';
 
 const BIN = resolve('dist/skillgauge.js');
 
 function start(folder, ...args) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd: folder });
+  return watch(spawn(process.execPath, [BIN, ...args], { cwd: folder }));
+}
+
+function watch(child) {
   const done = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
   return { child, done: done.then(([[code], stdout, stderr]) => ({ code, stdout, stderr })) };
 }
@@ -46,6 +50,60 @@ test.each([
   expect((await running.done).code).toBe(exitCode);
   running = null;
   expect((await project.run()).record.usage).toMatchObject({ requests: 2, replayed: 3 });
+});
+
+test('a full disk ends the run undecided, and spoils no recording', async () => {
+  const { project, server } = await liveProject({ cases: numberedCases(60), replies: () => ['a'] });
+  await project.run(['--grep', 'c1']);
+  const before = project.read('fixtures/recordings/scripted.jsonl');
+  // A limit on the size of files fails a write midway, as a full disk does.
+  const limited = ['-c', 'trap "" XFSZ; ulimit -f 8; exec "$@"', 'sh', process.execPath, BIN, 'run'];
+  const { code, stderr } = await watch(spawn('sh', [...limited, '--concurrency=2'], { cwd: project.folder }))
+    .done;
+  expect([code, stderr]).toEqual([3, expect.stringContaining('free space')]);
+  expect(project.read('fixtures/recordings/scripted.jsonl')).toBe(before);
+  expect((await project.run()).code).toBe(0);
+  expect(server.seen.length).toBeLessThanOrEqual(60 + 2);
+  expect(readdirSync(`${project.folder}/fixtures/recordings`)).toEqual(['scripted.jsonl']);
+});
+
+test.each([
+  [
+    'implementation.mjs',
+    'import fs from "fs"; export function a() { fs.writeFileSync("pid", String(process.pid)); for (;;); }',
+  ],
+  [
+    'implementation.py',
+    'import os\ndef a():\n  with open("pid", "w") as file: file.write(str(os.getpid()))\n  while True: pass',
+  ],
+])('a busy %s does not outlive a killed run', async (file, code) => {
+  const project = offlineProject(numberedCases(1), {
+    'skillgauge.yaml': { execute: ['read'] },
+    'skills/main/skill.yaml': { name: 'a', description: 'A.', risk: 'read', timeout: 60 },
+    [`skills/main/${file}`]: code,
+  });
+  const { child } = start(project.folder, 'run', '--only', 'scripted');
+  const pid = await vi.waitUntil(() => project.has('pid') && project.read('pid'), 20_000);
+  const isRunning = () => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout);
+  expect(isRunning()).toBe(true);
+  child.kill('SIGKILL');
+  await vi.waitUntil(() => !isRunning(), 10_000);
+});
+
+test('a proxy in the environment is used, except for this machine and for NO_PROXY', async () => {
+  const { project, server } = await liveProject({ cases: numberedCases(1), replies: () => ['a'] });
+  const { origin, port } = new URL(server.baseUrl);
+  // Loopback too, but not by a name that is known for it.
+  const remote = `http://[::ffff:7f00:1]:${port}/v1`;
+  const pathSeen = async (baseUrl, env) => {
+    project.write({ 'skillgauge.yaml': { model: { name: 'm', baseUrl } } });
+    const args = [BIN, 'run', '--only=model', '--mode=live'];
+    expect((await watch(spawn(process.execPath, args, { cwd: project.folder, env })).done).code).toBe(0);
+    return server.seen.at(-1).path;
+  };
+  expect(await pathSeen(remote, { HTTP_PROXY: origin })).toBe(`${remote}/chat/completions`);
+  expect(await pathSeen(remote, { HTTP_PROXY: origin, NO_PROXY: '*' })).toBe('/v1/chat/completions');
+  expect(await pathSeen(server.baseUrl, { HTTP_PROXY: origin })).toBe('/v1/chat/completions');
 });
 
 test("an agent's prints, timers and exit cannot spoil the record or pass for a verdict", async () => {

@@ -4,7 +4,7 @@ import { InputError } from '../config/input-error.ts';
 import type { JsonObject } from '../config/json.ts';
 import { isJsonLines } from '../config/parse-json.ts';
 import { readDocuments, readText } from '../config/read-file.ts';
-import { replaceFile } from '../run/save.ts';
+import { replaceFile } from '../config/write-file.ts';
 
 /** Replaces only an earlier import, which is known by `tag` on every case. */
 export function writeSuite(file: string, cases: JsonObject[], tag: string): void {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { loadConfig } from '../config/config.ts';
 import { Field } from '../config/field.ts';
+import { batchesOf } from '../config/write-file.ts';
 import { REPORTS } from '../report/reporters.ts';
 import { readRun } from '../run/read-run.ts';
 import type { Run } from '../run/record.ts';
@@ -49,9 +50,10 @@ export function render(record: Run, format: Format, options: ProjectOptions = {}
     const name = Field.of({ format }, '(options)')
       .at('format')
       .choice(Object.keys(REPORTS) as Format[]);
-    return REPORTS[name].render(
+    const content = REPORTS[name].render(
       record,
       contextOf(record, loadConfig(cwdOf(options), options.config), options),
     );
+    return [...batchesOf(content)].join('');
   });
 }

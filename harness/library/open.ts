@@ -6,7 +6,7 @@ import { clearReports, fileReporters, reportAll } from '../report/reporters.ts';
 import { loadProject, type Project } from '../run/project.ts';
 import type { Run } from '../run/record.ts';
 import { runProject, type RunOptions as Settings } from '../run/run.ts';
-import { saveRun, serialiseRun } from '../run/save.ts';
+import { saveRun } from '../run/save.ts';
 import { rethrow } from './errors.ts';
 import { cwdOf, type ProjectOptions, RUN_KEYS, type RunOptions, readOptions } from './options.ts';
 
@@ -44,7 +44,7 @@ export function contextOf(run: Run, config: Config, options: ProjectOptions): Re
 }
 
 async function saveAll(run: Run, config: Config, options: RunOptions): Promise<void> {
-  saveRun(serialiseRun(run), config.reports);
+  saveRun(run, config.reports);
   const problems = await reportAll(fileReporters(run, contextOf(run, config, options), config.reports));
   for (const problem of problems) process.emitWarning(problem);
 }

@@ -3,6 +3,7 @@ import { type Config, loadConfig, withChecks } from '../config/config.ts';
 import { Field } from '../config/field.ts';
 import type { Environment } from '../config/secrets.ts';
 import { MODES, type Mode } from '../model/recorder.ts';
+import { FIRST_SAMPLE } from '../run/compare/lab.ts';
 import type { Check } from '../run/own-checks.ts';
 import { DEFAULT_SEED, STAGES, type Stage } from '../run/record.ts';
 import type { RunOptions as Settings } from '../run/run.ts';
@@ -73,7 +74,7 @@ export function readOptions(options: RunOptions, keys: string[]): { config: Conf
       .map((stage) => stage.choice(STAGES)),
     grep: field.at('grep').given?.text(),
     changed: field.at('changed').given?.flag(),
-    repeat: field.at('repeat').given?.integer(1) ?? 1,
+    repeat: field.at('repeat').given?.integer(1, FIRST_SAMPLE.confirm) ?? 1,
     seed: field.at('seed').given?.integer(0) ?? DEFAULT_SEED,
     maxCost: field.at('maxCost').given?.number(0),
     baseline: options.baseline !== false,

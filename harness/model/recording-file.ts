@@ -6,6 +6,7 @@ import type { Reply } from './model.ts';
 
 export const RECORDING_FORMAT = 1;
 export const HEADER = JSON.stringify({ format: RECORDING_FORMAT });
+export const JOURNAL_ENDING = '.pending';
 
 /** One line of a recordings file. `case` and `step` only serve to sort and to read it. */
 export interface Entry {
@@ -45,14 +46,19 @@ export function readEntries(file: string): Entry[] {
         place,
       );
     }
-    // A last line with no line break was cut short by a crash.
-    if (index === lines.length - 1) return [];
+    // A crash or a full disk cut it short.
+    if (index === lines.length - 1 || file.endsWith(JOURNAL_ENDING)) return [];
     throw new InputError(
       'this recording is damaged',
       'Restore the file, or delete the line to record it again.',
       place,
     );
   });
+}
+
+/** Of any format, so that a newer one is refused rather than passed over. */
+export function holdsRecordings(file: string): boolean {
+  return /^\ufeff?\{"format":\d+\}$/m.test(readFileSync(file, 'utf8'));
 }
 
 function isEntry(value: unknown): value is Entry {

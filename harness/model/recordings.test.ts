@@ -92,6 +92,17 @@ test('a merge conflict, CRLF and a torn last line are read; damage and newer for
   expect((await replay('{"format":2}', one)).stderr).toContain('Upgrade skillgauge');
 });
 
+test('what a killed run left is replayed and folded in, even with torn lines', async () => {
+  const { project, server } = await start(2);
+  await project.run();
+  const [header, one, two] = project.read(FILE).split('\n');
+  const journal = [header, one.slice(0, 30), one, two.slice(0, 30)].join('\n');
+  project.write({ [FILE]: '', [`${FILE}.1-99999999-x.pending`]: journal });
+  expect((await project.run()).record.usage).toMatchObject({ requests: 1, replayed: 1 });
+  expect([server.seen.length, entries(project).length]).toEqual([3, 2]);
+  expect(readdirSync(`${project.folder}/fixtures/recordings`)).toEqual(['scripted.jsonl']);
+});
+
 test('--prune drops stale recordings, but keeps further repeats and what a saved run needs', async () => {
   const { project } = await start(2, { agent: { finish: true } });
   await project.run();

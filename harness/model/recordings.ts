@@ -1,33 +1,42 @@
-import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { compareText, own } from '../config/json.ts';
+import { replaceFile, uniqueSuffix } from '../config/write-file.ts';
 import { digest } from './digest.ts';
-import { type Entry, HEADER, readEntries } from './recording-file.ts';
+import { type Entry, HEADER, JOURNAL_ENDING, readEntries } from './recording-file.ts';
 
 const STALE_LOCK_MS = 60_000;
+
+export function recordingsFile(folder: string, modelName: string): string {
+  const slug = modelName
+    .toLowerCase()
+    .replace(/[^a-z0-9._-]+/g, '-')
+    .slice(-100);
+  // "llama3:8b" and "llama3-8b" must not share a file, or pruning for one would empty the other.
+  return join(
+    folder,
+    `${slug === modelName.toLowerCase() ? slug : `${slug}-${digest(modelName).slice(0, 6)}`}.jsonl`,
+  );
+}
+
+/** The file that a journal will be folded into. Any other is its own. */
+export function mainFileOf(path: string): string {
+  return path.endsWith(JOURNAL_ENDING) ? path.slice(0, path.lastIndexOf('.jsonl.') + '.jsonl'.length) : path;
+}
 
 /**
  * One model's recordings: a sorted file for git, and a journal for each run in progress.
  * Entries are appended to the journal as they arrive, and folded into the file at the end.
  */
 export class Recordings {
-  private readonly file: string;
   private readonly entries: Map<string, Entry>;
   private readonly borrowed = new Map<string, Entry>();
-  private journal?: { path: string; descriptor: number };
+  private journal?: { path: string; descriptor: number; entries: Entry[] };
 
-  constructor(folder: string, modelName: string) {
-    const slug = modelName
-      .toLowerCase()
-      .replace(/[^a-z0-9._-]+/g, '-')
-      .slice(-100);
-    // "llama3:8b" and "llama3-8b" must not share a file, or pruning for one would empty the other.
-    this.file = join(
-      folder,
-      `${slug === modelName.toLowerCase() ? slug : `${slug}-${digest(modelName).slice(0, 6)}`}.jsonl`,
-    );
-    this.entries = this.readAll(this.journals());
+  constructor(readonly file: string) {
+    // Journals first: one that another run folds in meanwhile is then found in the file.
+    const pending = this.journals().flatMap(readEntries);
+    this.entries = byKey(readEntries(file), pending);
   }
 
   get(key: string): Entry | undefined {
@@ -44,46 +53,54 @@ export class Recordings {
   }
 
   add(entry: Entry): void {
+    const isFirst = !this.journal;
     if (!this.journal) {
       fs.mkdirSync(dirname(this.file), { recursive: true });
-      const path = `${this.file}.${Date.now()}-${process.pid}-${randomBytes(4).toString('hex')}.pending`;
-      this.journal = { path, descriptor: fs.openSync(path, 'ax') };
-      fs.appendFileSync(this.journal.descriptor, `${HEADER}\n`);
+      const path = `${this.file}.${Date.now()}-${uniqueSuffix()}${JOURNAL_ENDING}`;
+      this.journal = { path, descriptor: fs.openSync(path, 'ax'), entries: [] };
     }
-    fs.appendFileSync(this.journal.descriptor, `${JSON.stringify(entry)}\n`);
+    this.journal.entries.push(entry);
     this.entries.set(entry.key, entry);
+    // The line break comes first, so that a line that a full disk cut short cannot spoil the next.
+    fs.writeFileSync(this.journal.descriptor, `${isFirst ? HEADER : ''}\n${JSON.stringify(entry)}`);
   }
 
   /** Folds finished journals into the file, without the `stale` keys. False if another run holds the file. */
   close(stale: ReadonlySet<string> = new Set()): boolean {
-    if (this.journal) fs.closeSync(this.journal.descriptor);
-    const journals = this.journals().filter((path) => path === this.journal?.path || !isRunning(path));
+    const { journal } = this;
     this.journal = undefined;
-    if (journals.length === 0 && stale.size === 0) return true;
+    if (journal) fs.closeSync(journal.descriptor);
+    const left = this.journals().filter((path) => path !== journal?.path && !isRunning(path));
+    if (!journal && left.length === 0 && stale.size === 0) return true;
 
     return withLock(`${this.file}.lock`, () => {
       // Read again, because another run may have added to the file since this one began.
-      const lines = [...this.readAll(journals).values()]
-        .filter(({ key }) => !stale.has(key))
-        .sort(compareEntries)
-        .map((entry) => JSON.stringify(entry));
-      fs.writeFileSync(`${this.file}.new`, `${[HEADER, ...lines].join('\n')}\n`, { flush: true });
-      fs.renameSync(`${this.file}.new`, this.file);
-      for (const path of journals) fs.rmSync(path, { force: true });
+      const all = byKey(readEntries(this.file), left.flatMap(readEntries), journal?.entries ?? []);
+      const kept = [...all.values()].filter(({ key }) => !stale.has(key)).sort(compareEntries);
+      replaceFile(this.file, linesOf(kept), { flush: true });
+      for (const path of journal ? [...left, journal.path] : left) fs.rmSync(path, { force: true });
     });
   }
 
   private journals(): string[] {
     const folder = dirname(this.file);
     return (fs.existsSync(folder) ? fs.readdirSync(folder) : [])
-      .filter((name) => name.startsWith(`${basename(this.file)}.`) && name.endsWith('.pending'))
-      .sort()
-      .map((name) => join(folder, name));
+      .map((name) => join(folder, name))
+      .filter((path) => path !== this.file && mainFileOf(path) === this.file)
+      .sort();
   }
+}
 
-  private readAll(journals: string[]): Map<string, Entry> {
-    return new Map([this.file, ...journals].flatMap(readEntries).map((entry) => [entry.key, entry]));
-  }
+/** Later ones win. */
+function byKey(...lists: Entry[][]): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
+  for (const list of lists) for (const entry of list) entries.set(entry.key, entry);
+  return entries;
+}
+
+function* linesOf(entries: Entry[]): Generator<string> {
+  yield `${HEADER}\n`;
+  for (const entry of entries) yield `${JSON.stringify(entry)}\n`;
 }
 
 function compareEntries(a: Entry, b: Entry): number {
@@ -113,6 +130,6 @@ function withLock(lock: string, action: () => void): boolean {
     action();
     return true;
   } finally {
-    fs.rmdirSync(lock);
+    fs.rmSync(lock, { recursive: true, force: true });
   }
 }

@@ -10,11 +10,11 @@ import { serialisePage } from './html/page.ts';
 export const HTML_FILE = 'index.html';
 
 /** One file that loads nothing. `invocation` is the words that start a run, for rerun commands. */
-export function htmlReport(run: Run, { invocation }: { invocation: string[] }): string {
+export function* htmlReport(run: Run, { invocation }: { invocation: string[] }): Generator<string> {
   const [script, style] = [asset('#html-script'), asset('#html-style')];
   const policy = `default-src 'none'; script-src '${hashOf(script)}'; style-src '${hashOf(style)}'; img-src data:; base-uri 'none'; form-action 'none'`;
   // The empty icon keeps a browser from asking a server for one.
-  return html`<!doctype html>
+  yield html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -26,7 +26,9 @@ export function htmlReport(run: Run, { invocation }: { invocation: string[] }): 
 </head>
 <body>
 ${frame({ run, invocation })}
-<script type="application/json" id="page">${serialisePage({ run, invocation })}</script>
+<script type="application/json" id="page">`.source;
+  yield* serialisePage({ run, invocation });
+  yield html`</script>
 <script>${script}</script>
 </body>
 </html>

@@ -2,8 +2,8 @@ import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../config/input-error.ts';
 import type { Environment } from '../config/secrets.ts';
+import { type Content, replaceFile } from '../config/write-file.ts';
 import type { Run } from '../run/record.ts';
-import { replaceFile } from '../run/save.ts';
 import { annotations } from './annotations.ts';
 import { HTML_FILE, htmlReport } from './html.ts';
 import { junitReport } from './junit.ts';
@@ -15,7 +15,7 @@ export const REPORTS = {
   html: { file: HTML_FILE, render: htmlReport },
   junit: { file: 'junit.xml', render: junitReport },
   markdown: { file: 'summary.md', render: markdownReport },
-} satisfies Record<string, { file: string; render(run: Run, context: ReportContext): string }>;
+} satisfies Record<string, { file: string; render(run: Run, context: ReportContext): Content }>;
 
 export interface Reporter {
   name: string;

@@ -79,6 +79,15 @@ function isNews(comparison: Comparison): (trial: Trial) => boolean {
 }
 
 export function errorBlocks(run: Run, pen: Pen, invocation: string[]): string[] {
+  return [
+    ...causeBlocks(run, pen),
+    run.remaining
+      ? `${pen.line(`To finish takes ${estimateText(run.remaining)}:`)}\n${pen.verbatim(finishCommand(invocation, run), undefined, 2)}`
+      : '',
+  ];
+}
+
+export function causeBlocks(run: Pick<Run, 'trials' | 'comparison'>, pen: Pen): string[] {
   const groups = errorCauses(run);
   const blocks = groups
     .slice(0, MAX_CAUSES)
@@ -90,13 +99,9 @@ export function errorBlocks(run: Run, pen: Pen, invocation: string[]): string[] 
       ].join('\n'),
     );
   const rest = groups.length - blocks.length;
-  return [
-    ...blocks,
-    rest > 0 ? pen.line(`… and ${counted(rest, 'more cause')}, in the run record.`) : '',
-    run.remaining
-      ? `${pen.line(`To finish takes ${estimateText(run.remaining)}:`)}\n${pen.verbatim(finishCommand(invocation, run), undefined, 2)}`
-      : '',
-  ];
+  return rest > 0
+    ? [...blocks, pen.line(`… and ${counted(rest, 'more cause')}, in the run record.`)]
+    : blocks;
 }
 
 function faultLabel(fault: NonNullable<Trial['fault']>, others: number): string {

@@ -27,7 +27,9 @@ export function emptySide(aside: RowRecord['aside']): string {
 }
 
 /** An outage hits many trials alike, so each cause is shown once. */
-export function errorCauses(run: Run): { title: string; cases: string[]; nextStep: string }[] {
+export function errorCauses(
+  run: Pick<Run, 'trials' | 'comparison'>,
+): { title: string; cases: string[]; nextStep: string }[] {
   const errored = [...run.trials, ...(run.comparison?.errors ?? [])].filter(({ error }) => error);
   return [...groupBy(errored, (trial) => trial.error?.message ?? '')].map(([message, trials]) => ({
     title: `${counted(trials.length, 'trial')} could not be run: ${message}`,

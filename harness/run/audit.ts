@@ -2,12 +2,13 @@ import { appendFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { CallContext } from '../agent/session.ts';
 import { clip, textOf } from '../config/json.ts';
+import { uniqueSuffix } from '../config/write-file.ts';
 import { percentile } from '../stats/percentile.ts';
 import type { CallSummary, Stage } from './record.ts';
 
 export const AUDIT_FORMAT = 1;
 export const AUDIT_FILE = 'audit.jsonl';
-const FLUSH_CHARS = 1 << 20;
+const FLUSH_CHARS = 1 << 16;
 
 export const NO_REAL_CALLS: CallSummary = { realCalls: 0, successRate: null, p50Ms: null, p99Ms: null };
 
@@ -30,7 +31,7 @@ export class Audit {
 
   constructor(reports: string) {
     this.path = join(reports, AUDIT_FILE);
-    this.draft = `${this.path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
+    this.draft = `${this.path}.${uniqueSuffix()}`;
   }
 
   /** Logs every call of a model or fault trial, and elsewhere the calls that ran real code. */

@@ -3,22 +3,19 @@ import { InputError } from '../config/input-error.ts';
 import { allSkills } from '../suite/case.ts';
 import { setupOf } from './baseline/setup.ts';
 import { perCaseOf } from './case-cost.ts';
-import { compareFiles } from './compare/compare.ts';
 import { confusionOf, summariseSkills } from './confusion.ts';
 import { type StageContext, withContext } from './context.ts';
 import { decideGates, verdictOf } from './gates.ts';
 import { findUnexercised, runGoldenStage } from './golden-stage.ts';
 import { summariseHonesty } from './honesty-summary.ts';
-import { refuseUnjudgedRubrics } from './judge.ts';
 import { metricsOf } from './metrics.ts';
 import type { Project } from './project.ts';
-import { RUN_FORMAT, type Run, type Stage } from './record.ts';
+import { RUN_FORMAT, type Run } from './record.ts';
 import { summariseRouter } from './router-summary.ts';
-import { type SamplingOptions, sampleModel, withSampler } from './sample-model.ts';
-import { type Scope, type ScopeOptions, scopeOf, selectionOf } from './scope.ts';
+import { agendaOf, type SamplingOptions, sampleModel, withSampler } from './sample-model.ts';
+import { runs, type Scope, type ScopeOptions, scopeOf, selectionOf } from './scope.ts';
 import { runScriptedStage } from './scripted-stage.ts';
 import { runTokensStage } from './tokens-stage.ts';
-import { refuseMissingSkills } from './trial.ts';
 import { noUsage } from './usage.ts';
 
 export type RunOptions = ScopeOptions & SamplingOptions & { seed: number };
@@ -52,17 +49,13 @@ async function runStages(
   const started = new Date();
   const { config, skills, cases: allCases } = project;
   const { cases, partial, changes } = scope;
-  const runs = (stage: Stage): boolean =>
-    scope.stages.some(({ name, status }) => name === stage && status === 'ran');
   const { mode, repeat, seed } = options;
-  const model = runs('model') || runs('faults') ? config.model : undefined;
-  if (runs('model')) refuseUnjudgedRubrics(cases, config);
-  // The scripted stage lists every such case. Without it they would be mere errors, which a gate can outweigh.
-  if (model && !runs('scripted')) refuseMissingSkills(cases, context);
+  const agenda = agendaOf(project, scope, options, context);
+  const model = agenda && config.model;
 
   // Imported on demand: fast-check is slow to load.
   const lint =
-    runs('lint') && config.lint
+    runs(scope, 'lint') && config.lint
       ? (await import('./lint-stage.ts')).runLintStage(
           scope.skills,
           project,
@@ -71,32 +64,28 @@ async function runStages(
           changes?.baseline.skills,
         )
       : [];
-  const golden = runs('golden') ? await runGoldenStage(scope.golden, context) : [];
-  const scripted = runs('scripted') ? await runScriptedStage(cases, context) : [];
+  const golden = runs(scope, 'golden') ? await runGoldenStage(scope.golden, context) : [];
+  const scripted = runs(scope, 'scripted') ? await runScriptedStage(cases, context) : [];
   const fuzz =
-    runs('fuzz') && config.fuzz
+    runs(scope, 'fuzz') && config.fuzz
       ? await (await import('./fuzz-stage.ts')).runFuzzStage(
           scope.skills,
           { config: config.fuzz, seed, library: skills },
           context,
         )
       : [];
-  const faults =
-    runs('faults') && config.faults
-      ? { config: config.faults, seed, besideModelStage: runs('model') }
-      : undefined;
   const sampled =
-    model &&
-    (await withSampler(options, context, (sampler) =>
-      sampleModel({ project, cases, faults, changes }, options, sampler),
-    ));
+    agenda && (await withSampler(options, context, (sampler) => sampleModel(agenda, options, sampler)));
   const lacksModel = scope.stages.some(({ status }) => status === 'no model');
-  const comparison = changes && lacksModel ? await compareFiles(changes, project) : sampled?.comparison;
+  const comparison =
+    changes && lacksModel
+      ? await (await import('./compare/compare.ts')).compareFiles(changes, project)
+      : sampled?.comparison;
   const trials = [...lint, ...golden, ...scripted, ...fuzz, ...(sampled?.trials ?? [])];
   const modelTrials = trials.filter(({ stage }) => stage === 'model');
   const honesty = summariseHonesty(trials);
 
-  const counted = runs('tokens')
+  const counted = runs(scope, 'tokens')
     ? await runTokensStage(
         project,
         options.grep === undefined ? allSkills(skills, allCases) : scope.skills,
@@ -153,7 +142,8 @@ async function runStages(
     pruned: sampled?.pruned,
     comparison,
     setup: setupOf(project, trials),
-    unexercised: runs('golden') && options.grep === undefined ? findUnexercised(skills, context) : undefined,
+    unexercised:
+      runs(scope, 'golden') && options.grep === undefined ? findUnexercised(skills, context) : undefined,
     skills: summariseSkills(skills, allCases, confusion).map((skill) => ({
       ...skill,
       ...counted?.skills.get(skill.name),

@@ -2,15 +2,18 @@ import type { ModelConfig } from '../config/model-config.ts';
 import type { Mode } from '../model/recorder.ts';
 import type { Case } from '../suite/case.ts';
 import type { Changes } from './compare/changes.ts';
-import { compare, type Held } from './compare/compare.ts';
+import type { Held } from './compare/compare.ts';
 import type { StageContext } from './context.ts';
 import { estimate } from './estimate.ts';
 import { type FaultsStage, faultJobs, lostBases } from './faults-stage.ts';
+import { refuseUnjudgedRubrics } from './judge.ts';
 import type { Project } from './project.ts';
 import { findStaleKeys, keysOf } from './prune.ts';
-import type { Run } from './record.ts';
+import type { Run, Trial } from './record.ts';
 import { type Job, modelJobs, Sampler, type Sampling } from './sampler.ts';
+import { runs, type Scope } from './scope.ts';
 import { Studio } from './studio.ts';
+import { refuseMissingSkills } from './trial.ts';
 
 export interface SamplingOptions extends Pick<Sampling, 'concurrency' | 'onProgress'> {
   mode: Mode;
@@ -56,16 +59,33 @@ export async function holdAll(jobs: Job[], sampler: Sampler): Promise<Held[]> {
   return (await sampler.hold(jobs)).map((trial, index) => ({ job: jobs[index] as Job, trial }));
 }
 
-/** The model and faults stages, and the comparison. */
-export async function sampleModel(
-  agenda: Agenda,
-  { repeat, prune }: SamplingOptions,
+/** Undefined when neither the model stage nor the faults stage runs. */
+export function agendaOf(
+  project: Project,
+  scope: Scope,
+  { seed }: { seed: number },
+  context: StageContext,
+): Agenda | undefined {
+  const { config } = project;
+  const { cases, changes } = scope;
+  const besideModelStage = runs(scope, 'model');
+  if (!besideModelStage && !runs(scope, 'faults')) return undefined;
+  if (besideModelStage) refuseUnjudgedRubrics(cases, config);
+  // The scripted stage lists every such case. Without it they would be mere errors, which a gate can outweigh.
+  if (!runs(scope, 'scripted')) refuseMissingSkills(cases, context);
+  const faults =
+    runs(scope, 'faults') && config.faults ? { config: config.faults, seed, besideModelStage } : undefined;
+  return { project, cases, faults, changes };
+}
+
+/** The model and faults stages. `held` are the trials that a comparison can use. */
+export async function holdFirstPass(
+  { cases, faults, changes }: Agenda,
+  repeat: number,
   sampler: Sampler,
-): Promise<Sampled> {
-  const { project, cases, faults, changes } = agenda;
-  const { studio } = sampler.sampling;
+): Promise<{ held: Held[]; trials: Trial[]; plannedFaults: number }> {
   // Before anything is spent, in case a limit cannot be kept on the other side.
-  await studio.meter.learnPrices([
+  await sampler.sampling.studio.meter.learnPrices([
     changes?.baseline.config.model,
     changes?.baseline.config.agent.router.model,
   ]);
@@ -76,10 +96,23 @@ export async function sampleModel(
   const reportsModel = faults?.besideModelStage ?? true;
   const held = reportsModel ? [...ofModel, ...ofFaults] : ofFaults;
   const trials = [...held.map(({ trial }) => trial), ...(reportsModel ? [] : lostBases(cases, modelTrials))];
-  const comparison = changes && (await compare(held, changes, project, sampler));
+  return { held, trials, plannedFaults: ofFaults.length };
+}
+
+/** The first pass, the comparison, and pruning. */
+export async function sampleModel(
+  agenda: Agenda,
+  { repeat, prune }: SamplingOptions,
+  sampler: Sampler,
+): Promise<Sampled> {
+  const { project, cases, faults, changes } = agenda;
+  const { studio } = sampler.sampling;
+  const { held, trials, plannedFaults } = await holdFirstPass(agenda, repeat, sampler);
+  const comparison =
+    changes && (await (await import('./compare/compare.ts')).compare(held, changes, project, sampler));
 
   const isWhole = [...trials, ...(comparison?.errors ?? [])].every(({ status }) => status !== 'error');
-  const outlook = { faults, plannedFaults: ofFaults.length, isCompared: Boolean(changes?.edits.length) };
+  const outlook = { faults, plannedFaults, isCompared: Boolean(changes?.edits.length) };
   const sampled: Sampled = {
     trials,
     comparison,

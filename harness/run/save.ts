@@ -1,33 +1,30 @@
-import { mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Field } from '../config/field.ts';
+import { replaceFile } from '../config/write-file.ts';
 import { RUN_FORMAT, type Run } from './record.ts';
 
 export const RUN_FILE = 'run.json';
 
 /** JSON with a line for each member and list entry, so that a committed run has a readable diff. */
-export function serialiseRun(run: Run): string {
-  const members = Object.entries(run)
-    .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => {
-      const lines = Array.isArray(value) ? value.map((item) => `\n    ${JSON.stringify(item)}`) : [];
-      return `  "${key}": ${lines.length > 0 ? `[${lines.join(',')}\n  ]` : JSON.stringify(value)}`;
-    });
-  return `{\n${members.join(',\n')}\n}\n`;
+export function* serialiseRun(run: Run): Generator<string> {
+  const members = Object.entries(run).filter(([, value]) => value !== undefined);
+  for (const [at, [key, value]] of members.entries()) {
+    yield `${at === 0 ? '{' : ','}\n  "${key}": `;
+    if (!Array.isArray(value) || value.length === 0) yield JSON.stringify(value);
+    else {
+      for (const [index, item] of value.entries())
+        yield `${index === 0 ? '[' : ','}\n    ${JSON.stringify(item)}`;
+      yield '\n  ]';
+    }
+  }
+  yield '\n}\n';
 }
 
 /** Replaces the last run, and returns its path. */
-export function saveRun(serialised: string, reports: string): string {
+export function saveRun(run: Run, reports: string): string {
   const path = join(reports, RUN_FILE);
-  replaceFile(path, serialised);
+  replaceFile(path, serialiseRun(run));
   return path;
-}
-
-/** In one step, so that no reader sees half of it. */
-export function replaceFile(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, text, { mode: statSync(path, { throwIfNoEntry: false })?.mode });
-  renameSync(`${path}.${process.pid}`, path);
 }
 
 /** `document` is a saved run. */

@@ -3,8 +3,6 @@ import { InputError } from '../config/input-error.ts';
 import type { Skill } from '../skill/skill.ts';
 import { allSkills, type Case } from '../suite/case.ts';
 import { select } from '../suite/select.ts';
-import { loadBaseline } from './baseline/baseline.ts';
-import { affectedCases } from './compare/affected.ts';
 import { type Changes, changesSince } from './compare/changes.ts';
 import { type GoldenCase, goldenCases } from './golden-stage.ts';
 import { type Project, refuseEmptyLibrary } from './project.ts';
@@ -67,8 +65,14 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
       'Use "skillgauge compare BASE", or set "baseline" in the config.',
     );
   const baseline = changed || isAsked('lint', 'tokens', 'model', 'faults') ? config.baseline : undefined;
-  const changes = baseline && changesSince(await loadBaseline(baseline, project, options, host), project);
-  const affected = changed && changes ? affectedCases(changes, project) : undefined;
+  const changes =
+    baseline &&
+    changesSince(
+      await (await import('./baseline/baseline.ts')).loadBaseline(baseline, project, options, host),
+      project,
+    );
+  const affected =
+    changed && changes ? (await import('./compare/affected.ts')).affectedCases(changes, project) : undefined;
 
   const all = [
     ...(alone ? [] : [...allCases, ...goldenCases(skills)]),
@@ -88,6 +92,10 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
       chosen.length < all.length ||
       (!alone && stages.some(({ status }) => status === 'left out')),
   };
+}
+
+export function runs({ stages }: Scope, stage: Stage): boolean {
+  return stages.some(({ name, status }) => name === stage && status === 'ran');
 }
 
 /** As they are typed. */

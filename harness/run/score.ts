@@ -2,7 +2,7 @@ import type { Host } from '../config/host.ts';
 import { InputError } from '../config/input-error.ts';
 import { streamJsonLines } from '../config/stream-lines.ts';
 import type { Mode } from '../model/recorder.ts';
-import { Recordings } from '../model/recordings.ts';
+import { Recordings, recordingsFile } from '../model/recordings.ts';
 import { NO_REAL_CALLS } from './audit.ts';
 import { confusionOf, summariseSkills } from './confusion.ts';
 import { closeGates, verdictOf } from './gates.ts';
@@ -31,7 +31,7 @@ export async function scoreFile(
   const { config, skills, cases } = project;
   const { judge } = config;
   // A file of its own, which pruning after a run leaves alone.
-  const recordings = judge && new Recordings(config.recordings, `score-${judge.name}`);
+  const recordings = judge && new Recordings(recordingsFile(config.recordings, `score-${judge.name}`));
   const scorer = new Scorer(project, host, mode, recordings, await loadChecks(config, host.redact));
   await scorer.meter.learnPrices([judge]);
   let trials: Trial[];

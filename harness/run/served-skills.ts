@@ -3,12 +3,12 @@ import { Field } from '../config/field.ts';
 import type { Host } from '../config/host.ts';
 import type { McpServer } from '../config/mcp-config.ts';
 import { readDocuments, readText } from '../config/read-file.ts';
+import { replaceFile } from '../config/write-file.ts';
 import { TrialError } from '../model/model.ts';
 import type { Mode } from '../model/recorder.ts';
 import { type Listing, skillsInSnapshot, snapshotOf } from '../skill/mcp-snapshot.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { ServerSummary } from './record.ts';
-import { replaceFile } from './save.ts';
 
 /** How a command treats servers. */
 export interface Access {

@@ -4,7 +4,7 @@ import type { ModelConfig } from '../config/model-config.ts';
 import { addressOf } from '../model/endpoint.ts';
 import { type Model, TrialError } from '../model/model.ts';
 import { type Mode, Recorder } from '../model/recorder.ts';
-import { Recordings } from '../model/recordings.ts';
+import { Recordings, recordingsFile } from '../model/recordings.ts';
 import type { StageContext } from './context.ts';
 import type { Job } from './sampler.ts';
 import { UsageMeter } from './usage.ts';
@@ -84,7 +84,7 @@ export class Studio {
   }
 
   private recordingsOf({ name }: ModelConfig): Recordings {
-    const recordings = this.files.get(name) ?? new Recordings(this.setup.folder, name);
+    const recordings = this.files.get(name) ?? new Recordings(recordingsFile(this.setup.folder, name));
     this.files.set(name, recordings);
     return recordings;
   }

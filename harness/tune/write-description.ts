@@ -8,7 +8,7 @@ import type { Field } from '../config/field.ts';
 import { InputError } from '../config/input-error.ts';
 import { isObject, type Path, valueAt } from '../config/json.ts';
 import { parseText, readText } from '../config/read-file.ts';
-import { replaceFile } from '../run/save.ts';
+import { replaceFile } from '../config/write-file.ts';
 import { readFrontmatter } from '../skill/frontmatter.ts';
 import type { Skill } from '../skill/skill.ts';
 

@@ -17,6 +17,7 @@ import { TrialError } from '../../model/model.ts';
 import type { Listing } from '../../skill/mcp-snapshot.ts';
 import type { Skill } from '../../skill/skill.ts';
 import type { Attempt } from './retries.ts';
+import { tether } from './tether.ts';
 import { withVariables } from './variables.ts';
 
 /** Enough for 1,000 skills at one a page, and an end to a server that pages for ever. */
@@ -111,6 +112,7 @@ export class McpConnection {
         await transport.close();
         this.giveUp(error);
       });
+      if (transport instanceof StdioClientTransport) client.onclose = tether(transport.pid);
       return client;
     })();
     return this.client;

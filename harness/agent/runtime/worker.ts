@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { parseJson } from '../../config/json.ts';
 import type { Environment } from '../../config/secrets.ts';
+import { tether } from './tether.ts';
 import { type Job, MARKER, type Report } from './worker-protocol.ts';
 
 const LOAD_TIMEOUT_SECONDS = 60;
@@ -19,6 +20,7 @@ export interface JobEnd {
 export class Worker {
   alive = true;
   private readonly child: ChildProcess;
+  private readonly untether: () => void;
   private listener?: (event: Event) => void;
 
   constructor([program, ...args]: [string, ...string[]], env: Environment) {
@@ -28,6 +30,7 @@ export class Worker {
       detached: HAS_PROCESS_GROUPS,
       stdio: ['pipe', 'pipe', 'ignore'],
     });
+    this.untether = tether(this.child.pid && -this.child.pid);
     const end = (message: string, event: 'ended' | 'unspawnable' = 'ended'): void => {
       this.kill();
       this.listener?.({ event, message });
@@ -88,5 +91,6 @@ export class Worker {
     } catch {
       // It has already ended.
     }
+    this.untether();
   }
 }

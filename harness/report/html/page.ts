@@ -1,5 +1,4 @@
 import type { Run } from '../../run/record.ts';
-import { Markup } from './markup.ts';
 
 /** All that the report is made from. */
 export interface Page {
@@ -8,13 +7,19 @@ export interface Page {
 }
 
 /** JSON for a script element, without what only a later run needs. */
-export function serialisePage({ run, invocation }: Page): Markup {
-  const shown: Run = {
+export function* serialisePage({ run: { trials, ...run }, invocation }: Page): Generator<string> {
+  const shown = {
     ...run,
     setup: undefined,
     comparison: run.comparison && { ...run.comparison, recordings: [] },
-    trials: run.trials.map((trial) => (trial.recordings ? { ...trial, recordings: undefined } : trial)),
   };
-  // With no "<", nothing in it can close the element or open a comment.
-  return new Markup(JSON.stringify({ run: shown, invocation }).replaceAll('<', '\\u003c'));
+  yield `{"invocation":${inert(invocation)},"run":${inert(shown).slice(0, -1)},"trials":[`;
+  for (const [index, trial] of trials.entries())
+    yield `${index === 0 ? '' : ','}${inert({ ...trial, recordings: undefined })}`;
+  yield ']}}';
+}
+
+/** With no "<", nothing in it can close the element or open a comment. */
+function inert(value: unknown): string {
+  return JSON.stringify(value).replaceAll('<', '\\u003c');
 }

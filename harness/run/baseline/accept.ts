@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../config/input-error.ts';
 import { readDocuments } from '../../config/read-file.ts';
+import { replaceFile } from '../../config/write-file.ts';
 import { changesSince } from '../compare/changes.ts';
 import type { Project } from '../project.ts';
 import type { Run } from '../record.ts';
-import { RUN_FILE, refuseOtherFormat, replaceFile, serialiseRun } from '../save.ts';
+import { RUN_FILE, refuseOtherFormat, serialiseRun } from '../save.ts';
 import { baselineOf } from './baseline.ts';
 import { readSavedRun } from './saved-run.ts';
 

@@ -18,12 +18,56 @@ export interface Held {
 }
 
 /** Sets the trials that `sampler` has held beside the baseline's, and confirms what differs. */
-export async function compare(
+export function compare(
   held: Held[],
   changes: Changes,
   project: Project,
   sampler: Sampler,
 ): Promise<Comparison> {
+  return withLab(changes, project, sampler, async (lab, samplers) => {
+    const { firstPass, spent } = await sampleBaseline(held, changes, lab);
+    const compared = new Set(firstPass.map(({ probe }) => probe.case));
+    const leftOut = project.cases.filter(({ id }) => changes.paired.has(id) && !compared.has(id));
+    const minCases = project.config.gates.regression?.cases ?? DEFAULT_REGRESSION_CASES;
+    const decision = await decide(firstPass, { minCases, partial: new Set(leftOut.flatMap(groupsOf)) }, lab);
+    const servedBy = {
+      before: [...new Set([...changes.baseline.servedBy, ...samplers.before.servedBy])].sort(),
+      after: [...new Set([...sampler.servedBy, ...samplers.after.servedBy])].sort(),
+    };
+    const { errors, keys } = lab;
+    const tried = { firstPass, decision, servedBy, errors, recordings: [...keys], baselineTrials: spent };
+    return summarise(changes, project, tried);
+  });
+}
+
+/** The first step of `compare`. It returns the trials that could not be run. */
+export function sampleBaselineAlone(
+  held: Held[],
+  changes: Changes,
+  project: Project,
+  sampler: Sampler,
+): Promise<Trial[]> {
+  return withLab(changes, project, sampler, async (lab) => {
+    await sampleBaseline(held, changes, lab);
+    return lab.errors;
+  });
+}
+
+/** With no model, there are only the edits to show. */
+export async function compareFiles(changes: Changes, project: Project): Promise<Comparison> {
+  const none = async (): Promise<Trial[]> => [];
+  const decision = await decide([], { minCases: 1 }, { edits: [], before: none, after: none });
+  const servedBy = { before: [], after: [] };
+  const tried = { firstPass: [], decision, servedBy, errors: [], recordings: [], baselineTrials: 0 };
+  return summarise(changes, project, tried);
+}
+
+async function withLab<Result>(
+  changes: Changes,
+  project: Project,
+  sampler: Sampler,
+  work: (lab: ModelLab, samplers: Record<'before' | 'after', Sampler>) => Promise<Result>,
+): Promise<Result> {
   const { baseline } = changes;
   const aside = { ...sampler.sampling, isAside: true };
   const context = await baselineContext(changes, project, sampler.context);
@@ -36,33 +80,10 @@ export async function compare(
       { sampler: samplers.before, owners: baseline.kind === 'config' ? baseline.skills : project.skills },
       { sampler: samplers.after, owners: project.skills },
     );
-    const paired = held.filter(({ trial }) => changes.paired.has(trial.case));
-    const { firstPass, spent } = await sampleBaseline(paired, baseline.trials, lab);
-
-    const compared = new Set(paired.map(({ trial }) => trial.case));
-    const leftOut = project.cases.filter(({ id }) => changes.paired.has(id) && !compared.has(id));
-    const minCases = project.config.gates.regression?.cases ?? DEFAULT_REGRESSION_CASES;
-    const decision = await decide(firstPass, { minCases, partial: new Set(leftOut.flatMap(groupsOf)) }, lab);
-
-    const servedBy = {
-      before: [...new Set([...baseline.servedBy, ...samplers.before.servedBy])].sort(),
-      after: [...new Set([...sampler.servedBy, ...samplers.after.servedBy])].sort(),
-    };
-    const { errors, keys } = lab;
-    const tried = { firstPass, decision, servedBy, errors, recordings: [...keys], baselineTrials: spent };
-    return await summarise(changes, project, tried);
+    return await work(lab, samplers);
   } finally {
     if (context.code !== sampler.context.code) await context.code.close();
   }
-}
-
-/** With no model, there are only the edits to show. */
-export async function compareFiles(changes: Changes, project: Project): Promise<Comparison> {
-  const none = async (): Promise<Trial[]> => [];
-  const decision = await decide([], { minCases: 1 }, { edits: [], before: none, after: none });
-  const servedBy = { before: [], after: [] };
-  const tried = { firstPass: [], decision, servedBy, errors: [], recordings: [], baselineTrials: 0 };
-  return summarise(changes, project, tried);
 }
 
 async function baselineContext(
@@ -79,16 +100,17 @@ async function baselineContext(
 /** Tries on the baseline whatever was tried on the current side, unless a saved run already has. */
 async function sampleBaseline(
   held: Held[],
-  saved: Trial[],
+  { paired, baseline }: Changes,
   lab: ModelLab,
 ): Promise<{ firstPass: FirstPass[]; spent: number }> {
   const keyOf = ({ stage, case: id, fault }: Trial): string =>
     JSON.stringify([stage, id, fault?.kind, fault?.skill, fault?.call, fault?.lasting]);
   const known = groupBy(
-    saved.filter(({ status }) => status !== 'error'),
+    baseline.trials.filter(({ status }) => status !== 'error'),
     keyOf,
   );
-  const firstPass = [...groupBy(held, ({ trial }) => keyOf(trial))].map(([key, own]): FirstPass => {
+  const comparable = held.filter(({ trial }) => paired.has(trial.case));
+  const firstPass = [...groupBy(comparable, ({ trial }) => keyOf(trial))].map(([key, own]): FirstPass => {
     const { job } = own[0];
     const { stage, fault, testCase } = job;
     const groups = fault ? [fault.skill] : groupsOf(testCase);

@@ -114,7 +114,9 @@ test('tokens have bars, and what is unknown is never zero', async () => {
     usage: { ...record.usage, ...unknown, replayed: 2, spent: { ...unknown, inputTokens: 100, cost: 0.5 } },
     perCase: { endedEarly: { trials: 1, tokens: null, cost: null, costPerPass: null } },
   };
-  project.write({ 'reports/index.html': htmlReport(run, { invocation: ['skillgauge', 'run'] }) });
+  project.write({
+    'reports/index.html': [...htmlReport(run, { invocation: ['skillgauge', 'run'] })].join(''),
+  });
   const page = await open(project, '#view=tokens');
   const text = (await page.locator('#view').innerText()).replace(/\s+/g, ' ');
   for (const row of [

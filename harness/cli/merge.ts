@@ -1,0 +1,29 @@
+import { relative, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { loadConfig } from '../config/config.ts';
+import type { Verdict } from '../run/record.ts';
+import { counted, whole } from '../stats/format.ts';
+import { type Io, penFor } from './io.ts';
+import { type CommonFlags, OPTIONS } from './options.ts';
+
+export function addMergeCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+  program
+    .command('merge')
+    .description("add shards' recordings to this project's")
+    .argument('<paths...>', 'recordings files, or folders that hold them at any depth')
+    .addOption(OPTIONS.config())
+    .option('--json', 'print only the counts, as JSON')
+    .action(async (paths: string[], flags: CommonFlags) => {
+      const { mergeRecordings } = await import('../model/merge-recordings.ts');
+      const merged = mergeRecordings(
+        paths.map((path) => resolve(io.cwd, path)),
+        loadConfig(io.cwd, flags.config).recordings,
+      ).map((one) => ({ ...one, file: relative(io.cwd, one.file) }));
+      const pen = await penFor(io);
+      const lines = merged.map(({ file, added, replaced }) =>
+        pen.line(`${file}: ${counted(added, 'recording')} added, ${whole(replaced)} replaced`),
+      );
+      io.stdout.write(`${flags.json ? JSON.stringify(merged) : lines.join('\n')}\n`);
+      onVerdict('pass');
+    });
+}

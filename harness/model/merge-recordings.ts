@@ -1,0 +1,51 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { glob } from '../config/find-files.ts';
+import { groupBy } from '../config/group-by.ts';
+import { InputError } from '../config/input-error.ts';
+import { type Entry, holdsRecordings, readEntries } from './recording-file.ts';
+import { mainFileOf, Recordings } from './recordings.ts';
+
+export interface Merged {
+  file: string;
+  added: number;
+  replaced: number;
+}
+
+/** Adds the recordings in these files and folders to those in `folder`. Nothing is written unless all can be read. */
+export function mergeRecordings(sources: string[], folder: string): Merged[] {
+  const files = sources.flatMap(recordingsIn);
+  if (files.length === 0)
+    throw new InputError('no recordings were found there', "Name the shards' recordings folders.");
+  return [...groupBy(files, (file) => basename(mainFileOf(file)))]
+    .map(([name, own]) => {
+      const recordings = new Recordings(join(folder, name));
+      return { recordings, news: newsIn(own, recordings) };
+    })
+    .map(({ recordings, news }) => {
+      const replaced = news.filter(({ key }) => recordings.get(key)).length;
+      for (const entry of news) recordings.add(entry);
+      recordings.close();
+      return { file: recordings.file, added: news.length - replaced, replaced };
+    });
+}
+
+/** Every shard carries the recordings that it started from, so one that differs from ours is the fresher. */
+function newsIn(files: string[], ours: Recordings): Entry[] {
+  const news = new Map<string, Entry>();
+  for (const entry of files.flatMap(readEntries))
+    if (JSON.stringify(entry) !== JSON.stringify(ours.get(entry.key))) news.set(entry.key, entry);
+  return [...news.values()];
+}
+
+function recordingsIn(path: string): string[] {
+  if (!existsSync(path))
+    throw new InputError('there is no such file or folder', "Name a shard's recordings folder.", {
+      file: path,
+    });
+  // An artifact may hold suites and an audit log too.
+  if (statSync(path).isDirectory())
+    return glob(['**/*.jsonl', '**/*.jsonl.*.pending'], path, { dot: true }).filter(holdsRecordings);
+  if (holdsRecordings(path)) return [path];
+  throw new InputError('this file holds no recordings', "Name a shard's recordings folder.", { file: path });
+}
