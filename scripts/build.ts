@@ -1,45 +1,104 @@
 import { execSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { rmSync, writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { BYTECODE_FILE, compile, PROGRAM_FILE } from '../harness/launch/compile.ts';
 
-// Bundled, because loading hundreds of small modules is most of a short run.
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: {
-    skillgauge: 'harness/cli/skillgauge.ts',
-    index: 'harness/library/index.ts',
-    vitest: 'harness/library/vitest.ts',
-    'skill-worker': 'harness/agent/runtime/skill-worker.ts',
-    skill_worker: 'harness/agent/runtime/skill_worker.py',
-  },
-  loader: { '.py': 'copy' },
-  outdir: 'dist',
+/** Large and seldom needed, so each gets a file of its own. The values are what is imported from it. */
+const SET_APART: Record<string, string[]> = {
+  tokenizer: ['gpt-tokenizer/encoding/o200k_base'],
+  prices: ['@pydantic/genai-prices'],
+  mcp: ['@modelcontextprotocol/client', '@modelcontextprotocol/client/stdio'],
+};
+
+const FOR_NODE: BuildOptions = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   mainFields: ['module', 'main'],
   // jiti finds its compiler by path, and nock patches Node's modules as it loads. vitest is the user's own.
-  external: ['jiti', 'nock', 'vitest'],
-  // Bundled CommonJS packages still call require for Node's own modules.
-  banner: {
-    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
-  },
+  external: ['jiti', 'nock', 'vitest', 'fast-check', 'openai'],
+  metafile: true,
   logLevel: 'warning',
-});
+};
 
-// The HTML report inlines these two.
-await build({
-  entryPoints: {
-    'html-script': 'harness/report/html/browser/main.ts',
-    'html-style': 'harness/report/html/style/report.css',
-  },
-  outdir: 'dist',
-  bundle: true,
-  minify: true,
-  target: 'es2022',
-  logLevel: 'warning',
-});
+const setApart: Plugin = {
+  name: 'set apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[@a-z]/ }, ({ path }) => {
+      const name = Object.keys(SET_APART).find((key) => SET_APART[key]?.includes(path));
+      return name === undefined ? undefined : { path: `./${name}.cjs`, external: true };
+    }),
+};
+
+/** An ES module that hands out one entry of the bundle. */
+async function writeEntry(name: 'index' | 'vitest', imports: string[] = []): Promise<void> {
+  const entryPoints = [`harness/library/${name}.ts`];
+  const { metafile } = await build({ entryPoints, format: 'esm', write: false, metafile: true });
+  const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports);
+  const lines = [
+    ...imports.map((module) => `import * as ${module} from '${module}';`),
+    "import { load } from './load.js';",
+    `export const { ${names.join(', ')} } = load('${name}', { ${imports.join(', ')} });`,
+  ];
+  writeFileSync(`dist/${name}.js`, `${lines.join('\n')}\n`);
+}
+
+function writeBytecode(): void {
+  // Otherwise it would hold only the top level, as V8 compiles each function on its first call.
+  setFlagsFromString('--no-lazy');
+  const script = compile(`dist/${PROGRAM_FILE}`);
+  setFlagsFromString('--lazy');
+  writeFileSync(`dist/${BYTECODE_FILE}`, script.createCachedData());
+}
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...FOR_NODE,
+    entryPoints: ['harness/launch/program.ts'],
+    outfile: `dist/${PROGRAM_FILE}`,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'programUrl' },
+    plugins: [setApart],
+  }),
+  ...Object.entries(SET_APART).map(([name, paths]) =>
+    build({
+      ...FOR_NODE,
+      stdin: { contents: paths.map((path) => `export * from '${path}';`).join('\n'), resolveDir: '.' },
+      outfile: `dist/${name}.cjs`,
+      format: 'cjs',
+    }),
+  ),
+  build({
+    ...FOR_NODE,
+    entryPoints: {
+      load: 'harness/launch/load.ts',
+      'skill-worker': 'harness/agent/runtime/skill-worker.ts',
+      skill_worker: 'harness/agent/runtime/skill_worker.py',
+    },
+    loader: { '.py': 'copy' },
+    outdir: 'dist',
+    format: 'esm',
+  }),
+  // The HTML report inlines these two.
+  build({
+    entryPoints: {
+      'html-script': 'harness/report/html/browser/main.ts',
+      'html-style': 'harness/report/html/style/report.css',
+    },
+    outdir: 'dist',
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    metafile: true,
+    logLevel: 'warning',
+  }),
+]);
+writeFileSync('dist/skillgauge.js', "#!/usr/bin/env node\nimport { load } from './load.js';\nload('skillgauge');\n", { mode: 0o755 });
+await writeEntry('index');
+await writeEntry('vitest', ['vitest']);
+writeBytecode();
 execSync('npx --no -- tsc --project tsconfig.types.json', { stdio: 'inherit' });

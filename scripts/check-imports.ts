@@ -22,6 +22,7 @@ const LAYERS = [
   'report',
   'library',
   'cli',
+  'launch',
 ];
 
 const layerOf = (path: string): number => LAYERS.indexOf(path.split('/')[1] ?? '');

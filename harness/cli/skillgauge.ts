@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { basename, relative } from 'node:path';
 import { messageOf } from '../config/input-error.ts';
 import { createRedact } from '../config/secrets.ts';
@@ -36,13 +35,15 @@ process.on('exit', () => {
   process.exitCode = exitCode ?? EXIT_CODES.undecided;
 });
 
-exitCode = await main(argv.slice(2), {
+main(argv.slice(2), {
   cwd: process.cwd(),
   env,
   stdout,
   stderr,
   program: programWords(argv[1] ?? ''),
   interrupt: interrupt.signal,
+}).then((code) => {
+  exitCode = code;
+  // Nor may a timer or socket that it left open keep the process alive.
+  write('', () => stderr.write('', () => process.exit()));
 });
-// Nor may a timer or socket that it left open keep the process alive.
-write('', () => stderr.write('', () => process.exit()));

@@ -5,7 +5,7 @@ export function percent(share: number): string {
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+  return `${whole(count)} ${count === 1 ? noun : plural}`;
 }
 
 export function listed(names: string[], most: number): string {
@@ -25,6 +25,7 @@ export function dollars(amount: number): string {
   return `$${amount > 0 && amount < 0.1 ? amount.toLocaleString('en-US', { maximumSignificantDigits: 2 }) : amount.toFixed(2)}`;
 }
 
+// Not toLocaleString, whose first call loads tables for longer than a one-case run's trial takes.
 export function whole(count: number): string {
-  return Math.round(count).toLocaleString('en-US');
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
