@@ -1,16 +1,41 @@
+import { resolve } from 'node:path';
+import { Argument, Command, InvalidArgumentError } from 'commander';
 import { benchEntries } from './entries.ts';
 import { benchHtmlReport } from './html-report.ts';
-import { benchModelStage } from './model-stage.ts';
+import { benchLatency, benchModelStage } from './model-stage.ts';
+import { benchPeers, type PeerOptions } from './peers.ts';
 import { benchScore } from './score.ts';
 import { benchSearch } from './search.ts';
 
-console.log('The CLI, as a multiple of bare node:http sending the same requests');
-console.table(await benchModelStage());
-console.log('The library and vitest, as multiples of the CLI');
-console.table(await benchEntries());
-console.log('The search router');
-console.table(benchSearch());
-console.log('Scoring transcripts');
-console.table(await benchScore());
-console.log('The HTML report of 10,000 cases, in milliseconds');
-console.table(await benchHtmlReport());
+type Section = [title: string, rows: (options: PeerOptions) => object[] | Promise<object[]>];
+
+const SECTIONS: Record<string, Section> = {
+  model: ['One-call cases with 20 tools, 16 at a time', benchModelStage],
+  latency: ['One-call cases with 20 tools, 64 at a time, each answered after 200 ms', benchLatency],
+  peers: ['Beside the peers, on one-call cases with 20 tools, 16 at a time', benchPeers],
+  entries: ['The library and vitest, as multiples of the CLI', benchEntries],
+  search: ['The search router', benchSearch],
+  score: ['Scoring transcripts', benchScore],
+  html: ['The HTML report of 10,000 cases, in milliseconds', benchHtmlReport],
+};
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+const command = new Command('npm run bench --')
+  .addArgument(new Argument('[sections...]', 'all by default').choices(Object.keys(SECTIONS)))
+  .option('--sizes <N,...>', 'numbers of cases for model, latency and peers', (text) =>
+    text.split(',').map(count),
+  )
+  .option('--rounds <N>', 'their rounds (default: 5, and 1 above 1,000 cases)', count)
+  .option('--peers <folder>', 'where the peers are installed', '.cache/peers')
+  .option('--node22 <file>', 'a Node of 22.22 or later for promptfoo', (file) => resolve(file))
+  .parse();
+
+for (const [name, [title, rows]] of Object.entries(SECTIONS)) {
+  if (command.args.length > 0 && !command.args.includes(name)) continue;
+  console.log(title);
+  console.table(await rows(command.opts<PeerOptions>()));
+}

@@ -10,6 +10,13 @@ export interface CliRun {
   seconds: number;
 }
 
+export function writeFiles(folder: string, files: Record<string, unknown>): void {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  }
+}
+
 /** Writes the files to a throwaway folder, and lets `work` run the built CLI there. */
 export async function withCliProject<Result>(
   files: Record<string, unknown>,
@@ -17,10 +24,7 @@ export async function withCliProject<Result>(
 ): Promise<Result> {
   const cwd = mkdtempSync(join(tmpdir(), 'skillgauge-'));
   try {
-    for (const [name, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(cwd, name)), { recursive: true });
-      writeFileSync(join(cwd, name), typeof content === 'string' ? content : JSON.stringify(content));
-    }
+    writeFiles(cwd, files);
     return await work(async (args, exitCodes = [0]) => {
       const started = performance.now();
       const child = spawn(process.execPath, [resolve('dist/skillgauge.js'), ...args], {
