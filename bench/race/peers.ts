@@ -57,16 +57,19 @@ function promptfoo(program: string[]): Contender[] {
   const shared: Omit<Contender, 'name' | 'kind' | 'command'> = {
     files: ({ baseUrl, model, concurrency, tools, cases }) => ({
       'promptfooconfig.json': {
-        prompts: ['{{user}}'],
+        prompts: ['file://prompt.cjs'],
         providers: [{ id: `openai:chat:${model}`, config: { apiBaseUrl: baseUrl, apiKey: 'none', tools } }],
         evaluateOptions: { maxConcurrency: concurrency },
         defaultTest: { assert: [{ type: 'javascript', value: PROMPTFOO_CHECK }] },
         tests: 'file://cases.json',
       },
+      'prompt.cjs': 'module.exports = ({ vars }) => vars.user;',
       'cases.json': cases.map(({ user, call }) => ({ vars: { user, tool: call.name, ...call.arguments } })),
     }),
     env: {
       PROMPTFOO_DISABLE_TELEMETRY: '1',
+      // Otherwise it renders every text of every tool for each request.
+      PROMPTFOO_DISABLE_TEMPLATING: '1',
       PROMPTFOO_DISABLE_UPDATE: '1',
       PROMPTFOO_DISABLE_DEBUG_LOG: '1',
       PROMPTFOO_DISABLE_ERROR_LOG: '1',
