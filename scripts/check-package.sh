@@ -1,31 +1,49 @@
 #!/usr/bin/env bash
-# Installs the packed product elsewhere and runs what it loads lazily, where a missing dependency would hide.
+# Installs the product outside the checkout in each documented way, and runs it there.
+# Arguments name other Node programs to run it with.
 set -euo pipefail
-repo="$(cd "$(dirname "$0")/.." && pwd)"
-project="$(mktemp -d)"
-trap 'rm -rf "$project"' EXIT
+cd "$(dirname "$0")/.."
+repo=$PWD
+scratch="$(mktemp -d)"
+trap 'wait; rm -rf "$scratch"' EXIT
+export npm_config_audit=false npm_config_fund=false npm_config_loglevel=error npm_config_prefer_offline=true
+readonly MAX_MB=70
 
-npm pack --silent --pack-destination "$project" "$repo" >/dev/null
-cd "$project"
-echo '{}' >package.json
-npm install --silent --ignore-scripts --no-audit --no-fund ./skillgauge-*.tgz
+# What a fresh clone would hold, were the working tree committed.
+clone=$scratch/clone
+git init --quiet "$clone"
+git --git-dir="$clone/.git" --work-tree=. add --all
+git -C "$clone" -c user.name=check -c user.email=check@example.com commit --quiet --no-verify --no-gpg-sign -m Check
+git -C "$clone" reset --quiet --hard
 
+install() {
+  mkdir "$scratch/$1"
+  (cd "$scratch/$1" && echo '{}' >package.json && npm install --save-dev "$2")
+}
+install git "git+file://$clone" &
+from_git=$!
+install folder "$clone"
+(cd "$scratch/folder" && npx --no -- skillgauge --help >/dev/null)
+install packed "$scratch/$(cd "$clone" && npm pack --silent --ignore-scripts --pack-destination "$scratch" | tail -1)"
+wait "$from_git"
+
+# Both must give the same files, so that running one speaks for the other.
+diff -r "$scratch"/{git,packed}/node_modules/skillgauge
+grep -q '^yaml ' "$scratch/packed/node_modules/skillgauge/dist/THIRD-PARTY-NOTICES.txt"
+for way in git packed; do
+  size=$(du -sm "$scratch/$way/node_modules" | cut -f1)
+  echo "$way: $size MB installed, of $MAX_MB allowed"
+  [ "$size" -le "$MAX_MB" ]
+done
+npx --no jiti scripts/check-installed.ts "$scratch/git" node
+for node in "$@"; do npx --no jiti scripts/check-installed.ts "$scratch/packed" "$node"; done
+
+cd "$scratch/packed"
 mkdir skills suites
-echo '{execute: [read], agent: {router: search}}' >skillgauge.yaml
-cat >skills/skill.yaml <<'YAML'
-- {name: typed, description: T., risk: read, parameters: {id: {type: string, pattern: '^\d+$', required: true}}}
-- {name: snake, description: P., risk: read, execute: code.py}
-- {name: remote, description: H., execute: 'http://127.0.0.1/'}
-YAML
+echo '{name: typed, description: T.}' >skills/skill.yaml
 echo 'export const typed = (): number => 1;' >skills/implementation.ts
-echo 'def snake() -> int: return 1' >skills/code.py
-cat >suites/suite.yaml <<'YAML'
-- {user: Go., expect: {calls: [typed, snake, remote]}, mocks: {remote: {http: {status: 200}}}}
-YAML
-npx --no skillgauge run
-grep -q '<h1>PASS' reports/index.html
-test -s reports/junit.xml
-test -s reports/summary.md
+echo '{execute: [typed]}' >skillgauge.yaml
+echo '[{user: Go., expect: {calls: [typed]}}]' >suites/suite.yaml
 
 # The library must work without vitest, and find its workers from its own entry.
 cat >library.mts <<'TS'
@@ -42,7 +60,7 @@ tsc() { "$repo/node_modules/.bin/tsc" --strict --module nodenext --types node --
 tsc library.mts
 node library.mjs
 
-npm install --silent --ignore-scripts --no-audit --no-fund vitest@4.1
+npm install --ignore-scripts vitest@4.1
 cat >skills.test.mts <<'TS'
 import { describeSkills } from 'skillgauge/vitest';
 import { expect, test } from 'vitest';
