@@ -2,7 +2,9 @@ import { execSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { BYTECODE_FILE, compile, PROGRAM_FILE } from '../harness/launch/compile.ts';
+import { bytecodeFileOf, compile } from '../harness/launch/compile.ts';
+import manifest from '../package.json' with { type: 'json' };
+import { writeNotices } from './notices.ts';
 
 /** Large and seldom needed, so each gets a file of its own. The values are what is imported from it. */
 const SET_APART: Record<string, string[]> = {
@@ -17,8 +19,12 @@ const FOR_NODE: BuildOptions = {
   target: 'node20',
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   mainFields: ['module', 'main'],
-  // jiti finds its compiler by path, and nock patches Node's modules as it loads. vitest is the user's own.
-  external: ['jiti', 'nock', 'vitest', 'fast-check', 'openai'],
+  // ajv is installed only for its types: every run needs it, so it is bundled too.
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+    (name) => name !== 'ajv',
+  ),
+  minifyWhitespace: true,
+  lineLimit: 200,
   metafile: true,
   logLevel: 'warning',
 };
@@ -45,23 +51,23 @@ async function writeEntry(name: 'index' | 'vitest', imports: string[] = []): Pro
   writeFileSync(`dist/${name}.js`, `${lines.join('\n')}\n`);
 }
 
-function writeBytecode(): void {
+function writeBytecode(bundle: string): void {
   // Otherwise it would hold only the top level, as V8 compiles each function on its first call.
   setFlagsFromString('--no-lazy');
-  const script = compile(`dist/${PROGRAM_FILE}`);
+  const script = compile(bundle);
   setFlagsFromString('--lazy');
-  writeFileSync(`dist/${BYTECODE_FILE}`, script.createCachedData());
+  writeFileSync(bytecodeFileOf(bundle), script.createCachedData());
 }
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...FOR_NODE,
     entryPoints: ['harness/launch/program.ts'],
-    outfile: `dist/${PROGRAM_FILE}`,
+    outfile: 'dist/program.cjs',
     format: 'cjs',
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'programUrl' },
+    define: { 'import.meta.url': 'bundleUrl' },
     plugins: [setApart],
   }),
   ...Object.entries(SET_APART).map(([name, paths]) =>
@@ -97,8 +103,14 @@ await Promise.all([
     logLevel: 'warning',
   }),
 ]);
-writeFileSync('dist/skillgauge.js', "#!/usr/bin/env node\nimport { load } from './load.js';\nload('skillgauge');\n", { mode: 0o755 });
+writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+writeFileSync(
+  'dist/skillgauge.js',
+  "#!/usr/bin/env node\nimport { load } from './load.js';\nload('skillgauge');\n",
+  { mode: 0o755 },
+);
 await writeEntry('index');
 await writeEntry('vitest', ['vitest']);
-writeBytecode();
-execSync('npx --no -- tsc --project tsconfig.types.json', { stdio: 'inherit' });
+// The tokenizer is mostly data, which bytecode does not speed up.
+for (const name of ['program', 'prices', 'mcp']) writeBytecode(`dist/${name}.cjs`);
+execSync('tsc --project tsconfig.types.json', { stdio: 'inherit' });

@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Metafile } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
 interface Manifest {
@@ -11,10 +10,8 @@ interface Manifest {
 }
 
 /** The licences of bundled packages must travel with their code. */
-export function writeNotices({ inputs }: Metafile): void {
-  const folders = Object.keys(inputs).flatMap(
-    (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
-  );
+export function writeNotices(bundled: string[]): void {
+  const folders = bundled.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
   const notices = [...new Set(folders)].map(noticeOf).sort();
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join(`\n\n${'-'.repeat(80)}\n\n`));
 }

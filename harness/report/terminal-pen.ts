@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
-import { wrapAnsi } from 'fast-wrap-ansi';
+import wrapAnsi from 'wrap-ansi';
 import { markedDiff, noCommand, type Pen, type TableRow, type Tone } from './pen.ts';
 import { plain } from './plain.ts';
 import type { DiffPart } from './word-diff.ts';

@@ -2,7 +2,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { extname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
-import { wrapAnsi } from 'fast-wrap-ansi';
+import wrapAnsi from 'wrap-ansi';
 import { isMap, isScalar, parseAllDocuments, type Scalar } from 'yaml';
 import type { Field } from '../config/field.ts';
 import { InputError } from '../config/input-error.ts';
