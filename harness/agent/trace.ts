@@ -74,7 +74,8 @@ export interface Call {
 }
 
 export function callsOf(trace: Trace): Call[] {
-  return trace.flatMap((turn) => turn.calls);
+  // Every check asks for this, and concat is many times faster than flatMap.
+  return ([] as Call[]).concat(...trace.map((turn) => turn.calls));
 }
 
 export function hasAnswer({ ending }: TurnTrace): boolean {

@@ -39,9 +39,10 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
       fits(expected, call) &&
       (!expected.after || resultsBefore(trace, call.reply)(expected.after).length > 0);
 
+  const wanted = route.flat();
   const inOrder = pairInOrder(route, calls, inTime(sameCall));
-  const satisfied = inOrder.size === route.flat().length;
-  const pairs = satisfied ? inOrder : pairFreely(route.flat(), calls, sameCall, sameSkill, trace);
+  const satisfied = inOrder.size === wanted.length;
+  const pairs = satisfied ? inOrder : pairFreely(wanted, calls, sameCall, sameSkill, trace);
 
   const paired = new Set(pairs.values());
   const retries = new Map<Call, ExpectedCall>();
@@ -55,7 +56,7 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
   return {
     route,
     pairs,
-    missing: route.flat().filter((expected) => !pairs.has(expected)),
+    missing: wanted.filter((expected) => !pairs.has(expected)),
     surplus: calls.filter((call) => !paired.has(call) && !retries.has(call)),
     retries,
     skillsInOrder: satisfied || pairInOrder(route, calls, inTime(sameSkill)).size === pairs.size,
@@ -67,7 +68,9 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
 function pairInOrder(route: Route, calls: Call[], fits: Fits): Map<ExpectedCall, Call> {
   const steps = route.map((step) => new Assignment(step, fits));
   for (const call of calls) steps.find((step) => !step.complete)?.offer(call);
-  return new Map(steps.flatMap((step) => [...step.pairs]));
+  const pairs = new Map<ExpectedCall, Call>();
+  for (const step of steps) for (const [expected, call] of step.pairs) pairs.set(expected, call);
+  return pairs;
 }
 
 /** Pairs as many whole calls as possible, then each of the rest with the nearest call to its skill. */

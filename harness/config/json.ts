@@ -30,9 +30,14 @@ export function parseJson(text: string): unknown {
 
 /** Equal values give equal text, whatever the order of their keys. */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_key, item: unknown) =>
-    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b))) : item,
-  );
+  return JSON.stringify(withSortedKeys(value));
+}
+
+function withSortedKeys(value: unknown): unknown {
+  if (!isObject(value)) return Array.isArray(value) ? value.map(withSortedKeys) : value;
+  if (typeof value.toJSON === 'function') return withSortedKeys(value.toJSON());
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
 }
 
 /** Orders by code unit, which unlike `localeCompare` is the same on every machine. */

@@ -68,8 +68,6 @@ function usageOf(usage: unknown): { usage?: TokenCounts; besideOutput: number } 
 }
 
 export function pick(value: unknown, keys: string[]): JsonObject | undefined {
-  const entries = keys
-    .map((key) => [key, own(value, key)])
-    .filter(([, item]) => item !== undefined && item !== null);
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  const given = keys.filter((key) => (own(value, key) ?? null) !== null);
+  return given.length > 0 ? Object.fromEntries(given.map((key) => [key, own(value, key)])) : undefined;
 }

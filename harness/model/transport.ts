@@ -36,8 +36,12 @@ export async function connect(
 ): Promise<Post> {
   const http = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
   const { request, Agent } = http as typeof import('node:http');
+  // No more than these, as node:http copies them three times for each request.
+  const { hostname: host, port, path } = urlToHttpOptions(url);
   const options = {
-    ...urlToHttpOptions(url),
+    host,
+    port,
+    path,
     method: 'POST',
     agent: (await proxyFor(url)) ?? new Agent(KEEP_ALIVE),
     headers: { ...headers, 'content-type': 'application/json', 'accept-encoding': 'gzip, deflate, br' },

@@ -8,6 +8,8 @@ import type { CallSummary, Stage } from './record.ts';
 
 export const AUDIT_FORMAT = 1;
 export const AUDIT_FILE = 'audit.jsonl';
+/** Beyond this, the lists would make the log grow with skills times cases. */
+const MAX_LISTED = 128;
 const FLUSH_CHARS = 1 << 16;
 
 export const NO_REAL_CALLS: CallSummary = { realCalls: 0, successRate: null, p50Ms: null, p99Ms: null };
@@ -50,7 +52,7 @@ export class Audit {
         time: new Date(time).toISOString(),
         conversation: [stage, id, ...(sample === undefined ? [] : [sample])].join('/'),
         user: user ?? null,
-        offered: tools.names,
+        offered: tools.names.length > MAX_LISTED ? tools.names.length : tools.names,
         skill,
         version: tools.find(skill)?.version ?? null,
         arguments: call.arguments,

@@ -19,6 +19,8 @@ function nothingUsed(): TokenUse {
   };
 }
 
+const USE_KEYS = Object.keys(nothingUsed()) as (keyof TokenUse)[];
+
 export function noUsage(): Usage & { spent: TokenUse } {
   return { requests: 0, replayed: 0, failedRequests: 0, ...nothingUsed(), spent: nothingUsed() };
 }
@@ -87,7 +89,7 @@ function useOf({ usage }: Reply, price: Price | undefined): TokenUse {
 
 // One unknown part makes the total unknown; counting it as zero would understate it.
 function addTo(total: TokenUse, part: TokenUse): void {
-  for (const key of Object.keys(part) as (keyof TokenUse)[]) {
+  for (const key of USE_KEYS) {
     const [sum, more] = [total[key], part[key]];
     total[key] = sum === null || more === null ? null : sum + more;
   }
