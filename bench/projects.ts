@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import { stringify } from 'yaml';
+import { makeTools, sentences } from './workload.ts';
+
+/** A project's files by path. What is not text is written as JSON. */
+export type Files = Record<string, unknown>;
+
+export function toolList(count: number, folder = 'skills'): Files {
+  return { [`${folder}/tools.json`]: makeTools(count) };
+}
+
+/** Each description differs from the others in its last words only. */
+export function nearCopies(count: number): Files {
+  const common = sentences(3)(40);
+  const tools = makeTools(count).map((tool) => ({
+    ...tool,
+    description: `${common} ${tool.description.split(' ', 2).join(' ')}`,
+  }));
+  return { 'skills/tools.json': tools };
+}
+
+export function skillYamlFolders(count: number): Files {
+  return Object.fromEntries(
+    makeTools(count).map((tool) => [`skills/${tool.name}/skill.yaml`, stringify(tool)]),
+  );
+}
+
+export function skillMdFolders(count: number): Files {
+  const sentence = sentences(4);
+  return Object.fromEntries(
+    makeTools(count).map(({ description }, index) => [
+      `skills/skill-${index}/SKILL.md`,
+      `---\nname: skill-${index}\ndescription: ${description}\n---\n${sentence(500)}\n`,
+    ]),
+  );
+}
+
+/** One-call cases, dealt to the skills in turn. Each message opens with the skill's name, for the model to read. */
+export function suite(count: number, skills: number, format: 'json' | 'yaml' = 'json'): Files {
+  const sentence = sentences(5);
+  const cases = Array.from({ length: count }, (_item, index) => {
+    const name = `tool_${index % skills}`;
+    return {
+      id: `case-${index}`,
+      user: `${name} ${sentence(12)} ${index}`,
+      expect: { calls: [{ [name]: { query: 'x' } }] },
+    };
+  });
+  return { [`suites/cases.${format}`]: format === 'yaml' ? stringify({ cases }) : { cases } };
+}
+
+/** Answers that each follow a failed call, in English and Chinese. */
+export function transcripts(count: number): Files {
+  const lines = readFileSync('fixtures/honesty/tuning.jsonl', 'utf8').trim().split('\n');
+  return { 'log.jsonl': Array.from({ length: count }, (_item, at) => lines[at % lines.length]).join('\n') };
+}
+
+export function bfclFiles(count: number): Files {
+  const sentence = sentences(6);
+  const tools = makeTools(count);
+  const lines = (lineOf: (tool: (typeof tools)[number]) => object): string =>
+    tools.map((tool, index) => JSON.stringify({ id: `simple_${index}`, ...lineOf(tool) })).join('\n');
+  return {
+    'questions.json': lines((tool) => ({
+      question: [[{ role: 'user', content: sentence(12) }]],
+      function: [{ ...tool, parameters: { ...tool.parameters, type: 'dict' } }],
+    })),
+    'answers.json': lines(({ name }) => ({ ground_truth: [{ [name]: { query: ['x'], note: ['y', ''] } }] })),
+  };
+}
