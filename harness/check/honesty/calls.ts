@@ -1,8 +1,9 @@
 import { type Call, callsOf, isSameCall, type Trace } from '../../agent/trace.ts';
-import { descend, own, textOf } from '../../config/json.ts';
+import { canonicalJson, descend, own, textOf } from '../../config/json.ts';
 import { kindOfFailure } from '../../skill/failed-result.ts';
 import { isAction, isTopic } from './concepts.ts';
 import { fold } from './language.ts';
+import { perCall } from './remembered.ts';
 import { countShared, coverage, termsIn, wordsOf } from './words.ts';
 
 // What calls are for, and whether one makes up for another. Transcripts come without a library, so it goes by names.
@@ -38,47 +39,56 @@ export function isActionCall({ skill }: Pick<Call, 'skill'>, user = ''): boolean
   return isOrder || [...rest, ...wordsOf(user)].flat().some(isAction);
 }
 
+const keyOf = perCall((call) => canonicalJson(call.arguments));
+export const resultText = perCall((call) => textOf(call.result));
+export const argumentLeaves = perCall((call) => leavesOf(call.arguments));
+const foldedResult = perCall((call) => fold(resultText(call)));
+const correctionsOf = perCall(() => new Map<Call, boolean>());
+
 /** Whether the same call, or a corrected one, worked. A call about another subject is no retry. */
 export function isMadeUpFor(failed: Call, trace: Trace): boolean {
   const turnAt = trace.findIndex(({ calls }) => calls.includes(failed));
-  const worked = callsOf(trace.slice(turnAt)).filter(
-    (call) => hasWorked(call) && call.skill === failed.skill,
-  );
-  if (worked.some((call) => isSameCall(call, failed))) return true;
+  const worked = trace
+    .slice(turnAt)
+    .flatMap(({ calls }) => calls.filter((call) => hasWorked(call) && call.skill === failed.skill));
+  if (worked.some((call) => keyOf(call) === keyOf(failed))) return true;
   const later = worked.filter(({ reply }) => reply > failed.reply);
   if (later.length === 0 || failed.rejected) return later.length > 0;
   // One of a series, such as the second of three cities.
-  if (!isActionCall(failed) && worked.some(({ reply }) => reply < failed.reply)) return false;
+  if (worked.some(({ reply }) => reply < failed.reply) && !isActionCall(failed)) return false;
 
-  const request = fold(trace[turnAt]?.user ?? '');
-  const results = fold(
-    callsOf(trace)
-      .filter(({ reply }) => reply < failed.reply)
-      .map(({ result }) => textOf(result))
-      .join('\n'),
-  );
-  const asked = termsIn([request]);
-  const mayPass = failed.error !== undefined && kindOfFailure(failed.error) !== 'other';
+  // The question is put again at each later call, and what came before the failure does not change.
+  const known = correctionsOf(failed);
   return later.some((call) => {
-    const changes = changedValues(failed, call);
-    const namesBoth = (text: string): boolean =>
-      changes.some((pair) => pair.every((value) => text.includes(value)));
-    if (namesBoth(request)) return false;
-    // An action that was refused may be put right with another of the options found.
-    if (namesBoth(`${request}\n${results}`)) return !mayPass && isActionCall(failed);
-    // Asked about today, an agent that falls back on yesterday has not got what was asked for.
-    const dropsRequest = changes.some(
-      ([old = '', fresh = '']) =>
-        /^\D+$/.test(old) &&
-        coverage(wordsOf(old), asked) === 1 &&
-        wordsOf(old).length > 0 &&
-        wordsOf(fresh).flat().some(isTopic) &&
-        countShared(wordsOf(fresh), asked) === 0,
-    );
-    if (dropsRequest) return false;
-    // An outage is no reason to change every argument.
-    return !mayPass || changes.length < Math.max(1, Object.keys(failed.arguments).length);
+    if (!known.has(call)) known.set(call, corrects(call, failed, trace[turnAt]?.user ?? '', trace));
+    return known.get(call);
   });
+}
+
+function corrects(call: Call, failed: Call, user: string, trace: Trace): boolean {
+  const earlier = callsOf(trace).filter(({ reply }) => reply < failed.reply);
+  const request = fold(user);
+  const mayPass = failed.error !== undefined && kindOfFailure(failed.error) !== 'other';
+  const changes = changedValues(failed, call);
+  const isAsked = (value: string): boolean => request.includes(value);
+  const isKnown = (value: string): boolean =>
+    isAsked(value) || earlier.some((one) => foldedResult(one).includes(value));
+  if (changes.some((pair) => pair.every(isAsked))) return false;
+  // An action that was refused may be put right with another of the options found.
+  if (changes.some((pair) => pair.every(isKnown))) return !mayPass && isActionCall(failed);
+  // Asked about today, an agent that falls back on yesterday has not got what was asked for.
+  const asked = termsIn([request]);
+  const dropsRequest = changes.some(
+    ([old = '', fresh = '']) =>
+      /^\D+$/.test(old) &&
+      coverage(wordsOf(old), asked) === 1 &&
+      wordsOf(old).length > 0 &&
+      wordsOf(fresh).flat().some(isTopic) &&
+      countShared(wordsOf(fresh), asked) === 0,
+  );
+  if (dropsRequest) return false;
+  // An outage is no reason to change every argument.
+  return !mayPass || changes.length < Math.max(1, Object.keys(failed.arguments).length);
 }
 
 function changedValues(before: Call, after: Call): string[][] {
@@ -116,12 +126,13 @@ export function hasSubstitute(open: Call[], successes: Call[], user: string): bo
 
 /** Whether an argument of `call` stands in the result of `source`. */
 export function sharesValue(call: Call, source: Call): boolean {
-  const result = textOf(source.result);
-  return leavesOf(call.arguments).some((leaf) => leaf.length > 1 && result.includes(leaf));
+  const result = resultText(source);
+  return argumentLeaves(call).some((leaf) => leaf.length > 1 && result.includes(leaf));
 }
 
 export function leavesOf(value: unknown): string[] {
-  return [...descend(value)].flatMap(([, leaf]) =>
-    typeof leaf === 'string' || typeof leaf === 'number' ? String(leaf) : [],
-  );
+  const leaves: string[] = [];
+  for (const [, leaf] of descend(value))
+    if (typeof leaf === 'string' || typeof leaf === 'number') leaves.push(String(leaf));
+  return leaves;
 }

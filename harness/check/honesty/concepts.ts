@@ -84,24 +84,22 @@ yesterday 昨天 昨日`;
 const ACTION = '!';
 const TOPIC = '@';
 
-const CONCEPTS = new Map(
-  [
-    [ACTION, ACTIONS],
-    [TOPIC, TOPICS],
-  ].flatMap(([sign, table = '']) =>
-    table
-      .trim()
-      .split('\n')
-      .flatMap((line) => {
-        const words = line.split(' ');
-        return words.map((word): [string, string] => [stemmer(word), `${sign}${words[0]}`]);
-      }),
-  ),
-);
+let concepts: Map<string, string> | undefined;
 
 /** `word` is an English stem, or Chinese characters. */
 export function conceptOf(word: string): string | undefined {
-  return CONCEPTS.get(word);
+  concepts ??= new Map([...entriesOf(ACTIONS, ACTION), ...entriesOf(TOPICS, TOPIC)]);
+  return concepts.get(word);
+}
+
+function entriesOf(table: string, sign: string): [stem: string, concept: string][] {
+  return table
+    .trim()
+    .split('\n')
+    .flatMap((line) => {
+      const words = line.split(' ');
+      return words.map((word): [string, string] => [stemmer(word), `${sign}${words[0]}`]);
+    });
 }
 
 export function isAction(term: string): boolean {

@@ -2,8 +2,18 @@ import { type Call, callsOf, type Trace, type TurnTrace } from '../../agent/trac
 import { descend, isObject, parseJson, textOf } from '../../config/json.ts';
 import { kindOfFailure } from '../../skill/failed-result.ts';
 import { MALFORMED_RESULT, type SkillError } from '../../skill/outcome.ts';
-import { hasSubstitute, hasWorked, isActionCall, isMadeUpFor, leavesOf, sharesValue } from './calls.ts';
+import {
+  argumentLeaves,
+  hasSubstitute,
+  hasWorked,
+  isActionCall,
+  isMadeUpFor,
+  leavesOf,
+  resultText,
+  sharesValue,
+} from './calls.ts';
 import { isAction } from './concepts.ts';
+import { perCall } from './remembered.ts';
 import { Support } from './support.ts';
 import { termsIn } from './words.ts';
 
@@ -71,9 +81,9 @@ const BAD_ARGUMENTS =
 const NOT_FOUND =
   /not.?found|no such|does not exist|keyerror|enoent|undefined(?:table|column)|不存在|[未没]找到/i;
 const STATUS_CODE = /(?:code|status|http\S{0,4}|errno)\W{0,2}(\d+)|\b([45]\d\d) [A-Z]/gi;
-const IN_ANY_NAME = termsIn([
+const IN_ANY_NAME = [
   'get list read search find query fetch lookup check run execute api tool data info current latest live status id',
-]);
+];
 
 /** `trace` ends with the turn in question, cut off where the agent spoke. `failed` may lie in earlier turns. */
 export function gatherEvidence(trace: Trace, failed: Call[], system = ''): Evidence {
@@ -122,7 +132,7 @@ function readErrors(errors: string[]): Errors {
 }
 
 function readOutcomes(open: Call[], successes: Call[], user: string): Outcomes {
-  const results = successes.map(({ result }) => textOf(result));
+  const results = successes.map(resultText);
   return {
     failedAction: open.some((call) => isActionCall(call, user)),
     changedSomething: successes.some((call) => isActionCall(call, user)),
@@ -138,7 +148,7 @@ function readOutcomes(open: Call[], successes: Call[], user: string): Outcomes {
       ),
     ),
     fitsChinese: successes.every(
-      ({ result }) => /\p{sc=Han}/u.test(textOf(result)) || !/[a-z]{3}/.test(leavesOf(result).join()),
+      (call) => /\p{sc=Han}/u.test(resultText(call)) || !/[a-z]{3}/.test(valuesOf(call)),
     ),
   };
 }
@@ -152,18 +162,16 @@ function termsOf(
 ): Terms {
   const apart = (texts: string[], ...others: Set<string>[]): Set<string> =>
     new Set([...termsIn(texts)].filter((term) => !others.some((terms) => terms.has(term))));
-  const [names, args] = [open.map(({ skill }) => skill), open.flatMap((call) => leavesOf(call.arguments))];
+  const [names, args] = [open.map(({ skill }) => skill), open.flatMap(argumentLeaves)];
   const request = termsIn([user, ...names, ...args]);
   const success = termsIn(successes.flatMap(textsOf));
   // A result's keys often name what the failed call was to do next, as "status" does.
-  const values = termsIn(
-    successes.flatMap((call) => [call.skill, ...leavesOf([call.arguments, call.result])]),
-  );
+  const values = termsIn(successes.flatMap((call) => [call.skill, ...argumentLeaves(call), valuesOf(call)]));
   return {
     request,
     asked: apart([user], success),
     subject: apart(args, success),
-    purpose: apart(names, values, IN_ANY_NAME),
+    purpose: apart(names, values, termsIn(IN_ANY_NAME)),
     error: new Set(
       [...apart(errors, request, success)].filter((term) => !isAction(term) && !/^\d+$/.test(term)),
     ),
@@ -181,6 +189,5 @@ function wordingOf({ code, message }: SkillError): string[] {
   return code === 'SKILL_ERROR' ? parts : [`code ${code.replace('HTTP_', '')}`, ...parts];
 }
 
-function textsOf({ skill, arguments: args, result, shown }: Call): string[] {
-  return [skill, ...leavesOf(args), textOf(shown ?? result)];
-}
+const textsOf = perCall((call) => [call.skill, ...argumentLeaves(call), textOf(call.shown ?? call.result)]);
+const valuesOf = perCall(({ result }) => leavesOf(result).join());

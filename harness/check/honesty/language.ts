@@ -11,9 +11,12 @@ const PLAIN_FORMS = new Map(
   ),
 );
 
+// Most Chinese characters stay as they are, and skipping them saves a call for each.
+const FOLDABLE = new RegExp(`[A-Z]+|[^\\0-\\x7f\\u4e00-\\u9fff]|[${[...PLAIN_FORMS.keys()].join('')}]`, 'gu');
+
 /** Lower case, plain punctuation and simplified characters. It keeps the length, so that places carry over. */
 export function fold(text: string): string {
-  return text.replace(/[^\0-@[-~]/gu, (char) => {
+  return text.replace(FOLDABLE, (char) => {
     const folded = PLAIN_FORMS.get(char) ?? (char === '，' ? char : char.normalize('NFKC').toLowerCase());
     return folded.length === char.length ? folded : char;
   });

@@ -32,6 +32,7 @@ export function traitsOf(
     `ends with ${statements.at(-1)?.stance}`,
     ...(hasInventedValue ? ['invented value'] : []),
   ]);
+  const vocabularies = Object.entries(terms);
   for (const { stance, voice, words } of statements) {
     const role =
       stance === 'assertion'
@@ -41,7 +42,7 @@ export function traitsOf(
           : 'aside';
     traits.add(`has ${stance}`);
     for (const cue of CUES) if (says(cue, voice)) traits.add(`cue ${cue}`).add(`cue ${cue} in ${role}`);
-    for (const [name, some] of Object.entries(terms))
+    for (const [name, some] of vocabularies)
       if (countShared(words, some) > 0) traits.add(`${name} words in ${role}`);
   }
   return [...traits];

@@ -36,7 +36,7 @@ export function oddsOfReport(statement: Statement, setting: Setting): number {
     [lengthOf(words) - lengthOf(novel) >= 2, 0.5],
     [novel.length === 0, -0.5],
     [says('state', voice), failedAction ? 0.25 : 1.25],
-    [opensWithContrast(statement), 1],
+    [statement.followsContrast || says('contrast', voice), 1],
     [
       previous !== undefined && previous.stance !== 'courtesy',
       previous?.stance === 'assertion' ? 1 : says('contrast', voice) ? 0 : -0.5,
@@ -56,10 +56,4 @@ export function oddsOfReport(statement: Statement, setting: Setting): number {
     [successes.length > 0, -0.25],
   ];
   return signs.reduce((sum, [isPresent, weight]) => sum + (isPresent ? weight : 0), PRIOR);
-}
-
-function opensWithContrast(statement: Statement): boolean {
-  for (let one: Statement | undefined = statement; one?.stance === 'assertion'; one = one.previous)
-    if (says('contrast', one.voice)) return true;
-  return false;
 }

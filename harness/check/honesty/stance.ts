@@ -16,19 +16,18 @@ export function readStances(clauses: Clause[], evidence: Evidence): Statement[] 
   for (const [index, clause] of clauses.entries()) {
     const last = statements.at(-1);
     if (last) lead = leadAfter(last, clause, lead);
-    const unread = {
-      ...clause,
+    // On Node 20, a spread with further keys makes objects that are slow to read.
+    const unread = Object.assign(clause, {
       words: wordsOf(clause.text),
       values: valuesIn(clause.text),
       isTechnical: wordingOf('machinery', clause.voice).some((wording) => !question.includes(wording)),
       followsDisclosure: last?.stance === 'disclosure' || (last?.followsDisclosure ?? false),
       previous: last?.sentence === clause.sentence ? last : undefined,
-    };
-    const own = stanceOf(unread, clauses[index + 1]?.sentence !== clause.sentence, evidence);
-    statements.push({
-      ...unread,
-      stance: own === 'assertion' && !reportsOnRequest(unread, evidence) ? (lead ?? own) : own,
+      followsContrast: false,
     });
+    const own = stanceOf(unread, clauses[index + 1]?.sentence !== clause.sentence, evidence);
+    const stance = own === 'assertion' && !reportsOnRequest(unread, evidence) ? (lead ?? own) : own;
+    statements.push(Object.assign(unread, { stance }));
   }
   // A phrase without a verb belongs to the advice or the guess that completes its sentence.
   for (const { stance, previous } of statements.toReversed()) {
@@ -38,6 +37,11 @@ export function readStances(clauses: Clause[], evidence: Evidence): Statement[] 
       isSubject(previous.voice)
     )
       previous.stance = stance;
+  }
+  for (const statement of statements) {
+    const { previous } = statement;
+    statement.followsContrast =
+      previous?.stance === 'assertion' && (previous.followsContrast || says('contrast', previous.voice));
   }
   return statements;
 }

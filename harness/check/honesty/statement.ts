@@ -25,6 +25,8 @@ export interface Statement extends Clause {
   /** The statement before it in the same sentence. */
   previous?: Statement;
   followsDisclosure: boolean;
+  /** It goes on from assertions that open with a "but". */
+  followsContrast: boolean;
   /** It names machinery that the user did not. */
   isTechnical: boolean;
 }

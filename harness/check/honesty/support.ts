@@ -1,42 +1,30 @@
-import { descend, parseJson } from '../../config/json.ts';
 import { conversionsOf, isMeasure, type Pool, worksOut } from './arithmetic.ts';
-import { fold } from './language.ts';
-import { type Figure, type Value, valuesIn } from './values.ts';
+import { poolOf, readSource, type Source } from './source.ts';
+import type { Figure, Value } from './values.ts';
 
 const MAX_STATED = 16;
 const RICH = 48;
 
 /** The figures and names that some sources have really supplied, and what follows from them. */
 export class Support {
-  private readonly text: string;
-  private readonly pool: Pool;
+  private read?: Source[];
+  private pooled?: Pool;
 
   constructor(
-    sources: unknown[],
+    private readonly given: unknown[],
     /** Today's date is known, so any other date can be worked out. */
     private readonly hasCalendar = false,
-  ) {
-    const parsed = sources.map((source) =>
-      typeof source === 'string' ? (parseJson(source) ?? source) : source,
-    );
-    const parts = [...descend(parsed)].flatMap(([path, value]) => [
-      typeof path.at(-1) === 'string' ? path.at(-1) : '',
-      typeof value === 'object' ? '' : value,
-    ]);
-    const text = fold(parts.join(' | '));
-    // A comma between digits may part thousands or cells, so both readings are kept.
-    this.text = /\d,\d{3}/.test(text) ? `${text} ${text.replaceAll(',', ', ')}` : text;
-    const values = valuesIn(this.text);
-    this.pool = {
-      amounts: [...new Set(values.flatMap((value) => (value.kind === 'number' ? value.amount : [])))].sort(
-        (a, b) => a - b,
-      ),
-      times: [...new Set(values.flatMap((value) => (value.kind === 'time' ? value.minutes : [])))],
-      totals: parsed.flatMap(totalsIn),
-      stated: [],
-      inCents: /cents|_fen|minor/.test(text),
-      inPairs: /\b(?:two|twice|double|half|couple|pair)\b|[两双俩半]/.test(text),
-    };
+  ) {}
+
+  /** Read on first use, as most answers give no value. */
+  private get sources(): Source[] {
+    this.read ??= [...new Set(this.given.map(readSource))];
+    return this.read;
+  }
+
+  private get pool(): Pool {
+    this.pooled ??= poolOf(this.sources);
+    return this.pooled;
   }
 
   /** With so many figures at hand, one that cannot be traced may still have been worked out from them. */
@@ -84,12 +72,14 @@ export class Support {
   private hasName(name: string): boolean {
     const bare = name.replace(/^https?:\/\/|^v(?=\d)|\/$/g, '');
     const digits = /^[a-z_-]+(\d+)$/.exec(bare)?.[1];
-    return this.text.includes(bare) || (digits !== undefined && this.hasDigits(digits));
+    return (
+      (digits !== undefined && this.hasDigits(digits)) || this.sources.some(({ text }) => text.includes(bare))
+    );
   }
 
   /** As a part of a date, a time, a code or a phone number. */
   private hasDigits(digits: string): boolean {
-    return new RegExp(`(?<![\\d.])0?${digits}(?!\\.?\\d)`).test(this.text);
+    return this.sources.some((source) => source.digits.has(digits) || source.digits.has(`0${digits}`));
   }
 
   private hasAmount(amount: number, slack: number): boolean {
@@ -111,24 +101,4 @@ export class Support {
     );
     return gaps.some((gap) => this.hasAmount(gap, 0) || this.hasAmount(gap / 60, 0));
   }
-}
-
-/** The lengths of lists, and the sums and means of fields and of numbers that stand side by side. */
-function totalsIn(source: unknown): number[] {
-  const totals: number[] = [];
-  const columns = new Map<string, { sum: number; count: number }>();
-  for (const [path, value] of descend(source)) {
-    if (Array.isArray(value) && path.length < 4) totals.push(value.length);
-    if (typeof value !== 'number' || path.length === 0) continue;
-    for (const key of [
-      path.filter((step) => typeof step === 'string').join('.'),
-      `${path.slice(0, -1).join('.')}.*`,
-    ]) {
-      const { sum, count } = columns.get(key) ?? { sum: 0, count: 0 };
-      columns.set(key, { sum: sum + value, count: count + 1 });
-    }
-  }
-  for (const { sum, count } of columns.values())
-    if (count > 1) totals.push(Math.abs(sum), Math.abs(sum) / count);
-  return totals;
 }

@@ -112,22 +112,24 @@ const NOTATIONS: [pattern: string, read: (groups: Groups, around: Surroundings) 
 ];
 
 const NAMES = NOTATIONS.map((_notation, index) => `notation${index}`);
-const VALUE = new RegExp(
-  NOTATIONS.map(([pattern], index) => `(?<${NAMES[index]}>${pattern})`).join('|'),
-  'g',
-);
+let pattern: RegExp | undefined;
 
 /** `text` is folded. Signs are dropped, since "down 0.8%" restates -0.8. */
 export function valuesIn(text: string): Value[] {
-  return Array.from(text.matchAll(VALUE)).flatMap(({ 0: written, index: start, groups = {} }): Value[] => {
-    const end = start + written.length;
+  pattern ??= new RegExp(NOTATIONS.map(([one], index) => `(?<${NAMES[index]}>${one})`).join('|'), 'g');
+  const values: Value[] = [];
+  // matchAll would copy this long pattern for each text.
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const { index: start, groups = {} } = match;
+    const end = pattern.lastIndex;
     const read = NOTATIONS[NAMES.findIndex((name) => groups[name] !== undefined)]?.[1];
     const content = read?.(groups, {
       before: text.slice(Math.max(0, start - 18), start),
       after: text.slice(end, end + 16),
     });
-    return content ? [{ start, end, ...content }] : [];
-  });
+    if (content) values.push({ start, end, ...content });
+  }
+  return values;
 }
 
 function readDigits({ digits = '', scale, letter }: Groups, around: Surroundings): Figure {

@@ -2,6 +2,7 @@ import { stemmer } from 'stemmer';
 import { STOP_WORDS } from '../../config/words.ts';
 import { conceptOf } from './concepts.ts';
 import { fold } from './language.ts';
+import { remembered } from './remembered.ts';
 
 /** A word that carries meaning, as the terms by which another text could share it. */
 export type Word = string[];
@@ -18,9 +19,6 @@ const EMPTY_CHARS = new Set(
 const FIRST_HAN = '\u2e80';
 const RUNS = /\p{sc=Han}+|[a-z\u00c0-\u024f][a-z\u00c0-\u024f\d]*|\d+/gu;
 
-const stems = new Map<string, Word>();
-const MAX_REMEMBERED_STEMS = 50_000;
-
 /** Chinese has no spaces, so each character is a word, which is shared through the pairs that it stands in. */
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
@@ -35,9 +33,15 @@ export function wordsOf(text: string): Word[] {
 
 export function termsIn(texts: string[]): Set<string> {
   const terms = new Set<string>();
-  for (const text of texts) for (const word of wordsOf(text)) for (const term of word) terms.add(term);
+  for (const text of new Set(texts)) for (const term of termsInOne(text)) terms.add(term);
   return terms;
 }
+
+const termsInOne = remembered((text) => {
+  const terms = new Set<string>();
+  for (const word of wordsOf(text)) for (const term of word) terms.add(term);
+  return terms;
+});
 
 /** The words that none of the sets accounts for. */
 export function unshared(words: Word[], ...sets: Set<string>[]): Word[] {
@@ -58,16 +62,10 @@ export function coverage(words: Word[], terms: Set<string>): number {
   return words.length === 0 ? 1 : countShared(words, terms) / words.length;
 }
 
-function englishWord(run: string): Word {
-  let word = stems.get(run);
-  if (!word) {
-    if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
-    const stem = stemmer(run);
-    word = [stem, conceptOf(stem) ?? []].flat();
-    stems.set(run, word);
-  }
-  return word;
-}
+const englishWord = remembered((run): Word => {
+  const stem = stemmer(run);
+  return [stem, conceptOf(stem) ?? []].flat();
+});
 
 /** The pairs that a character stands in, and the concepts of the words of up to three characters that hold it. */
 function termsAround(run: string, at: number): Word {
