@@ -42,12 +42,12 @@ function lists(shape: Shape, depth: number): fc.Arbitrary<unknown[]> {
 }
 
 function objects(shape: Shape, depth: number): fc.Arbitrary<JsonObject> {
-  const { required } = shape;
+  const required = new Set(shape.required);
   const free = freeKeysOf(shape);
   const names = [...new Set([...shape.propertyNames, ...required, ...free])];
   const values = names.map((name) => {
     const value = arbitraryOf(shape.property(name), depth + 1);
-    if (required.includes(name)) return value;
+    if (required.has(name)) return value;
     return fc.oneof(
       { arbitrary: value, weight: 1 },
       { arbitrary: fc.constant(undefined), weight: free.includes(name) ? 4 : 1 },
@@ -55,11 +55,12 @@ function objects(shape: Shape, depth: number): fc.Arbitrary<JsonObject> {
   });
   // Two parameters of one kind are often equal, as in a trip from a place to itself.
   const kinds = names.map((name) => JSON.stringify({ ...shape.property(name).json, description: undefined }));
+  const firstOfKind = new Map(kinds.map((kind, index) => [kind, index] as const).reverse());
   const areEqual = fc.constantFrom(false, false, true);
   return fc.tuple(fc.tuple(...values), areEqual).map(([drawn, isEqual]) => {
     const valueAt = (index: number): unknown =>
       isEqual && drawn[index] !== undefined
-        ? (drawn[kinds.indexOf(kinds[index] as string)] ?? drawn[index])
+        ? (drawn[firstOfKind.get(kinds[index] as string) as number] ?? drawn[index])
         : drawn[index];
     return Object.fromEntries(
       names.map((name, index) => [name, valueAt(index)] as const).filter(([, value]) => value !== undefined),

@@ -100,13 +100,11 @@ export function plainOfForm({ shape, type, choices }: Form, depth: number): unkn
     return items.includes(undefined) ? (least === 0 ? [] : undefined) : items;
   }
   if (type !== 'object') return scalarsOf(shape, type).edges[0];
-  const spare = [...shape.propertyNames, ...freeKeysOf(shape)].filter(
-    (name) => !shape.required.includes(name),
-  );
-  const names = [
-    ...new Set(shape.required),
-    ...spare.slice(0, Math.max(0, Number(shape.json.minProperties ?? 0) - shape.required.length)),
-  ];
+  const required = new Set(shape.required);
+  const lacking = Number(shape.json.minProperties ?? 0) - shape.required.length;
+  const spare =
+    lacking > 0 ? [...shape.propertyNames, ...freeKeysOf(shape)].filter((name) => !required.has(name)) : [];
+  const names = [...required, ...spare.slice(0, lacking)];
   const entries = names.map((name) => [name, plainOf(shape.property(name), depth + 1)] as const);
   return entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
 }

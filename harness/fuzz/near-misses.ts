@@ -108,12 +108,13 @@ function slipsOf({ shape, type, choices }: Form, base: unknown): Slip[] {
 }
 
 function missesInObject(shape: Shape, base: JsonObject, depth: number): Iterable<NearMiss>[] {
-  const names = [...new Set([...shape.required, ...shape.propertyNames, ...Object.keys(base)])];
+  const required = new Set(shape.required);
+  const names = [...new Set([...required, ...shape.propertyNames, ...Object.keys(base)])];
   return names.map(function* (name): Generator<NearMiss> {
     const node = shape.property(name);
     const value = Object.hasOwn(base, name) ? own(base, name) : plainOf(node, depth + 1);
     const rest = Object.fromEntries(Object.entries(base).filter(([key]) => key !== name));
-    const isRequired = shape.required.includes(name);
+    const isRequired = required.has(name);
     if (value === undefined) return;
     if (isRequired) yield { value: rest, path: [name], mistake: 'missing' };
     if (isRequired || shape.json.additionalProperties === false) {

@@ -36,7 +36,8 @@ function* sweepForm(form: Form, given: unknown, depth: number): Generator<unknow
 }
 
 function* sweepObject(shape: Shape, base: JsonObject, depth: number): Generator<unknown> {
-  const names = [...new Set([...shape.propertyNames, ...shape.required])];
+  const required = new Set(shape.required);
+  const names = [...new Set([...shape.propertyNames, ...required])];
   const filled = names.map(
     (name) => [name, own(base, name) ?? plainOf(shape.property(name), depth + 1)] as const,
   );
@@ -44,10 +45,10 @@ function* sweepObject(shape: Shape, base: JsonObject, depth: number): Generator<
   const withKey = (name: string, value: unknown): JsonObject => ({ ...base, [name]: value });
   const keys = freeKeysOf(shape);
   yield Object.fromEntries(full);
-  yield Object.fromEntries(full.filter(([name]) => shape.required.includes(name)));
+  yield Object.fromEntries(full.filter(([name]) => required.has(name)));
   yield* interleave<unknown>([
     mapLazily(names, (left) =>
-      Object.fromEntries(full.filter(([name]) => name !== left || shape.required.includes(name))),
+      Object.fromEntries(full.filter(([name]) => name !== left || required.has(name))),
     ),
     mapLazily(keys, (key) => withKey(key, plainOf(shape.property(key), depth + 1) ?? null)),
     ...[...names, ...keys.slice(0, 1)].map((name) =>

@@ -38,12 +38,13 @@ function* walk(
   const name = formatPath(path).replaceAll('[0]', '[]');
   yield { name, node, shapes, field: schema.locate(node.path), isNeeded, depth: path.length };
   for (const shape of shapes) {
+    const required = new Set(shape.required);
     for (const key of shape.propertyNames)
       yield* walk(
         schema,
         shape.property(key),
         [...path, key],
-        isNeeded && shapes.length === 1 && shape.required.includes(key),
+        isNeeded && shapes.length === 1 && required.has(key),
         seen,
       );
     if (shape.json.items) yield* walk(schema, shape.item(0), [...path, 0], false, seen);

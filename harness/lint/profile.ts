@@ -1,4 +1,4 @@
-import { termsOf, weightOf } from '../agent/router/terms.ts';
+import { termsOf } from '../agent/router/terms.ts';
 import { groupBy } from '../config/group-by.ts';
 import type { Skill } from '../skill/skill.ts';
 
@@ -29,9 +29,8 @@ const BOILERPLATE = 4;
 const MAX_WORDS = 60;
 
 export function profilesOf(skills: Skill[]): Profile[] {
-  const verbs = new Set(termsOf(VERBS.flat().join(' ')));
-  const wordsOf = (text: string): string[] =>
-    termsOf(text).filter((term) => weightOf(term) === 1 && !verbs.has(term));
+  const verbs = new Set(termsOf(VERBS.flat().join(' '), false));
+  const wordsOf = (text: string): string[] => termsOf(text, false).filter((term) => !verbs.has(term));
   const sentenceUses = groupBy(skills.flatMap(sentencesOf), (sentence) => sentence);
   const documents = skills.map((skill) => {
     const own = sentencesOf(skill).filter(
@@ -59,8 +58,8 @@ export function profilesOf(skills: Skill[]): Profile[] {
     );
     const length = Math.hypot(...rarities);
     return {
-      ...traits,
       weights: new Map(words.map((word, at) => [word, (rarities[at] as number) / length])),
+      ...traits,
     };
   });
 }

@@ -6,22 +6,29 @@ import type { Issue, LintInput, Rule } from './rule.ts';
 
 /** The cosine at which two skills count as alike, by how many of them have a name that sets them apart. */
 const ALIKE = [0.65, 0.8];
+const TO = /_?to_?/i;
 
 function confusable({ skills }: LintInput): Issue[] {
   const profiles = profilesOf(skills);
-  const holders = new Map<string, { at: number; weight: number }[]>();
+  const holders = new Map<string, { places: number[]; weights: number[] }>();
+  const cosines = new Float64Array(profiles.length);
   return profiles.flatMap((profile, index): Issue[] => {
-    const { skill, weights } = profile;
-    const cosines = new Float64Array(index);
-    for (const [term, weight] of weights) {
-      const earlier = holders.get(term) ?? [];
-      for (const other of earlier) (cosines[other.at] as number) += weight * other.weight;
+    const { skill } = profile;
+    cosines.fill(0);
+    // These loops meet every pair that shares a word, so they keep to lists of numbers.
+    for (const [term, weight] of profile.weights) {
+      const earlier = holders.get(term) ?? { places: [], weights: [] };
+      const { places, weights } = earlier;
+      for (let at = 0; at < places.length; at++)
+        (cosines[places[at] as number] as number) += weight * (weights[at] as number);
       holders.set(term, earlier);
-      earlier.push({ at: index, weight });
+      places.push(index);
+      weights.push(weight);
     }
     // Only the closest is named, or a family of ten would give 45 findings.
     let closest: { rival: Skill; cosine: number } | undefined;
-    for (const [at, cosine] of cosines.entries()) {
+    for (let at = 0; at < index; at++) {
+      const cosine = cosines[at] as number;
       const other = profiles[at] as Profile;
       if (cosine > (closest?.cosine ?? 0) && areAlike(profile, other, cosine))
         closest = { rival: other.skill, cosine };
@@ -42,24 +49,19 @@ function confusable({ skills }: LintInput): Issue[] {
 function areAlike(one: Profile, other: Profile, cosine: number): boolean {
   if (cosine < 0.3) return false;
   if (one.skill.description === other.skill.description && one.skill.description !== '') return true;
-  const pairs = [
-    [one, other],
-    [other, one],
-  ] as const;
   // Skills that do different things to one subject share most words, yet models tell them apart.
   if (one.verb && other.verb && one.verb !== other.verb) return false;
-  if (pairs.some(([a, b]) => indexOfPhrase(a.skill.description, b.skill.name) >= 0)) return false;
+  const setApart = Number(hasOwnSubject(one, other)) + Number(hasOwnSubject(other, one));
+  if (cosine < (ALIKE[setApart] ?? Number.POSITIVE_INFINITY)) return false;
+  const [a, b] = [one.skill, other.skill];
+  if (indexOfPhrase(a.description, b.name) >= 0 || indexOfPhrase(b.description, a.name) >= 0) return false;
   // As with celsius_to_fahrenheit and its reverse.
-  if (
-    one.skill.name
-      .split(/_?to_?/i)
-      .reverse()
-      .join() === other.skill.name.split(/_?to_?/i).join()
-  )
-    return false;
-  // "Update the labels" and "update the assignees" share most words, but each names its own subject.
-  const setApart = pairs.filter(([a, b]) => a.subject.some((word) => !b.leading.includes(word))).length;
-  return cosine >= (ALIKE[setApart] ?? Number.POSITIVE_INFINITY);
+  return a.name.split(TO).reverse().join() !== b.name.split(TO).join();
+}
+
+/** "Update the labels" and "update the assignees" share most words, but each names its own subject. */
+function hasOwnSubject({ subject }: Profile, { leading }: Profile): boolean {
+  return subject.some((word) => !leading.includes(word));
 }
 
 function sharedTriggers({ skills }: LintInput): Issue[] {

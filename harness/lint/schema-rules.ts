@@ -58,12 +58,13 @@ function brokenDefault({ name, node }: Parameter): Found[] {
 }
 
 function unknownRequired({ name, shapes, depth }: Parameter): Found[] {
-  const isUnknown = (key: string, { propertyNames, json }: Shape): boolean =>
-    (propertyNames.length > 0 || depth === 0) &&
-    !propertyNames.includes(key) &&
-    !json.patternProperties &&
-    typeof json.additionalProperties !== 'object';
-  const keys = new Set(shapes.flatMap((shape) => shape.required.filter((key) => isUnknown(key, shape))));
+  const unknownIn = ({ propertyNames, required, json }: Shape): string[] => {
+    const takesOthers = json.patternProperties || typeof json.additionalProperties === 'object';
+    if (takesOthers || (propertyNames.length === 0 && depth > 0)) return [];
+    const known = new Set(propertyNames);
+    return required.filter((key) => !known.has(key));
+  };
+  const keys = new Set(shapes.flatMap(unknownIn));
   return [...keys].map((key) => ({
     message: `requires ${name ? `${name}.` : ''}${key}, which is no property`,
     fix: suggest(key, shapes[0]?.propertyNames ?? []),

@@ -14,6 +14,15 @@ import type { Listing } from './registry-file.ts';
 /** `lacks` is empty for a skill that is admitted. */
 export type Admission = Listing & { lacks: string[] };
 
+/** What the run showed of a case. It is worked out once, as a negative case may count for every skill. */
+interface CaseOutcome {
+  id: string;
+  isUnrun: boolean;
+  hasFailed: boolean;
+  /** The skills that were called without being expected. */
+  strays: string[];
+}
+
 /** Admits the skills that have a full definition, and normal and negative cases that passed in `run`. */
 export function admit({ skills, cases }: Project, run: Run): Admission[] {
   const trials = groupBy(
@@ -27,28 +36,20 @@ export function admit({ skills, cases }: Project, run: Run): Admission[] {
     ),
     ({ name }) => name,
   );
-  const forbidding = cases.filter(
-    ({ turns }) => turns.some(({ expect }) => expect.never.length > 0) || expectsNoCall(turns),
+  const negativesFor = findNegatives(cases, skills);
+  const outcomes = new Map(
+    cases.map((testCase) => [testCase, outcomeOf(testCase, trials.get(`model ${testCase.id}`) ?? [], run)]),
   );
-  const folders = [...new Set(skills.map(folderOf))];
+  const outcomesOf = (some: Case[]): CaseOutcome[] => some.map((one) => outcomes.get(one) as CaseOutcome);
 
   return skills.map((skill): Admission => {
     const { name } = skill;
     const summary = measured.get(name);
     const normal = (expecting.get(name) ?? []).map(({ testCase }) => testCase);
-    const negative = forbidding.filter((testCase) => isNegativeFor(skill, testCase, folders));
+    const negative = negativesFor(skill);
     const isCurrent =
       summary?.description === skill.description &&
       canonicalJson(summary.parameters) === canonicalJson(skill.parameters.json);
-    // A case that was reworded under its id has not been run.
-    const trialsOf = ({ id, turns }: Case): Trial[] =>
-      (trials.get(`model ${id}`) ?? []).filter(
-        (trial) => run.transcripts || trial.turns?.every(({ user }, index) => user === turns[index]?.user),
-      );
-    const wasCalled = ({ turns = [] }: Trial): boolean =>
-      turns.some(({ rows }) =>
-        rows.some(({ call, expected }) => call?.skill === name && expected?.skill !== name),
-      );
 
     const missing = ELEMENTS.filter(({ has }) => !has(skill)).map((element) => element.name);
     const lacks = [
@@ -57,9 +58,9 @@ export function admit({ skills, cases }: Project, run: Run): Admission[] {
       negative.length === 0 && 'it has no negative case',
       ...(isCurrent
         ? [
-            ...shortfalls('case', normal, trialsOf, ({ status }) => status === 'pass'),
+            ...shortfalls('case', outcomesOf(normal), ({ hasFailed }) => hasFailed),
             // Another skill's mistake in a negative case is not this one's.
-            ...shortfalls('negative case', negative, trialsOf, (trial) => !wasCalled(trial)),
+            ...shortfalls('negative case', outcomesOf(negative), ({ strays }) => strays.includes(name)),
             ...['lint', 'golden', 'fuzz'].map(
               (stage) =>
                 trials.get(`${stage} ${name}`)?.some(({ status }) => status !== 'pass') &&
@@ -79,29 +80,69 @@ export function admit({ skills, cases }: Project, run: Run): Admission[] {
   });
 }
 
+function outcomeOf({ id, turns }: Case, all: Trial[], { transcripts }: Run): CaseOutcome {
+  // A case that was reworded under its id has not been run.
+  const trials = all.filter(
+    (trial) => transcripts || trial.turns?.every(({ user }, index) => user === turns[index]?.user),
+  );
+  const finished = trials.filter(({ status }) => status !== 'error');
+  const rows = finished.flatMap((trial) => trial.turns ?? []).flatMap((turn) => turn.rows);
+  return {
+    id,
+    isUnrun: trials.length === 0 || finished.length < trials.length,
+    hasFailed: finished.some(({ status }) => status !== 'pass'),
+    strays: rows.flatMap(({ call, expected }) => (call && call.skill !== expected?.skill ? call.skill : [])),
+  };
+}
+
 function shortfalls(
   noun: string,
-  cases: Case[],
-  trialsOf: (testCase: Case) => Trial[],
-  holds: (trial: Trial) => boolean,
+  outcomes: CaseOutcome[],
+  fails: (outcome: CaseOutcome) => boolean,
 ): (string | false)[] {
-  const idsWhere = (test: (trials: Trial[]) => boolean): string[] =>
-    cases.filter((testCase) => test(trialsOf(testCase))).map(({ id }) => id);
-  const unrun = idsWhere((trials) => trials.length === 0 || trials.some(({ status }) => status === 'error'));
-  const failed = idsWhere((trials) => trials.some((trial) => trial.status !== 'error' && !holds(trial)));
+  const unrun = outcomes.filter(({ isUnrun }) => isUnrun).map(({ id }) => id);
+  const failed = outcomes.filter(fails).map(({ id }) => id);
   return [
     failed.length > 0 && `a ${noun} failed: ${listed(failed, 3)}`,
     unrun.length > 0 && `no model ran a ${noun}: ${listed(unrun, 3)}`,
   ];
 }
 
-/** A case that forbids the skill by name, or that expects no call and is about no other skill in particular. */
-function isNegativeFor(skill: Skill, { turns, skills, field }: Case, folders: string[]): boolean {
-  const never = turns.flatMap(({ expect }) => expect.never);
-  if (never.length > 0) return never.includes(skill.name);
-  const owner = folders.find((folder) => isWithin(field.origin.file, `${folder}/tests`));
-  const isIgnored = turns.some(({ expect }) => expect.ignore.includes(skill.name));
-  return (owner === undefined || owner === folderOf(skill)) && !isIgnored && skills.includes(skill);
+/** The cases that forbid a skill by name, or that expect no call and are about no other skill in particular. */
+function findNegatives(cases: Case[], library: Skill[]): (skill: Skill) => Case[] {
+  const folders = [...new Set(library.map(folderOf))];
+  const owners = new Map<string, string | undefined>();
+  const offers = new Map<Skill[], Set<Skill>>();
+  const negatives = cases.flatMap((testCase) => {
+    const { turns, skills, field } = testCase;
+    const never = turns.flatMap(({ expect }) => expect.never);
+    if (never.length === 0 && !expectsNoCall(turns)) return [];
+    const { file } = field.origin;
+    if (!owners.has(file))
+      owners.set(
+        file,
+        folders.find((folder) => isWithin(file, `${folder}/tests`)),
+      );
+    const offered = offers.get(skills) ?? new Set(skills);
+    offers.set(skills, offered);
+    return {
+      testCase,
+      never,
+      offered,
+      owner: owners.get(file),
+      ignored: turns.flatMap(({ expect }) => expect.ignore),
+    };
+  });
+  return (skill) => {
+    const home = folderOf(skill);
+    return negatives
+      .filter(({ never, offered, owner = home, ignored }) =>
+        never.length > 0
+          ? never.includes(skill.name)
+          : owner === home && !ignored.includes(skill.name) && offered.has(skill),
+      )
+      .map(({ testCase }) => testCase);
+  };
 }
 
 function expectsNoCall(turns: Case['turns']): boolean {

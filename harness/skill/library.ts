@@ -6,7 +6,7 @@ import { groupBy } from '../config/group-by.ts';
 import { suggest } from '../config/input-error.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { refuseDuplicateNames } from './read-skill.ts';
-import type { GoldenSample, Library, Skill } from './skill.ts';
+import { byName, type GoldenSample, type Library, type Skill } from './skill.ts';
 import { GENERATED_KEY, isDefinitionFile, isRegistry, readSkillFile } from './skill-file.ts';
 import { isSkillMd, readSkillMd } from './skill-md.ts';
 
@@ -79,13 +79,14 @@ function readTests(folder: string, owners: Skill[]): Field[] {
   const documents = existsSync(tests)
     ? glob(['*.{yaml,yml}'], tests).flatMap(readDocuments).filter(isOurs)
     : [];
+  const named = byName(owners);
   for (const document of documents.filter(({ value }) => Array.isArray(value))) {
-    for (const sample of document.list()) addSample(sample, owners);
+    for (const sample of document.list()) addSample(sample, named);
   }
   return documents.filter(({ value }) => !Array.isArray(value));
 }
 
-function addSample(field: Field, owners: Skill[]): void {
+function addSample(field: Field, owners: Map<string, Skill>): void {
   field.only(['skill', 'arguments', 'result', 'error', 'before', 'description']);
   if (field.has('result') === field.has('error')) {
     field.fail('a golden sample needs either "result" or "error"', 'Give exactly one of them.');
@@ -98,11 +99,13 @@ function addSample(field: Field, owners: Skill[]): void {
   skill.samples.push({ arguments: args, before, fails: field.has('error'), field });
 }
 
-function readCall(field: Field, owners: Skill[]): GoldenSample['before'][number] {
-  const names = owners.map((owner) => owner.name);
-  const name = owners.length === 1 && !field.has('skill') ? (names[0] as string) : field.at('skill').text();
+function readCall(field: Field, owners: Map<string, Skill>): GoldenSample['before'][number] {
+  const [first = ''] = owners.keys();
+  const name = owners.size === 1 && !field.has('skill') ? first : field.at('skill').text();
   const skill =
-    owners.find((owner) => owner.name === name) ??
-    field.at('skill').fail(`no skill "${name}" is defined beside this file`, suggest(name, names));
+    owners.get(name) ??
+    field
+      .at('skill')
+      .fail(`no skill "${name}" is defined beside this file`, suggest(name, [...owners.keys()]));
   return { skill, arguments: field.at('arguments').given?.object() ?? {} };
 }

@@ -128,7 +128,8 @@ class Search {
   async run({ picking, heldOut }: Split): Promise<Tuning['outcome']> {
     const { tuning, skill } = this;
     const mistakes = mistakesOf(skill.name, await this.tryOn(picking, skill.description));
-    const misrouted = picking.filter(({ id }) => mistakes.some((mistake) => mistake.case === id));
+    const ids = new Set(mistakes.map((mistake) => mistake.case));
+    const misrouted = picking.filter(({ id }) => ids.has(id));
     tuning.cases.misrouted = misrouted.length;
     if (misrouted.length === 0) return 'no mistakes';
 

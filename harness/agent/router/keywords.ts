@@ -1,16 +1,32 @@
+import { groupBy } from '../../config/group-by.ts';
 import { foldText, indexOfPhrase } from '../../config/words.ts';
 import type { Skill } from '../../skill/skill.ts';
 
-const folded = new WeakMap<Skill, string[]>();
+/** Keywords are filed under this many of their first characters, so that a message meets only a few. */
+const OPENING = 3;
+
+const indexes = new WeakMap<Skill[], Map<string, { keyword: string; skill: Skill }[]>>();
 
 /** The skills with a trigger keyword, or its plural, in the message. */
 export function keywordHits(skills: Skill[], user: string): Skill[] {
+  const index =
+    indexes.get(skills) ??
+    groupBy(
+      skills.flatMap((skill) =>
+        skill.triggerKeywords.map((word) => ({ keyword: foldText(word).trim(), skill })),
+      ),
+      ({ keyword }) => keyword.slice(0, OPENING),
+    );
+  indexes.set(skills, index);
+
   const text = foldText(user).replace(/\s+/g, ' ');
+  const openings = new Set<string>();
+  for (let at = 0; at < text.length; at++)
+    for (let length = 1; length <= OPENING; length++) openings.add(text.slice(at, at + length));
   const isSaid = (keyword: string): boolean =>
     text.includes(keyword) && ['', 's', 'es'].some((ending) => indexOfPhrase(text, keyword + ending) >= 0);
-  return skills.filter((skill) => {
-    const keywords = folded.get(skill) ?? skill.triggerKeywords.map((keyword) => foldText(keyword).trim());
-    folded.set(skill, keywords);
-    return keywords.some(isSaid);
-  });
+  const hits = [...openings]
+    .flatMap((opening) => index.get(opening) ?? [])
+    .filter(({ keyword }) => isSaid(keyword));
+  return [...new Set(hits.map(({ skill }) => skill))];
 }

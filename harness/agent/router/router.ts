@@ -24,6 +24,7 @@ type Choice = Omit<Routing, 'offered'> & { skills: Skill[] };
 /** Decides which skills the model is offered. */
 export class Router {
   private readonly visibleLists = new WeakMap<Skill[], Map<string, Skill[]>>();
+  private readonly places = new WeakMap<Skill[], Map<Skill, number>>();
   private readonly indexes = new WeakMap<Skill[], SearchIndex>();
 
   /** `authorized` are the dangerous skills that the config lets through. */
@@ -63,9 +64,15 @@ export class Router {
         ? skills
         : chosen.size === visible.length
           ? visible
-          : visible.filter((skill) => chosen.has(skill));
+          : this.inOrderOf(visible, chosen);
       return { skills: offered, routing: { offered: offered.map(({ name }) => name), ...details } };
     };
+  }
+
+  private inOrderOf(library: Skill[], some: Set<Skill>): Skill[] {
+    const places = this.places.get(library) ?? new Map(library.map((skill, at) => [skill, at]));
+    this.places.set(library, places);
+    return [...some].sort((a, b) => (places.get(a) as number) - (places.get(b) as number));
   }
 
   private async choose(

@@ -44,11 +44,13 @@ export class SearchIndex {
     }
     // Inserting into a short list is faster than sorting every skill.
     const best: number[] = [];
-    const totalOf = (index: number | undefined): number => totals[index ?? -1] ?? 0;
+    const totalOf = (index = 0): number => totals[index] as number;
+    let toBeat = 0;
     for (let index = 0; index < totals.length; index++) {
-      if (totalOf(index) <= totalOf(best[top - 1])) continue;
+      if ((totals[index] as number) <= toBeat) continue;
       best.splice(best.findLastIndex((other) => totalOf(other) >= totalOf(index)) + 1, 0, index);
-      best.length = Math.min(best.length, top);
+      if (best.length > top) best.pop();
+      if (best.length === top) toBeat = totalOf(best.at(-1));
     }
     return best
       .filter((index) => totalOf(index) >= share * totalOf(best[0]))

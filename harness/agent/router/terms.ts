@@ -9,19 +9,21 @@ const FRAGMENT_WEIGHT = 0.25;
 const RUNS = new RegExp(`${UNSPACED.source}+|(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])+`, 'gu');
 
 /** Stems and fragments of words; for scripts without spaces, single characters and pairs. */
-export function termsOf(text: string): string[] {
+export function termsOf(text: string, withFragments = true): string[] {
   const spaced = text.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, ' ');
   const terms: string[] = [];
   for (const run of foldText(spaced).match(RUNS) ?? []) {
     if (UNSPACED.test(run)) {
       const chars = [...run];
-      for (const [at, char] of chars.entries())
-        terms.push(FRAGMENT + char, ...(at > 0 ? [chars[at - 1] + char] : []));
+      for (const [at, char] of chars.entries()) {
+        if (withFragments) terms.push(FRAGMENT + char);
+        if (at > 0) terms.push(chars[at - 1] + char);
+      }
     } else if (!STOP_WORDS.has(run)) {
       const stem = stemmer(run);
       const edged = ` ${stem} `;
       terms.push(stem);
-      for (let at = 0; at + FRAGMENT_LENGTH <= edged.length; at++)
+      for (let at = 0; withFragments && at + FRAGMENT_LENGTH <= edged.length; at++)
         terms.push(FRAGMENT + edged.slice(at, at + FRAGMENT_LENGTH));
     }
   }
