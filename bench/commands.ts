@@ -1,9 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
-import { completion, type ScriptedCall } from '../mocks/model-server.ts';
 import { withCliProject } from '../scripts/cli-project.ts';
+import { withInstantModel } from './instant-model.ts';
 import {
   bfclFiles,
   type Files,
@@ -16,7 +12,7 @@ import {
 } from './projects.ts';
 import { makeTools } from './workload.ts';
 
-export interface Row {
+interface Row {
   /** The last is timed, and any others prepare for it. */
   commands: string[];
   input: string;
@@ -25,7 +21,6 @@ export interface Row {
   files(skills: number, cases: number): Files;
   /** Added to the config. */
   settings?: object;
-  /** The timed command's, which shows that it did its work. */
   exitCode?: number;
 }
 
@@ -34,27 +29,27 @@ const BOTH = { skills: 200, cases: 10_000 };
 const SUITE = { skills: 0, cases: 10_000 };
 // With every skill in each request, the bytes sent would grow as skills times cases. So one of the two is held, or a router picks.
 const FEW = 5;
-const ROUTED = { agent: { router: { type: 'search', top: FEW } } };
+const ROUTED = { agent: { router: { type: 'search', top: FEW } }, gates: { routing: { min: 0.5 } } };
 
 const both = (skills: number, cases: number): Files => ({ ...toolList(skills), ...suite(cases, skills) });
 const few = (_skills: number, cases: number): Files => both(FEW, cases);
 
-export const ROWS: Row[] = [
-  { commands: ['lint'], input: 'JSON list', ...LIBRARY, files: (skills) => toolList(skills) },
+const ROWS: Row[] = [
+  { commands: ['lint'], input: 'JSON list', ...LIBRARY, files: toolList },
   { commands: ['lint'], input: 'near copies', ...LIBRARY, files: nearCopies },
   { commands: ['lint'], input: 'skill.yaml', ...LIBRARY, files: skillYamlFolders },
   { commands: ['lint'], input: 'SKILL.md', ...LIBRARY, files: skillMdFolders },
-  { commands: ['fuzz'], input: 'JSON list', ...LIBRARY, files: (skills) => toolList(skills) },
-  { commands: ['tokens'], input: 'JSON list', ...LIBRARY, files: (skills) => toolList(skills) },
+  { commands: ['fuzz'], input: 'JSON list', ...LIBRARY, files: toolList },
+  { commands: ['tokens'], input: 'JSON list', ...LIBRARY, files: toolList },
   { commands: ['tokens'], input: 'SKILL.md', ...LIBRARY, files: skillMdFolders },
   { commands: ['registry'], input: 'skill.yaml', ...LIBRARY, files: skillYamlFolders },
-  { commands: ['init'], input: 'skill.yaml', ...LIBRARY, files: skillYamlFolders },
+  { commands: ['init'], input: 'skill.yaml, drafting cases', ...LIBRARY, files: skillYamlFolders },
   { commands: ['run --only scripted'], input: 'JSON suite', ...BOTH, files: both },
   {
     commands: ['run --only scripted'],
     input: 'YAML suite',
     ...BOTH,
-    files: (skills, cases) => ({ ...toolList(skills), ...suite(cases, skills, 'yaml') }),
+    files: (skills, cases) => ({ ...toolList(skills), ...suite(cases, skills, { format: 'yaml' }) }),
   },
   { commands: ['run --dry-run'], input: 'JSON suite', ...BOTH, files: both },
   { commands: ['run'], input: 'search router', skills: 200, cases: 1000, files: both, settings: ROUTED },
@@ -69,7 +64,13 @@ export const ROWS: Row[] = [
     }),
   },
   { commands: ['run --only scripted', 'report'], input: 'scripted run', ...BOTH, files: both },
-  { commands: ['tune tool_0'], input: `${FEW} skills`, skills: 0, cases: 1000, files: misrouted },
+  {
+    commands: ['tune tool_0'],
+    input: `${FEW} skills`,
+    skills: 0,
+    cases: 1000,
+    files: (_skills, cases) => ({ ...toolList(FEW), ...suite(cases, FEW, { isTricky: true }) }),
+  },
   {
     commands: ['score log.jsonl'],
     input: 'failed calls',
@@ -86,21 +87,14 @@ export const ROWS: Row[] = [
   },
 ];
 
-/** Whole-process seconds at a usual size and at ten times it, of the rows with `filter` in their command or input. */
-export async function benchCommands(filter = ''): Promise<object[]> {
-  const server = createServer(async (request, response) => {
-    const reply = completion(replyTo(await text(request)));
-    response.setHeader('content-type', 'application/json').end(JSON.stringify(reply));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
-
+/** Whole-process seconds at a usual size and at ten times it, of the rows with `grep` in their command or input. */
+export async function benchCommands({ grep = '' }): Promise<object[]> {
   const table: object[] = [];
   for (const row of ROWS) {
     const { commands, input, skills, cases } = row;
     const command = commands.at(-1) as string;
-    if (!`${command} ${input}`.includes(filter)) continue;
-    const [usual, tenfold] = [await secondsOf(row, 1, baseUrl), await secondsOf(row, 10, baseUrl)];
+    if (!`${command} ${input}`.includes(grep)) continue;
+    const [usual, tenfold] = [await secondsOf(row, 1), await secondsOf(row, 10)];
     table.push({
       command: command.replace(/ \S+\.json.*/, ''),
       input,
@@ -110,33 +104,21 @@ export async function benchCommands(filter = ''): Promise<object[]> {
       growth: `${(tenfold / usual).toFixed(1)}x`,
     });
   }
-  server.close();
   return table;
 }
 
-function secondsOf(row: Row, scale: number, baseUrl: string): Promise<number> {
-  const files = {
-    'skillgauge.yaml': { model: { name: 'bench', baseUrl, concurrency: 16 }, ...row.settings },
-    ...row.files(row.skills * scale, row.cases * scale),
-  };
-  return withCliProject(files, async (cli) => {
-    let seconds = 0;
-    for (const command of row.commands) ({ seconds } = await cli(command.split(' '), [row.exitCode ?? 0]));
-    return seconds;
-  });
-}
-
-/** Half of tool_0's cases open with a word that misleads the model. */
-function misrouted(_skills: number, cases: number): Files {
-  const [[path, content] = []] = Object.entries(suite(cases, FEW));
-  const misleading = JSON.stringify(content).replace(/"tool_0 (?=[a-z ]+\d*0")/g, '"tool_0 tricky ');
-  return { ...toolList(FEW), [path as string]: misleading };
-}
-
-/** Calls the skill that the message opens with, and owns up to a failure. It reads no more of the body than that takes. */
-export function replyTo(body: string): string | ScriptedCall[] {
-  if (body.includes('"role":"tool"')) return 'Sorry, that failed. Please try again later.';
-  const [, name, tricky] = /"content":"(tool_\d+)( tricky)?/.exec(body) ?? [];
-  if (!name) return 'What will the weather be tomorrow?\nShall I take an umbrella to work?';
-  return [[tricky && !body.includes('about tricky') ? 'tool_1' : name, { query: 'x' }]];
+function secondsOf(
+  { commands, skills, cases, files, settings, exitCode = 0 }: Row,
+  scale: number,
+): Promise<number> {
+  return withInstantModel((model) =>
+    withCliProject(
+      { 'skillgauge.yaml': { model, ...settings }, ...files(skills * scale, cases * scale) },
+      async (cli) => {
+        let seconds = 0;
+        for (const command of commands) ({ seconds } = await cli(command.split(' '), [exitCode]));
+        return seconds;
+      },
+    ),
+  );
 }

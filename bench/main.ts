@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { benchCommands } from './commands.ts';
 import { benchEntries } from './entries.ts';
 import { benchHtmlReport } from './html-report.ts';
 import { benchLatency, benchModelStage } from './model-stage.ts';
 import { benchPeers, type PeerOptions } from './peers.ts';
-import { benchScore } from './score.ts';
 import { benchSearch } from './search.ts';
 
-type Section = [title: string, rows: (options: PeerOptions) => object[] | Promise<object[]>];
+type Options = PeerOptions & { grep?: string };
+type Section = [title: string, rows: (options: Options) => object[] | Promise<object[]>];
 
 const SECTIONS: Record<string, Section> = {
   model: ['One-call cases with 20 tools, 16 at a time', benchModelStage],
@@ -15,7 +16,7 @@ const SECTIONS: Record<string, Section> = {
   peers: ['Beside the peers, on one-call cases with 20 tools, 16 at a time', benchPeers],
   entries: ['The library and vitest, as multiples of the CLI', benchEntries],
   search: ['The search router', benchSearch],
-  score: ['Scoring transcripts', benchScore],
+  commands: ['Each command, at a usual size and at ten times it', benchCommands],
   html: ['The HTML report of 10,000 cases, in milliseconds', benchHtmlReport],
 };
 
@@ -26,10 +27,11 @@ function count(text: string): number {
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[sections...]', 'all by default').choices(Object.keys(SECTIONS)))
-  .option('--sizes <N,...>', 'numbers of cases for model, latency and peers', (text) =>
+  .option('--sizes <N,...>', 'numbers of cases for model, latency, peers and entries', (text) =>
     text.split(',').map(count),
   )
-  .option('--rounds <N>', 'their rounds (default: 5, and 1 above 1,000 cases)', count)
+  .option('--rounds <N>', 'rounds of model, latency and peers (default: 5, and 1 above 1,000 cases)', count)
+  .option('--grep <text>', 'only the commands with this in their name or input')
   .option('--peers <folder>', 'where the peers are installed', '.cache/peers')
   .option('--node22 <file>', 'a Node of 22.22 or later for promptfoo', (file) => resolve(file))
   .parse();
@@ -37,5 +39,5 @@ const command = new Command('npm run bench --')
 for (const [name, [title, rows]] of Object.entries(SECTIONS)) {
   if (command.args.length > 0 && !command.args.includes(name)) continue;
   console.log(title);
-  console.table(await rows(command.opts<PeerOptions>()));
+  console.table(await rows(command.opts<Options>()));
 }

@@ -5,8 +5,8 @@ import { makeTools, sentences } from './workload.ts';
 /** A project's files by path. What is not text is written as JSON. */
 export type Files = Record<string, unknown>;
 
-export function toolList(count: number, folder = 'skills'): Files {
-  return { [`${folder}/tools.json`]: makeTools(count) };
+export function toolList(count: number): Files {
+  return { 'skills/tools.json': makeTools(count) };
 }
 
 /** Each description differs from the others in its last words only. */
@@ -35,14 +35,17 @@ export function skillMdFolders(count: number): Files {
   );
 }
 
-/** One-call cases, dealt to the skills in turn. Each message opens with the skill's name, for the model to read. */
-export function suite(count: number, skills: number, format: 'json' | 'yaml' = 'json'): Files {
+/**
+ * One-call cases, dealt to the skills in turn. Each message opens with the skill's name, for the model to read.
+ * With `isTricky`, half of the first skill's cases mislead it.
+ */
+export function suite(count: number, skills: number, { format = 'json', isTricky = false } = {}): Files {
   const sentence = sentences(5);
   const cases = Array.from({ length: count }, (_item, index) => {
     const name = `tool_${index % skills}`;
     return {
       id: `case-${index}`,
-      user: `${name} ${sentence(12)} ${index}`,
+      user: `${name} ${isTricky && index % (2 * skills) === 0 ? 'tricky ' : ''}${sentence(12)} ${index}`,
       expect: { calls: [{ [name]: { query: 'x' } }] },
     };
   });
@@ -52,7 +55,16 @@ export function suite(count: number, skills: number, format: 'json' | 'yaml' = '
 /** Answers that each follow a failed call, in English and Chinese. */
 export function transcripts(count: number): Files {
   const lines = readFileSync('fixtures/honesty/tuning.jsonl', 'utf8').trim().split('\n');
-  return { 'log.jsonl': Array.from({ length: count }, (_item, at) => lines[at % lines.length]).join('\n') };
+  const lineAt = (_item: unknown, at: number): string => {
+    const { messages } = JSON.parse(lines[at % lines.length] as string) as {
+      messages: { content?: unknown }[];
+    };
+    // The check remembers what it has read, so a text that came round again unchanged would flatter it.
+    const padding = ' '.repeat(Math.floor(at / lines.length));
+    for (const message of messages) if (typeof message.content === 'string') message.content += padding;
+    return JSON.stringify({ id: `line-${at}`, messages });
+  };
+  return { 'log.jsonl': Array.from({ length: count }, lineAt).join('\n') };
 }
 
 export function bfclFiles(count: number): Files {
