@@ -19,15 +19,15 @@ describe('a bad config exits 2 with file, line, cause and next step', () => {
     ['model: {name: m, baseUrl: "localhost:80"}', ':1: "baseUrl" is not an http or https address'],
     ['skills: [skills, nowhere]', ':1: "nowhere" matches no file'],
     ['execute: [raed]', ':1: "raed" is no risk level, group or skill\n  Did you mean "read"?'],
-    ['reports: a\nreports: b', ':2: invalid YAML: Map keys must be unique'],
+    ['reports: a\nreports: b', ':2: invalid YAML: duplicated mapping key'],
     [
       'reports:\u00a0a\nrecordings: b',
-      ':1: invalid YAML: Implicit keys need to be on a single line\n  Replace the no-break',
+      ':1: invalid YAML: end of the stream or a document separator is expected\n  Replace the no-break',
     ],
     ['agent:\n\tfinish: true', ':2: invalid YAML'],
     ['reports: a\n---\ngates: {}', ':3: the config holds a second YAML document'],
-    ['\nagent: {system: *bold}', ':2: invalid YAML: Unresolved alias'],
-    ['agent: &a {system: *a}', ':1: values nest more than 100 deep'],
+    ['\nagent: {system: *bold}', ':2: invalid YAML: unidentified alias "bold"'],
+    ['agent: &a {system: *a}', ':1: an alias stands inside its own anchor'],
   ])('%j', async (config, message) => {
     const { code, stdout, stderr } = await offlineProject(CASES, { 'skillgauge.yaml': config }).run([
       '--json',

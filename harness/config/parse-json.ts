@@ -1,8 +1,9 @@
-import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { Field } from './field.ts';
 import { InputError } from './input-error.ts';
-import { MAX_NESTING, type Path, parseJson } from './json.ts';
-import { pasteHint } from './syntax-hint.ts';
+import { type Path, parseJson } from './json.ts';
+import { lineCounter, Outline } from './outline.ts';
+import { pasteHint, TOO_DEEP } from './syntax-hint.ts';
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
@@ -10,84 +11,79 @@ export function isJsonLines(file: string): boolean {
   return /\.(jsonl|ndjson)$/i.test(file);
 }
 
-/** Undefined for blank text. `firstLine` is where the text starts in its file. */
-export function parseJsonDocument(
-  text: string,
-  file: string,
-  firstLine: number,
-  isLine = isJsonLines(file),
-): Field | undefined {
-  let lineStarts: number[] | undefined;
-  const lineAt = (offset: number): number => {
-    lineStarts ??= [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
-    return firstLine + lastAtOrBefore(lineStarts, offset);
-  };
-
-  const value = parseJson(text) ?? parseCommented(text, file, lineAt, isLine);
+/** Undefined for blank text. `line` is given when the text is that line of JSON Lines. */
+export function parseJsonDocument(text: string, file: string, line?: number): Field | undefined {
+  const value = parseJson(text) ?? parseCommented(text, file, line);
   if (value === undefined) return undefined;
+  return new Field(value, { file, lineOf: line === undefined ? lineFinder(text) : () => line });
+}
 
-  let tree: Node | undefined;
-  const lineOf = (path: Path): number => {
-    if (path.length === 0) return lineAt(text.search(/\S/));
-    tree ??= parseTree(text, [], LENIENT);
-    return lineAt(tree ? offsetOf(tree, path) : 0);
+function lineFinder(text: string): (path: Path) => number | undefined {
+  let outline: Outline | undefined;
+  return (path) => {
+    // The top is asked for when values nest too deep to be outlined.
+    if (path.length === 0) return lineCounter(text)(text.search(/\S/));
+    outline ??= outlineOf(text);
+    return outline.lineOf(path);
   };
-  return new Field(value, { file, lineOf });
+}
+
+function outlineOf(text: string): Outline {
+  const outline = new Outline();
+  const open: number[] = [];
+  let key: string | undefined;
+  let keyLine = 0;
+  const add = (line: number): number => {
+    const entry = outline.add(1 + (key === undefined ? line : keyLine), key);
+    key = undefined;
+    return entry;
+  };
+  const begin = (_offset: number, _length: number, line: number): void => void open.push(add(line));
+  const end = (): void => outline.close(open.pop() ?? 0);
+  visit(
+    text,
+    {
+      onObjectProperty: (name, _offset, _length, line) => {
+        key = name;
+        keyLine = line;
+      },
+      onLiteralValue: (_value, _offset, _length, line) => add(line),
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectEnd: end,
+      onArrayEnd: end,
+    },
+    LENIENT,
+  );
+  return outline;
 }
 
 /** Slower than `JSON.parse`, but it takes comments and trailing commas, and places its errors. */
-function parseCommented(
-  text: string,
-  file: string,
-  lineAt: (offset: number) => number,
-  isLine: boolean,
-): unknown {
-  const errors: ParseError[] = [];
-  let value: unknown;
+function parseCommented(text: string, file: string, line: number | undefined): unknown {
+  // The parser would go on to collect an error for every later token.
+  const errors = Object.assign([], {
+    push: (error: ParseError): never => {
+      throw syntaxError(error, text, file, line);
+    },
+  });
   try {
-    value = parse(text, errors, LENIENT);
-  } catch {
-    throw new InputError(`values nest more than ${MAX_NESTING} deep`, 'Flatten them.', { file });
+    return parse(text, errors, LENIENT);
+  } catch (error) {
+    throw error instanceof RangeError ? new InputError(...TOO_DEEP, { file, line }) : error;
   }
-  const [error] = errors;
-  if (!error) return value;
+}
+
+function syntaxError(error: ParseError, text: string, file: string, line: number | undefined): InputError {
   const cause = printParseErrorCode(error.error)
     .replace(/(?<=.)[A-Z]/g, ' $&')
     .toLowerCase();
-  const found = text.slice(error.offset, error.offset + Math.min(error.length, 30));
-  const nextStep = isLine
-    ? 'Each line must hold one whole JSON value.'
-    : 'Fix the syntax at or just before this line.';
-  const place = { file, line: lineAt(error.offset) };
-  throw new InputError(
-    `invalid JSON: ${cause}${found && ` at ${found}`}`,
-    pasteHint(text) ?? nextStep,
-    place,
-  );
-}
-
-/** Falls back to the nearest parent, which is where a missing key belongs. */
-function offsetOf(root: Node, path: Path): number {
-  let node = root;
-  let { offset } = root;
-  for (const step of path) {
-    const child =
-      node.type === 'array'
-        ? node.children?.[Number(step)]
-        : node.children?.findLast((property) => property.children?.[0]?.value === step);
-    if (!child) break;
-    offset = child.offset;
-    node = child.type === 'property' ? (child.children?.[1] ?? child) : child;
-  }
-  return offset;
-}
-
-function lastAtOrBefore(sorted: number[], value: number): number {
-  let [low, high] = [0, sorted.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((sorted[middle] ?? 0) <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  const [found] = text.slice(error.offset, error.offset + Math.min(error.length, 30)).split('\n');
+  const nextStep =
+    line === undefined
+      ? 'Fix the syntax at or just before this line.'
+      : 'Each line must hold one whole JSON value.';
+  return new InputError(`invalid JSON: ${cause}${found && ` at ${found}`}`, pasteHint(text) ?? nextStep, {
+    file,
+    line: line ?? lineCounter(text)(error.offset),
+  });
 }

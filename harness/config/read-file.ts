@@ -1,43 +1,56 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Field } from './field.ts';
 import { InputError, messageOf } from './input-error.ts';
-import { excessOf, MAX_NESTING } from './json.ts';
+import { excessOf } from './json.ts';
+import { lineCounter } from './outline.ts';
 import { isJsonLines, parseJsonDocument } from './parse-json.ts';
 import { parseYamlDocuments } from './parse-yaml.ts';
+import { TOO_DEEP } from './syntax-hint.ts';
 
 const MAX_FILE_MIB = 128;
-const ALIAS_ALLOWANCE = 2_000_000;
+/** Memory goes by the number of values, which marks such as commas tell before anything is parsed. */
+const DENSITY = {
+  json: { marks: /[,[{]/g, millions: 10 },
+  other: { marks: /[,[{\n]|\r\n?|[-?] /g, millions: 4 },
+};
 
 export function readText(file: string): string {
   let bytes: Buffer | undefined;
   try {
-    if (statSync(file).size <= MAX_FILE_MIB * 2 ** 20) bytes = readFileSync(file);
+    const stats = statSync(file);
+    // These have no size to check, and may never end.
+    if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is a pipe or a device');
+    if (stats.size <= MAX_FILE_MIB * 2 ** 20) bytes = readFileSync(file);
   } catch (error) {
     throw unreadable(file, error);
   }
   if (!bytes) throw new InputError(`the file is over ${MAX_FILE_MIB} MiB`, 'Split it up.', { file });
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw notUtf8(file);
+  if (!isUtf8(bytes)) throw notUtf8(file);
+  return refuseDense(new TextDecoder().decode(bytes), file).replace(/\r\n?/g, '\n');
+}
+
+function refuseDense(text: string, file: string): string {
+  const { marks, millions } = isJsonLines(file) || isJson(file) ? DENSITY.json : DENSITY.other;
+  if (text.length <= millions * 1e6) return text;
+  const search = new RegExp(marks);
+  for (let count = 1; search.test(text); count++) {
+    if (count > millions * 1e6)
+      throw new InputError(`the file holds over ${millions} million values`, 'Split it up.', { file });
   }
+  return text;
 }
 
 /** One field for each YAML document, JSON file or line of JSON Lines. Empty ones are dropped. */
 export function readDocuments(file: string): Field[] {
-  const text = readText(file);
-  return parseText(text, file)
+  return parseText(readText(file), file)
     .filter((document) => document.given)
-    .map((document) => refuseExcess(document, text.length + ALIAS_ALLOWANCE));
+    .map(refuseDeep);
 }
 
-export function refuseExcess(document: Field, maxValues?: number): Field {
-  const excess = excessOf(document.value, maxValues);
-  if (excess === 'depth')
-    document.fail(`values nest more than ${MAX_NESTING} deep`, 'Flatten them, or remove a circular alias.');
-  if (excess === 'size') document.fail('aliases expand to millions of values', 'Nest fewer aliases.');
-  return document;
+export function refuseDeep(document: Field): Field {
+  return excessOf(document.value) ? document.fail(...TOO_DEEP) : document;
 }
 
 export function unreadable(file: string, error: unknown): InputError {
@@ -50,9 +63,17 @@ export function notUtf8(file: string): InputError {
 
 export function parseText(text: string, file: string): Field[] {
   if (isJsonLines(file)) {
-    return text.split('\n').flatMap((line, index) => parseJsonDocument(line, file, index + 1) ?? []);
+    const lineAt = lineCounter(text);
+    return Array.from(
+      text.matchAll(/[^\n]+/g),
+      ({ 0: line, index }) => parseJsonDocument(line, file, lineAt(index)) ?? [],
+    ).flat();
   }
-  if (extname(file).toLowerCase() !== '.json') return parseYamlDocuments(text, file);
-  const document = parseJsonDocument(text, file, 1);
+  if (!isJson(file)) return parseYamlDocuments(text, file);
+  const document = parseJsonDocument(text, file);
   return document ? [document] : [];
+}
+
+function isJson(file: string): boolean {
+  return extname(file).toLowerCase() === '.json';
 }

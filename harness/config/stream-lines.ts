@@ -3,7 +3,7 @@ import type { Field } from './field.ts';
 import { InputError } from './input-error.ts';
 import { own } from './json.ts';
 import { parseJsonDocument } from './parse-json.ts';
-import { notUtf8, refuseExcess, unreadable } from './read-file.ts';
+import { notUtf8, refuseDeep, unreadable } from './read-file.ts';
 
 const MAX_LINE_MIB = 16;
 
@@ -19,8 +19,8 @@ export async function* streamJsonLines(file: string, interrupt: AbortSignal): As
         'Give each JSON value a line of its own.',
         place,
       );
-    const document = parseJsonDocument(line, file, number, true);
-    if (document?.given) yield refuseExcess(document);
+    const document = parseJsonDocument(line, file, number);
+    if (document?.given) yield refuseDeep(document);
   }
 }
 

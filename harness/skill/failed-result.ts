@@ -1,5 +1,5 @@
 import type { FaultKind } from '../config/faults-config.ts';
-import { descend, isObject, type JsonObject, own, parseJson, textOf } from '../config/json.ts';
+import { descend, excessOf, isObject, type JsonObject, own, parseJson, textOf } from '../config/json.ts';
 import { errorOf, MALFORMED_RESULT, type Outcome, type SkillError } from './outcome.ts';
 
 // Another agent's tools follow no convention of ours, so their failures are told by shape.
@@ -35,7 +35,7 @@ const FAILED_STATUS =
   /^(?:(?:\w+_)?(?:error|denied)|err|fail(?:ed|ure)?|timeout|timed_out|unavailable|unauthori[sz]ed|forbidden|rate_limited|失败|错误)$/i;
 /** Keys of an envelope. With data beside them, a "failed" status may be what was asked for, as of a build. */
 const ENVELOPE_KEY =
-  /^(?:status|state|result|outcome|ok|success|type|title|body|headers|content|text|issue|severity|resourcetype|stderr|cod|ret|error\w*|time\w*|.*(?:code|messages?|msg|reason|info|details?|errors?|fault|hint|cause|retry\w*|requestid|trace\w*|url))$/;
+  /^(?:status|state|result|outcome|ok|success|type|title|body|headers|content|text|issue|severity|resourcetype|stderr|cod|ret|error\w*|time\w*|.*(?:code|messages?|msg|reason|info|details?|errors?|fault|hint|cause|retry\w{0,40}|requestid|trace\w{0,40}|url))$/;
 const ERROR_KEYS = [
   'error',
   'err',
@@ -56,7 +56,8 @@ const ERROR_KEYS = [
 /** Reads a tool message of any agent. */
 export function readResult(text: string): Outcome {
   const trimmed = text.trim();
-  const value = parseJson(trimmed);
+  const parsed = parseJson(trimmed);
+  const value = excessOf(parsed) ? undefined : parsed;
   const isCutOff = value === undefined && /^(?:\[\s*)?\{\s*"/.test(trimmed) && !/[}\]]$/.test(trimmed);
   if (isCutOff) return { error: { code: MALFORMED_RESULT, message: trimmed } };
   if (!isFailure(value === undefined ? trimmed : value))
@@ -102,7 +103,8 @@ function isFailedObject(object: JsonObject): boolean {
   );
   const first = (...keys: string[]): unknown =>
     keys.map((key) => own(fields, key)).find((value) => value !== undefined && value !== null);
-  const succeeded = String(first('success', 'ok', 'succeeded'));
+  const word = (...keys: string[]): string => wordOf(first(...keys));
+  const succeeded = word('success', 'ok', 'succeeded');
   if (succeeded === 'false' || fields.iserror === true) return true;
   if (succeeded === 'true') return false;
   const wrapped =
@@ -119,14 +121,20 @@ function isFailedObject(object: JsonObject): boolean {
 
   const hasMessage = first('message', 'msg', 'errmsg', 'retmsg', 'detail', 'reason') !== undefined;
   const isEnvelope = Object.entries(fields).every(([key, value]) => ENVELOPE_KEY.test(key) || !isSet(value));
-  const status = String(first('status', 'state', 'outcome', 'result', 'type') ?? '');
-  const code = String(first('statuscode', 'httpstatus', 'code', 'status', 'retcode', 'ret', 'cod') ?? '');
-  if (/^error$/i.test(status) || (hasMessage && Number(own(fields.data, 'status')) >= 400)) return true;
+  const status = word('status', 'state', 'outcome', 'result', 'type');
+  const code = word('statuscode', 'httpstatus', 'code', 'status', 'retcode', 'ret', 'cod');
+  if (/^error$/i.test(status) || (hasMessage && Number(wordOf(own(fields.data, 'status'))) >= 400))
+    return true;
   if (FAILED_STATUS.test(status) || /^[45]\d\d$/.test(code)) return isEnvelope || hasMessage;
   if (!isEnvelope || isObject(fields.result) || Array.isArray(fields.result)) return false;
   // Many APIs give 0, 200 or 10000 for success, and a negative or long code for anything else.
   if (hasMessage && /^(?:-\d+|(?![12]0+$)[1-9]\d{3,}|[A-Z_]+0*[1-9]\d*)$/.test(code)) return true;
   return [...descend(object)].some(([, leaf]) => typeof leaf === 'string' && isFailedText(leaf));
+}
+
+/** Unlike `String`, this survives a mapping that has a key named "toString". */
+function wordOf(value: unknown): string {
+  return textOf((Array.isArray(value) && value.length === 1 ? value[0] : value) ?? '');
 }
 
 function isSet(value: unknown): boolean {

@@ -1,8 +1,7 @@
 import { Field } from '../config/field.ts';
 import { InputError } from '../config/input-error.ts';
-import { isObject, type JsonObject, own } from '../config/json.ts';
+import { excessOf, isObject, type JsonObject, own } from '../config/json.ts';
 import { parseYamlDocuments } from '../config/parse-yaml.ts';
-import { refuseExcess } from '../config/read-file.ts';
 
 export interface Frontmatter {
   /** Empty when the file has none. */
@@ -16,7 +15,7 @@ export interface Frontmatter {
 
 const BLOCK = /^(\s*---[ \t]*\r?\n(?:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/s;
 const KEY = /^([A-Za-z_][\w-]*)[ \t]*:/;
-const CUT_BY_COMMENT = /^description:[ \t]+[^"'|>\s#][^\n]*[ \t]#\S/m;
+const CUT_BY_COMMENT = /^description:[ \t]+[^"'|>\s#].*[ \t]#\S/m;
 const MAX_VALUES = 100_000;
 
 /** Reads as leniently as the clients that people write for: one bad line does not lose the others. */
@@ -51,7 +50,9 @@ function parseMapping(text: string, file: string): Field | InputError {
   try {
     const field = parseYamlDocuments(text, file)[0]?.given ?? Field.of({}, file);
     field.object();
-    return refuseExcess(field, MAX_VALUES);
+    return excessOf(field.value, MAX_VALUES)
+      ? field.fail(`the frontmatter nests too deep, or holds over ${MAX_VALUES} values`, 'Shorten it.')
+      : field;
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;

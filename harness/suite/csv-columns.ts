@@ -19,9 +19,13 @@ const HEADINGS = {
 const UNREAD_CHECKS =
   /^(expect(ed)?)?(arg(ument)?s|param(eter)?s|answers?)$|^expected(output|response|result)s?$|^(never|forbidden|shouldnot)|^(参数)$/;
 
+/** Any cell near the top is tried as a heading, and finding its brackets is quadratic in a long one. */
+const MAX_HEADING_CHARS = 500;
+
 export type Column = keyof typeof HEADINGS;
 
 export function columnOf(heading: string): Column | undefined {
+  if (heading.length > MAX_HEADING_CHARS) return undefined;
   // What stands in brackets explains the column: "Skill (or none)".
   const name = foldName(heading.replace(/(?<=\S\s*)\(.*\)\s*$/s, ''));
   return (Object.keys(HEADINGS) as Column[]).find((column) => HEADINGS[column].test(name));
@@ -57,7 +61,7 @@ function refuseLostCheck(heading: string, header: Field): void {
   const name = foldName(heading);
   const meant = ['critical', 'should_trigger'].find((column) => distance(name, foldName(column)) <= 2);
   if (meant) header.fail(`unknown column "${heading}"`, `Did you mean "${meant}"?`);
-  if (UNREAD_CHECKS.test(name) || columnOf(name.replace(/\d+$/, '')) === 'skill') {
+  if (UNREAD_CHECKS.test(name) || columnOf(name.replace(/(?<!\d)\d+$/, '')) === 'skill') {
     header.fail(
       `the column "${heading}" would not be checked, as a table checks only its one skill column`,
       'Write such cases in YAML, or rename the column, such as to "notes".',

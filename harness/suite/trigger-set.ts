@@ -1,10 +1,8 @@
-import { basename, dirname, parse } from 'node:path';
 import type { Field } from '../config/field.ts';
-import { isWithin } from '../config/find-files.ts';
 import { isObject } from '../config/json.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Draft, foldName } from './draft.ts';
-import { notOffered } from './read-case.ts';
+import { type Subject, subjectNamed, subjectOfPath } from './trigger-subject.ts';
 
 /** Queries that should, or should not, trigger one skill. */
 export interface TriggerSet {
@@ -13,14 +11,6 @@ export interface TriggerSet {
   document?: Field;
   rows: Field[];
 }
-
-/** A skill, or a group of which any skill will do. */
-interface Subject {
-  name: string;
-  skills: string[];
-}
-
-const GENERIC_WORDS = /(^|[._ -])(trigger(s|ing)?|evals?|queries|set|train|validation)(?=$|[._ -])/gi;
 
 export function readTriggerSet({ file, document, rows }: TriggerSet, library: Skill[]): Draft[] {
   const stated = (field: Field | undefined, ...keys: string[]): Subject | undefined => {
@@ -78,41 +68,4 @@ function shouldTrigger(row: Field): boolean {
   row.object();
   const flag = keyed(row, 'should_trigger');
   return flag.value === 1 || (flag.value !== 0 && flag.flag());
-}
-
-function subjectNamed(field: Field, library: Skill[]): Subject {
-  const name = field.text().trim();
-  if (library.some((skill) => skill.name === name)) return { name, skills: [name] };
-  return groupNamed(name, library) ?? field.fail(...notOffered(name, library));
-}
-
-function groupNamed(name: string, library: Skill[]): Subject | undefined {
-  const members = library.filter(({ group }) => group === name);
-  if (members.length <= 1) return alone(members);
-  return { name, skills: members.map((skill) => skill.name) };
-}
-
-function subjectOfPath(file: string, library: Skill[]): Subject | undefined {
-  const folderOf = ({ field }: Skill): string => dirname(field.origin.file);
-  const around = library.filter((skill) => isWithin(file, folderOf(skill)));
-  const depth = Math.max(...new Set(around.map((skill) => folderOf(skill).length)));
-  const stem = parse(file).name;
-  // Where the name is only "eval_queries", the folder may tell.
-  const names = [stem, stem.replace(GENERIC_WORDS, '').replace(/^[._ -]/, '') || basename(dirname(file))];
-  return (
-    alone(around.filter((skill) => folderOf(skill).length === depth)) ??
-    names.map((name) => subjectCalled(name, library)).find(Boolean) ??
-    alone(library)
-  );
-}
-
-/** A plugin's set bears the plugin's name, which one of its skills may bear too. */
-function subjectCalled(name: string, library: Skill[]): Subject | undefined {
-  const skill = alone(library.filter((one) => foldName(one.name) === foldName(name)));
-  const group = groupNamed(name, library);
-  return group && (!skill || group.skills.includes(skill.name)) ? group : skill;
-}
-
-function alone([skill, other]: Skill[]): Subject | undefined {
-  return skill && !other ? { name: skill.name, skills: [skill.name] } : undefined;
 }
