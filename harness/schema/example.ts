@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import type * as FastCheck from 'fast-check';
 import type { JsonObject } from '../config/json.ts';
-import { compilePattern } from './schema.ts';
+import { compilePattern } from './pattern.ts';
 import type { SchemaNode, Shape } from './schema-node.ts';
+import { withinTimeLimit } from './time-limit.ts';
 
 const FORMAT_EXAMPLES: Record<string, string> = {
   date: '2025-01-15',
@@ -26,16 +27,33 @@ const FORMAT_EXAMPLES: Record<string, string> = {
 const FULL_DEPTH = 5;
 const MAX_DEPTH = 12;
 const MAX_SIZE = 1000;
+const MAX_VALUES = 20_000;
+
+interface Effort {
+  full: boolean;
+  depth: number;
+  /** Shared by all parts of one example, as references and `minItems` multiply them. */
+  budget: { values: number };
+}
+
+function firstEffort(full: boolean): Effort {
+  return { full, depth: 0, budget: { values: MAX_VALUES } };
+}
 
 /**
  * A plain value for the node, the same on every run. It can miss a hard schema, so validate it.
  * `full` includes optional properties.
  */
-export function exampleOf(node: SchemaNode, full = false, depth = 0): unknown {
-  if (depth > MAX_DEPTH) return null;
+export function exampleOf(node: SchemaNode, full = false): unknown {
+  return fill(node, firstEffort(full));
+}
+
+function fill(node: SchemaNode, { full, depth, budget }: Effort): unknown {
+  if (depth > MAX_DEPTH || budget.values-- <= 0) return null;
+  const inner = { full: full && depth < FULL_DEPTH, depth: depth + 1, budget };
   let fallback: unknown;
   for (const shape of node.shapes()) {
-    for (const candidate of examplesOf(shape, full && depth < FULL_DEPTH, depth)) {
+    for (const candidate of examplesOf(shape, inner)) {
       if (node.problems(candidate).length === 0) return candidate;
       fallback ??= candidate;
     }
@@ -43,7 +61,10 @@ export function exampleOf(node: SchemaNode, full = false, depth = 0): unknown {
   return fallback ?? null;
 }
 
-export function* examplesOf(shape: Shape, full = false, depth = 0): Generator<unknown> {
+export function* examplesOf(
+  shape: Shape,
+  inner: Effort = { ...firstEffort(false), depth: 1 },
+): Generator<unknown> {
   const { json, choices, types } = shape;
   if (Array.isArray(json.examples)) yield* json.examples;
   if (json.default !== undefined && json.default !== null) yield json.default;
@@ -55,24 +76,22 @@ export function* examplesOf(shape: Shape, full = false, depth = 0): Generator<un
     else if (type === 'number' || type === 'integer') yield* numbers(json);
     else if (type === 'boolean') yield true;
     else if (type === 'null') yield null;
-    else if (type === 'array') yield list(shape, full, depth);
+    else if (type === 'array') yield list(shape, inner);
     else {
-      const names = new Set([...(full ? shape.propertyNames : []), ...shape.required]);
-      yield Object.fromEntries(
-        [...names].map((name) => [name, exampleOf(shape.property(name), full, depth + 1)]),
-      );
+      const names = new Set([...(inner.full ? shape.propertyNames : []), ...shape.required]);
+      yield Object.fromEntries([...names].map((name) => [name, fill(shape.property(name), inner)]));
     }
   }
 }
 
-function list(shape: Shape, full: boolean, depth: number): unknown[] {
+function list(shape: Shape, inner: Effort): unknown[] {
   const { minItems, maxItems = MAX_SIZE, prefixItems } = shape.json;
   const wanted = Math.max(
     Number(minItems ?? 0),
-    Array.isArray(prefixItems) ? prefixItems.length : Number(full),
+    Array.isArray(prefixItems) ? prefixItems.length : Number(inner.full),
   );
   const length = Math.min(wanted, Number(maxItems), MAX_SIZE);
-  return Array.from({ length }, (_item, index) => exampleOf(shape.item(index), full, depth + 1));
+  return Array.from({ length }, (_item, index) => fill(shape.item(index), inner));
 }
 
 function* texts({ format, pattern, minLength = 0, maxLength = MAX_SIZE }: JsonObject): Generator<string> {
@@ -96,7 +115,9 @@ export function textsMatching(source: string): string[] {
   // Loaded here because it is slow to load and most runs have no pattern to fill.
   const fc = createRequire(import.meta.url)('fast-check') as typeof FastCheck;
   try {
-    return fc.sample(fc.stringMatching(compilePattern(source), { size: 'xsmall' }), { seed: 1, numRuns: 20 });
+    const texts = (): string[] =>
+      fc.sample(fc.stringMatching(compilePattern(source), { size: 'xsmall' }), { seed: 1, numRuns: 20 });
+    return withinTimeLimit(texts) ?? [];
   } catch {
     return [];
   }

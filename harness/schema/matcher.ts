@@ -1,5 +1,6 @@
 import { canonicalJson, isObject, own, type Path, show } from '../config/json.ts';
 import { Assignment } from './assignment.ts';
+import type { Pattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
 import type { Schema } from './schema.ts';
 
@@ -12,7 +13,7 @@ export type Matcher =
   | { kind: 'object'; properties: Map<string, Matcher>; closed: boolean }
   | { kind: 'list'; items: Matcher[]; ordered: boolean }
   | { kind: 'oneOf' | 'allOf'; options: Matcher[] }
-  | { kind: 'regex'; regex: RegExp }
+  | { kind: 'regex'; pattern: Pattern }
   | { kind: 'contains'; item: Matcher; leniency: Leniency }
   | { kind: 'near'; value: number; tolerance: number }
   | { kind: 'optional' | 'not'; inner: Matcher }
@@ -71,7 +72,7 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
     case 'allOf':
       return matcher.options.every((inner) => test(inner));
     case 'regex':
-      return typeof value === 'string' && matcher.regex.test(value);
+      return typeof value === 'string' && matcher.pattern.test(value);
     case 'contains':
       if (Array.isArray(value)) return value.some((item) => test(matcher.item, item));
       if (typeof value !== 'string') return false;
@@ -118,7 +119,7 @@ export function describeMatcher(matcher: Matcher): string {
     case 'allOf':
       return matcher.options.map(describeMatcher).join(' and ');
     case 'regex':
-      return `text matching /${matcher.regex.source}/`;
+      return `text matching /${matcher.pattern.regex.source}/`;
     case 'contains':
       return `something containing ${describeMatcher(matcher.item)}`;
     case 'near':

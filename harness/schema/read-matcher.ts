@@ -1,7 +1,8 @@
 import type { Field } from '../config/field.ts';
 import { isObject } from '../config/json.ts';
 import { fold, type Leniency, type Matcher } from './matcher.ts';
-import { readPattern, readSchema } from './read-schema.ts';
+import { readPattern } from './pattern.ts';
+import { readSchema } from './read-schema.ts';
 
 interface Scope {
   ignoreCase?: boolean;
@@ -27,7 +28,7 @@ const OPERATORS: Record<string, ReadOperator> = {
   $allOf: (operand, scope) => ({ kind: 'allOf', options: readSome(operand, scope) }),
   $regex: (operand, scope) => ({
     kind: 'regex',
-    regex: readPattern(operand, operand.text(), leniencyOf(scope) ? 'i' : ''),
+    pattern: readPattern(operand, operand.text(), leniencyOf(scope) ? 'i' : ''),
   }),
   $contains: (operand, scope) =>
     allOf(nonEmpty(operand, operand.oneOrMany()).map((part) => readContains(part, scope))),

@@ -1,27 +1,15 @@
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import { Ajv2020 } from 'ajv/dist/2020.js';
+import type { ErrorObject } from 'ajv';
 import type { Field } from '../config/field.ts';
-import { messageOf, suggest } from '../config/input-error.ts';
-import { isObject, type JsonObject, type Path, show, valueAt } from '../config/json.ts';
+import { suggest } from '../config/input-error.ts';
+import { type JsonObject, type Path, show, textOf, valueAt } from '../config/json.ts';
+import type { Draft } from './compile.ts';
+import { JSON_TYPES, metaError } from './meta.ts';
+import { readPattern } from './pattern.ts';
 import { pathOf } from './problem.ts';
-import { compilePattern, type Draft, Schema } from './schema.ts';
+import { MAX_EXPANSION, Schema } from './schema.ts';
+import { expansionCounter, patternsIn, referencedPath, subschemas } from './walk.ts';
 
-export const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
-
-const SCHEMA_MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'];
-const SCHEMA_LISTS = ['items', 'prefixItems', 'allOf', 'anyOf', 'oneOf'];
-const SCHEMA_SINGLES = [
-  'items',
-  'additionalProperties',
-  'contains',
-  'propertyNames',
-  'not',
-  'if',
-  'then',
-  'else',
-];
-
-const metaValidators = new Map<Draft, ValidateFunction>();
+export { JSON_TYPES, subschemas };
 
 /**
  * Checks a schema without compiling it, which is slow for a large library.
@@ -40,9 +28,10 @@ export function readSchema(
     locate(path).fail(...explain(error, path, value));
   }
   const schema = new Schema(json, draft, field, locate);
+  for (const [path, source] of patternsIn(json)) readPattern(locate(path), source);
+  const expansionOf = expansionCounter(json, 'value');
   let hasOtherReference = false;
-  for (const [path, { pattern, $ref }] of subschemas(json, [])) {
-    if (typeof pattern === 'string') readPattern(locate([...path, 'pattern']), pattern);
+  for (const [path, { $ref }] of subschemas(json, [])) {
     if (typeof $ref !== 'string') continue;
     const target = referencedPath($ref);
     if (!target) hasOtherReference = true;
@@ -51,65 +40,31 @@ export function readSchema(
         `broken schema: "${$ref}" points to nothing`,
         'Add the definition, or correct the reference.',
       );
+    } else if (expansionOf(valueAt(json, target)) > MAX_EXPANSION) {
+      locate([...path, '$ref']).fail(
+        `broken schema: "${$ref}" leads back to itself, or to over ${MAX_EXPANSION} schemas for one value`,
+        'A schema may refer to itself only under "properties" or "items".',
+      );
     }
   }
   if (hasOtherReference) schema.validator();
   return schema;
 }
 
-export function readPattern(field: Field, source: string, flags = ''): RegExp {
-  try {
-    return compilePattern(source, flags);
-  } catch (error) {
-    field.fail(messageOf(error), 'Write it as a JavaScript regular expression.');
-  }
-}
-
-/** Undefined unless the reference is a JSON Pointer into the same schema. */
-export function referencedPath(reference: string): Path | undefined {
-  if (!/^#(\/|$)/.test(reference)) return undefined;
-  return pathOf(new URLSearchParams(`p=${reference.replace(/[+&]/g, encodeURIComponent)}`).get('p') ?? '');
-}
-
 function draftOf(json: JsonObject): Draft {
-  if (json.$schema !== undefined) return /draft-0\d/.test(String(json.$schema)) ? 'draft-07' : '2020-12';
+  if (json.$schema !== undefined) return /draft-0\d/.test(textOf(json.$schema)) ? 'draft-07' : '2020-12';
   const hasTuple = [...subschemas(json, [])].some(([, { items }]) => Array.isArray(items));
   return hasTuple ? 'draft-07' : '2020-12';
-}
-
-function metaError(json: JsonObject, draft: Draft): ErrorObject | undefined {
-  let validate = metaValidators.get(draft);
-  if (!validate) {
-    const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ strict: false, code: { optimize: false } });
-    validate = compiler.getSchema(String(compiler.defaultMeta())) as ValidateFunction;
-    metaValidators.set(draft, validate);
-  }
-  if (validate(json)) return undefined;
-  return validate.errors?.reduce((a, b) => (b.instancePath.length > a.instancePath.length ? b : a));
 }
 
 function explain(error: ErrorObject, path: Path, value: unknown): [cause: string, nextStep: string] {
   const keyword = path.findLast((step) => typeof step === 'string');
   if (keyword === 'type' && path.at(-2) !== 'properties') {
-    return [`broken schema: ${show(value)} is not a JSON Schema type`, suggest(String(value), JSON_TYPES)];
+    return [`broken schema: ${show(value)} is not a JSON Schema type`, suggest(textOf(value), JSON_TYPES)];
   }
   const nextStep =
     keyword === 'required'
       ? 'In a JSON Schema, "required" is a list of names beside "properties".'
       : 'Correct the schema.';
   return [`broken schema: "${keyword}" ${error.message}, not ${show(value, 60)}`, nextStep];
-}
-
-export function* subschemas(json: unknown, path: Path): Generator<[Path, JsonObject]> {
-  if (!isObject(json)) return;
-  yield [path, json];
-  for (const [keyword, value] of Object.entries(json)) {
-    if (SCHEMA_SINGLES.includes(keyword)) yield* subschemas(value, [...path, keyword]);
-    const isCollection = Array.isArray(value)
-      ? SCHEMA_LISTS.includes(keyword)
-      : isObject(value) && SCHEMA_MAPS.includes(keyword);
-    if (!isCollection) continue;
-    for (const [key, item] of Object.entries(value as object))
-      yield* subschemas(item, [...path, keyword, key]);
-  }
 }

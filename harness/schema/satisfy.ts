@@ -136,7 +136,7 @@ function* candidates(
   }
   for (const shape of shapes) yield* examplesOf(shape);
   for (const part of parts) {
-    if (part.kind === 'regex') yield* textsMatching(part.regex.source);
+    if (part.kind === 'regex') yield* textsMatching(part.pattern.regex.source);
     else if (part.kind === 'near') yield* [part.value, Math.round(part.value), part.value - part.tolerance];
     else if (part.kind === 'schema') yield exampleOf(new SchemaNode(part.schema));
     else if (part.kind === 'equals') yield part.value;

@@ -1,7 +1,9 @@
+import { Field } from '../config/field.ts';
 import { isObject, type JsonObject, own, type Path, valueAt } from '../config/json.ts';
+import { readPattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
-import { referencedPath } from './read-schema.ts';
-import { compilePattern, type Schema } from './schema.ts';
+import type { Schema } from './schema.ts';
+import { referencedPath } from './walk.ts';
 
 /** One place in a schema. Without a schema it accepts anything. */
 export class SchemaNode {
@@ -13,6 +15,10 @@ export class SchemaNode {
   get json(): JsonObject {
     const json = this.schema && valueAt(this.schema.json, this.path);
     return isObject(json) ? json : {};
+  }
+
+  get field(): Field {
+    return this.schema?.locate(this.path) ?? Field.of(undefined);
   }
 
   /** Nothing satisfies it. */
@@ -108,10 +114,10 @@ export class Shape {
   }
 
   property(name: string): SchemaNode {
-    const pattern = Object.keys(this.json.patternProperties ?? {}).find((source) =>
-      compilePattern(source).test(name),
-    );
-    const patterned = pattern === undefined ? undefined : this.find(['patternProperties', pattern]);
+    const [patterned] = Object.keys(this.json.patternProperties ?? {}).flatMap((source) => {
+      const node = this.find(['patternProperties', source]);
+      return node && readPattern(node.field, source).test(name) ? node : [];
+    });
     return (
       this.find(['properties', name]) ?? patterned ?? this.find(['additionalProperties']) ?? new SchemaNode()
     );

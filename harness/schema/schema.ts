@@ -1,40 +1,29 @@
-import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
+import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
 import type { Field } from '../config/field.ts';
 import { messageOf } from '../config/input-error.ts';
-import type { JsonObject, Path } from '../config/json.ts';
+import { isObject, type JsonObject, type Path, show, valueAt } from '../config/json.ts';
+import { bodyOf, compileAlone, createCompiler, type Draft } from './compile.ts';
+import { compilePattern, SlowPattern } from './pattern.ts';
 import { describeErrors, type Problem, pointerOf } from './problem.ts';
+import { TIME_LIMIT, withinTimeLimit } from './time-limit.ts';
+import { expansionCounter, patternsIn, referencedPath, subschemas } from './walk.ts';
 
-export type Draft = 'draft-07' | '2020-12';
+export { compilePattern };
 
-/** Patterns written for Python often hold escapes such as `\_` that Unicode mode refuses. */
-export function compilePattern(source: string, flags = ''): RegExp {
-  try {
-    return new RegExp(source, `${flags}u`);
-  } catch {
-    return new RegExp(source, flags);
-  }
+export const MAX_EXPANSION = 10_000;
+
+interface Traits {
+  hasDefaults: boolean;
+  /** Has ids or references, so that its parts mean nothing alone. */
+  isLinked: boolean;
+  /** References can make the work grow exponentially with a value's depth, and ajv's "url" format backtracks. */
+  mayBeSlow: boolean;
 }
-
-const OPTIONS: Options = {
-  strict: false,
-  logger: false,
-  allErrors: true,
-  verbose: true,
-  ownProperties: true,
-  // Without it, binary rounding makes 0.3 no multiple of 0.1.
-  multipleOfPrecision: 9,
-  meta: false,
-  validateSchema: false,
-  code: { regExp: Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' }) },
-};
 
 /** A JSON Schema that validates without coercion, and is compiled on first use. */
 export class Schema {
-  private compiler?: Ajv;
-  private defaultsCompiler?: Ajv;
-  private hasDefaults?: boolean;
+  private known?: Traits;
+  private readonly compilers = new Map<boolean, Ajv>();
   private readonly validators = new Map<string, ValidateFunction>();
 
   constructor(
@@ -48,29 +37,25 @@ export class Schema {
   /** Empty when the value fits the schema, or the subschema at `path`. */
   problems(value: unknown, path: Path = []): Problem[] {
     const validate = this.validator(path);
-    return validate(value) ? [] : describeErrors(validate.errors as ErrorObject[]);
+    return this.run(validate, value) ? [] : describeErrors(validate.errors as ErrorObject[]);
   }
 
   accepts(value: unknown): boolean {
-    return this.validator()(value);
+    return this.run(this.validator(), value);
   }
 
   withDefaults(value: JsonObject): JsonObject {
-    this.hasDefaults ??= JSON.stringify(this.json).includes('"default":');
-    if (!this.hasDefaults) return value;
-    this.defaultsCompiler ??= this.createCompiler({ useDefaults: true });
+    if (!this.traits.hasDefaults) return value;
     const copy = structuredClone(value);
-    this.defaultsCompiler.validate('root', copy);
+    this.run(this.validator([], true), copy);
     return copy;
   }
 
-  validator(path: Path = []): ValidateFunction {
-    const key = path.length === 0 ? 'root' : `root#${pointerOf(path)}`;
+  validator(path: Path = [], useDefaults = false): ValidateFunction {
+    const key = `${useDefaults}${pointerOf(path)}`;
     let validate = this.validators.get(key);
-    if (validate) return validate;
     try {
-      this.compiler ??= this.createCompiler({});
-      validate = this.compiler.getSchema(key) as ValidateFunction;
+      validate ??= this.compile(path, useDefaults);
     } catch (error) {
       this.field.fail(`broken schema: ${messageOf(error)}`, 'Correct the schema.');
     }
@@ -78,13 +63,52 @@ export class Schema {
     return validate;
   }
 
-  // Each schema has its own instance, so that two skills may use the same `$id`.
-  private createCompiler(options: Options): Ajv {
-    const compiler = new (this.draft === 'draft-07' ? Ajv : Ajv2020)({ ...OPTIONS, ...options });
-    addFormats(compiler);
-    // With `$async`, ajv would return a promise, which reads as "valid".
-    const { $schema, $async, ...body } = this.json;
-    // ajv refuses draft 4's `id`, which later drafts ignore.
-    return compiler.removeKeyword('id').addSchema(body, 'root');
+  private compile(path: Path, useDefaults: boolean): ValidateFunction {
+    const part = valueAt(this.json, path);
+    if (!this.traits.isLinked && isObject(part)) return compileAlone(part, this.draft, useDefaults);
+    // An instance of its own lets two skills use the same `$id`.
+    const compiler =
+      this.compilers.get(useDefaults) ??
+      createCompiler(this.draft, useDefaults).addSchema(bodyOf(this.json), 'root');
+    this.compilers.set(useDefaults, compiler);
+    return compiler.getSchema(path.length === 0 ? 'root' : `root#${pointerOf(path)}`) as ValidateFunction;
+  }
+
+  private run(validate: ValidateFunction, value: unknown): boolean {
+    try {
+      const isValid = this.traits.mayBeSlow ? withinTimeLimit(() => validate(value)) : validate(value);
+      if (isValid !== undefined) return isValid;
+    } catch (error) {
+      if (error instanceof SlowPattern) error.failAt(this.fieldOf(error.regex));
+      if (!(error instanceof RangeError)) throw error;
+      this.field.fail('broken schema: its references go round without end', 'Correct them.');
+    }
+    return this.field.fail(
+      `the schema takes over ${TIME_LIMIT} on ${show(value, 60)}`,
+      'Simplify its patterns and the alternatives that refer back to it, and use the format "uri" for "url".',
+    );
+  }
+
+  private fieldOf({ source }: RegExp): Field {
+    const [path = []] = patternsIn(this.json).find(([, one]) => compilePattern(one).source === source) ?? [];
+    return this.locate(path);
+  }
+
+  private get traits(): Traits {
+    if (this.known) return this.known;
+    const text = JSON.stringify(this.json);
+    const isLinked = /"\$(?!schema"|comment")\w+":/.test(text);
+    const isOpaque = ({ $ref, $id, $dynamicRef }: JsonObject, path: Path): boolean =>
+      Boolean($dynamicRef || ($id && path.length > 0) || (typeof $ref === 'string' && !referencedPath($ref)));
+    const branches =
+      isLinked &&
+      (expansionCounter(this.json, 'inside')(this.json) > MAX_EXPANSION ||
+        [...subschemas(this.json, [])].some(([path, part]) => isOpaque(part, path)));
+    this.known = {
+      hasDefaults: text.includes('"default":'),
+      isLinked,
+      mayBeSlow: branches || text.includes('"format":"url"'),
+    };
+    return this.known;
   }
 }

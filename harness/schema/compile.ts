@@ -1,0 +1,59 @@
+import { Ajv, type Options, type ValidateFunction } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
+import type { JsonObject } from '../config/json.ts';
+import { compilePattern, Pattern } from './pattern.ts';
+import { subschemas } from './walk.ts';
+
+export type Draft = 'draft-07' | '2020-12';
+
+/** Throws a `SlowPattern`, for the schema that is in use to place. */
+function unplacedPattern(source: string): Pattern {
+  return new Pattern(compilePattern(source), (slow) => {
+    throw slow;
+  });
+}
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  allErrors: true,
+  verbose: true,
+  ownProperties: true,
+  // Without it, binary rounding makes 0.3 no multiple of 0.1.
+  multipleOfPrecision: 9,
+  meta: false,
+  validateSchema: false,
+  code: { optimize: false, regExp: Object.assign(unplacedPattern, { code: 'unplacedPattern' }) },
+};
+
+const sharedCompilers = new Map<string, Ajv>();
+const sharedValidators = new Map<string, ValidateFunction>();
+
+export function createCompiler(draft: Draft, useDefaults: boolean): Ajv {
+  const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ ...OPTIONS, useDefaults });
+  addFormats(compiler);
+  // ajv refuses draft 4's `id`, which later drafts ignore.
+  return compiler.removeKeyword('id');
+}
+
+/** With `$async`, ajv would return a promise, which reads as "valid". */
+export function bodyOf({ $schema, $async, ...body }: JsonObject): JsonObject {
+  return body;
+}
+
+/** For a schema without ids or references. Most parameters differ only in their descriptions, and share the work. */
+export function compileAlone(json: JsonObject, draft: Draft, useDefaults: boolean): ValidateFunction {
+  const kind = `${draft} ${useDefaults}`;
+  const parts = new Set<unknown>(Array.from(subschemas(json, []), ([, part]) => part));
+  const key = JSON.stringify([kind, json], function (this: unknown, name: string, value: unknown): unknown {
+    if (name === 'description' && parts.has(this)) return undefined;
+    // JSON would spell YAML's .inf as null.
+    return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value;
+  });
+  const compiler = sharedCompilers.get(kind) ?? createCompiler(draft, useDefaults);
+  const validate = sharedValidators.get(key) ?? compiler.compile(bodyOf(json));
+  sharedCompilers.set(kind, compiler);
+  sharedValidators.set(key, validate);
+  return validate;
+}

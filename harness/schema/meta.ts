@@ -1,0 +1,55 @@
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { isObject, type JsonObject } from '../config/json.ts';
+import type { Draft } from './compile.ts';
+
+export const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
+
+type Check = (value: unknown) => boolean;
+
+const isText: Check = (value) => typeof value === 'string';
+const isType: Check = (value) => JSON_TYPES.includes(value as string);
+const setOf =
+  (isItem: Check, least: number): Check =>
+  (value) =>
+    Array.isArray(value) &&
+    value.length >= least &&
+    new Set(value).size === value.length &&
+    value.every(isItem);
+
+/** Common keywords, each with values that both drafts allow. */
+const PLAIN: [keywords: string, check: Check][] = [
+  ['type', (value) => isType(value) || setOf(isType, 1)(value)],
+  ['description title format pattern $schema $ref', isText],
+  ['default const', () => true],
+  ['examples', Array.isArray],
+  ['required', setOf(isText, 0)],
+  ['enum', setOf((value) => value === null || typeof value !== 'object', 1)],
+  ['minimum maximum exclusiveMinimum exclusiveMaximum', Number.isFinite],
+  ['minLength maxLength minItems maxItems', (value) => Number.isInteger(value) && Number(value) >= 0],
+  ['uniqueItems', (value) => typeof value === 'boolean'],
+  ['items additionalProperties', isPlain],
+  ['anyOf oneOf allOf', setOf(isPlain, 1)],
+  ['properties $defs', (value) => isObject(value) && Object.values(value).every(isPlain)],
+];
+const CHECKS = new Map(PLAIN.flatMap(([keywords, check]) => keywords.split(' ').map((key) => [key, check])));
+
+const metaValidators = new Map<Draft, ValidateFunction>();
+
+/** Compiling a meta-schema is a fifth of a short run, so it is left for schemas that are not plainly right. */
+export function metaError(json: JsonObject, draft: Draft): ErrorObject | undefined {
+  if (isPlain(json)) return undefined;
+  let validate = metaValidators.get(draft);
+  if (!validate) {
+    const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ strict: false, code: { optimize: false } });
+    validate = compiler.getSchema(String(compiler.defaultMeta())) as ValidateFunction;
+    metaValidators.set(draft, validate);
+  }
+  if (validate(json)) return undefined;
+  return validate.errors?.reduce((a, b) => (b.instancePath.length > a.instancePath.length ? b : a));
+}
+
+function isPlain(json: unknown): boolean {
+  if (!isObject(json)) return typeof json === 'boolean';
+  return Object.entries(json).every(([keyword, value]) => CHECKS.get(keyword)?.(value));
+}

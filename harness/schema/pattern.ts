@@ -1,0 +1,109 @@
+import type { Field } from '../config/field.ts';
+import { messageOf } from '../config/input-error.ts';
+import { clip, show } from '../config/json.ts';
+import { TIME_LIMIT, withinTimeLimit } from './time-limit.ts';
+
+/** A fraction of the time limit, on any machine. */
+const SAFE_STEPS = 5e7;
+const TOKEN = /\\[1-9k]|\\[pP]\{\w*\}|\\.|\[(?:\\.|[^\]\\])*\]|\(\??|\{(\d+)(,(\d*))?\}|./gs;
+
+/** Patterns written for Python often hold escapes such as `\_` that Unicode mode refuses. */
+export function compilePattern(source: string, flags = ''): RegExp {
+  try {
+    return new RegExp(source, `${flags}u`);
+  } catch {
+    return new RegExp(source, flags);
+  }
+}
+
+export function readPattern(field: Field, source: string, flags = ''): Pattern {
+  try {
+    return new Pattern(compilePattern(source, flags), (slow) => slow.failAt(field));
+  } catch (error) {
+    field.fail(clip(messageOf(error), 300), 'Write it as a JavaScript regular expression.');
+  }
+}
+
+/** Neither a match nor a mismatch. */
+export class SlowPattern extends Error {
+  constructor(
+    readonly regex: RegExp,
+    readonly text: string,
+  ) {
+    super(`the pattern /${clip(regex.source, 120)}/ takes over ${TIME_LIMIT} on ${show(text, 60)}`);
+  }
+
+  failAt(field: Field): never {
+    field.fail(
+      this.message,
+      'Rewrite it so that no text can match in many ways, as it can in (a+)+ or .*.*.',
+    );
+  }
+}
+
+/** A user's regular expression, which cannot hang the run. */
+export class Pattern {
+  /** Timing a match costs as much as a thousand plain ones, so texts that cannot be slow go without. */
+  private safeLength?: number;
+
+  constructor(
+    readonly regex: RegExp,
+    private readonly giveUp: (slow: SlowPattern) => never,
+  ) {}
+
+  test(text: string): boolean {
+    this.safeLength ??= safeLengthOf(this.regex.source);
+    if (text.length < this.safeLength) return this.regex.test(text);
+    try {
+      const found = withinTimeLimit(() => this.regex.test(text));
+      if (found !== undefined) return found;
+    } catch (error) {
+      // Backtracking can also run out of stack.
+      if (!(error instanceof RangeError)) throw error;
+    }
+    return this.giveUp(new SlowPattern(this.regex, text));
+  }
+
+  /** ajv tells patterns apart by this. */
+  toString(): string {
+    return String(this.regex);
+  }
+}
+
+function safeLengthOf(source: string): number {
+  const tokens = [...source.matchAll(TOKEN)];
+  const isAnchored = source.startsWith('^') && !source.includes('|');
+  const steps = (length: number): number =>
+    (isAnchored ? 1 : length) * waysToMatch(tokens, length) * (length + source.length);
+  let safe = 0;
+  for (let length = 8; steps(length) <= SAFE_STEPS; length *= 2) safe = length;
+  return safe;
+}
+
+/** At least the number of paths that backtracking can try from one place in a text shorter than `length`. */
+function waysToMatch(tokens: RegExpExecArray[], length: number): number {
+  const outer: [branches: number, sequence: number][] = [];
+  let [branches, sequence] = [0, 1];
+  // The ways through the group that just closed, which a quantifier then repeats.
+  let group: number | undefined;
+  for (const [token, least, comma, most] of tokens) {
+    const repeated = group;
+    group = undefined;
+    if (/^\\[1-9k]/.test(token)) return Number.POSITIVE_INFINITY;
+    if (token.startsWith('(')) {
+      outer.push([branches, sequence]);
+      [branches, sequence] = [0, 1];
+    } else if (token === ')') {
+      group = branches + sequence;
+      [branches, sequence] = outer.pop() ?? [0, 1];
+      sequence *= group;
+    } else if (token === '|') [branches, sequence] = [branches + sequence, 1];
+    else if (token === '?') sequence *= 2;
+    else if (token === '*' || token === '+' || least !== undefined) {
+      const limit = Number((comma ? most : least) || Number.POSITIVE_INFINITY);
+      sequence *= Math.min(length, Math.max(1, limit - Number(least ?? 0) + 1));
+      if (repeated) sequence *= Math.max(2, repeated) ** Math.max(0, limit - 1);
+    }
+  }
+  return branches + sequence;
+}
