@@ -46,9 +46,10 @@ export function parseYamlDocuments(written: string, file: string): Field[] {
       const { directives } = document[0] as DocumentEvent;
       const isOld = directives.some((directive) => directive.kind === 'yaml' && directive.version === '1.1');
       const schema = isOld ? YAML11_SCHEMA : YAML12_SCHEMA;
+      const origin = originOf(document, schema, source);
       // Merges are bounded with the aliases; the parser's own limit is too low for a large suite.
       const [value] = constructFromEvents(document, { source: text, schema, maxTotalMergeKeys: -1 });
-      return new Field(value, originOf(document, schema, source));
+      return new Field(value, origin);
     });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;

@@ -23,7 +23,7 @@ export interface YamlSource {
   lineAt(offset: number): number;
 }
 
-/** Keeps of one document's events only what messages need. Every key must be a scalar or an alias. */
+/** Keeps of one document's events only what messages need. */
 export function originOf(events: Event[], schema: Schema, { file, text, lineAt }: YamlSource): Origin {
   const outline = new Outline();
   const spellings = new Map<number, string>();
@@ -31,7 +31,8 @@ export function originOf(events: Event[], schema: Schema, { file, text, lineAt }
   let next = 1;
 
   const keyOf = (event: NodeEvent): string => {
-    if (event.type !== EVENT_ID.SCALAR) return '';
+    if (event.type === EVENT_ID.ALIAS) return '';
+    if (event.type !== EVENT_ID.SCALAR) YAMLException.throwAt(text, event.start, 'complex keys');
     const typed = getScalarValue(text, event);
     const key =
       event.style === SCALAR_STYLE.PLAIN ? String(schema.resolveImplicitScalarTag(typed).value) : typed;

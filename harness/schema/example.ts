@@ -49,7 +49,7 @@ export function exampleOf(node: SchemaNode, full = false): unknown {
 }
 
 function fill(node: SchemaNode, { full, depth, budget }: Effort): unknown {
-  if (depth > MAX_DEPTH || budget.values-- <= 0) return null;
+  if (budget.values-- <= 0 || depth > MAX_DEPTH) return null;
   const inner = { full: full && depth < FULL_DEPTH, depth: depth + 1, budget };
   let fallback: unknown;
   for (const shape of node.shapes()) {

@@ -34,7 +34,7 @@ describe('a pattern that would hang ends the run at its line, with no verdict', 
 
   test.each([
     ['(a|a)*b', 'a'.repeat(60)],
-    ['^(a?){40}a{40}b', 'a'.repeat(40)],
+    ['^(a?){40}a{40}b', 'a'.repeat(100)],
     ['.*.*.*.*.*.*.*b', 'a'.repeat(200)],
     ['\\s+$', `${' '.repeat(500_000)}x`],
   ])('%s', async (pattern, text) => {

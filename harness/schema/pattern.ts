@@ -34,10 +34,7 @@ export class SlowPattern extends Error {
   }
 
   failAt(field: Field): never {
-    field.fail(
-      this.message,
-      'Rewrite it so that no text can match in many ways, as it can in (a+)+ or .*.*.',
-    );
+    field.fail(this.message, 'Rewrite it so that no text can match in many ways, as it can under (a+)+.');
   }
 }
 
