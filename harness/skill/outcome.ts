@@ -1,4 +1,4 @@
-import { isObject, own } from '../config/json.ts';
+import { isObject, own, textOf } from '../config/json.ts';
 
 export interface SkillError {
   code: string;
@@ -34,7 +34,7 @@ export function outcomeOf(returned: unknown): Outcome {
 
 /** Reads the usual shapes: plain text, `{code, message}`, or either of them under `error`. */
 export function errorOf(value: unknown): SkillError {
-  if (!isObject(value)) return { code: 'SKILL_ERROR', message: String(value) };
+  if (!isObject(value)) return { code: 'SKILL_ERROR', message: [value].flat().map(textOf).join() };
   const parts = [value, own(value, 'error')];
   const first = (...keys: string[]): unknown =>
     parts

@@ -1,4 +1,5 @@
 import type { Field } from '../config/field.ts';
+import { textOf } from '../config/json.ts';
 import { foldText } from '../config/words.ts';
 
 /** A row of another format, spelt as a case. */
@@ -12,7 +13,7 @@ export interface Draft {
 /** Gives drafts their ids. Real sets repeat their queries, so a name that is in use gets a number. */
 export function identifier(written: Field[], drafts: Draft[]): (draft: Draft) => Field {
   const fixed = [...written, ...drafts.map(({ field }) => field).filter((field) => field.has('id'))];
-  const taken = new Set(fixed.map((entry) => String(entry.at('id').value ?? entry.at('user').value).trim()));
+  const taken = new Set(fixed.map((entry) => textOf(entry.at('id').value ?? entry.at('user').value).trim()));
   const uses = new Map<string, number>();
   return ({ field, name }) => {
     if (field.has('id')) return field;

@@ -1,6 +1,6 @@
 import type { Field } from '../config/field.ts';
 import { suggest } from '../config/input-error.ts';
-import { descend } from '../config/json.ts';
+import { descend, textOf } from '../config/json.ts';
 
 // Names may hold dots, so the name is matched as a prefix rather than split off.
 export function refersTo(reference: string, skill: string): boolean {
@@ -14,7 +14,7 @@ export function readReferences(expect: Field, names: () => string[]): string[] {
     const isStep = typeof path.at(-2) === 'number' && path.at(-1) === 'forEach';
     const isCondition = typeof path.at(-3) === 'number' && path.at(-2) === 'if';
     if (path.at(-1) !== '$from' && !isStep && !isCondition) continue;
-    const reference = String(isCondition ? path.at(-1) : value);
+    const reference = textOf(isCondition ? path.at(-1) : value);
     const inLoop = path.some(
       (_step, length) => length < path.length - 1 && expect.at(...path.slice(0, length)).has('forEach'),
     );
