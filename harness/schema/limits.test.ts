@@ -33,6 +33,7 @@ describe('a pattern that would hang ends the run at its line, with no verdict', 
   });
 
   test.each([
+    ['^(-[a-z-]+)*$', `${'-'.repeat(90)}!`],
     ['(a|a)*b', 'a'.repeat(60)],
     ['^(a?){40}a{40}b', 'a'.repeat(100)],
     ['.*.*.*.*.*.*.*b', 'a'.repeat(200)],

@@ -5,7 +5,14 @@ import { TIME_LIMIT, withinTimeLimit } from './time-limit.ts';
 
 /** A fraction of the time limit, on any machine. */
 const SAFE_STEPS = 5e7;
-const TOKEN = /\\[1-9k]|\\[pP]\{\w*\}|\\.|\[(?:\\.|[^\]\\])*\]|\(\??|\{(\d+)(,(\d*))?\}|./gs;
+const CLASS = String.raw`\[(?:\\.|[^\]\\])*\]`;
+const TOKEN = new RegExp(String.raw`\\[1-9k]|\\[pP]\{\w*\}|\\.|${CLASS}|\(\??|\{(\d+)(,(\d*))?\}|.`, 'gs');
+const [RUN, SEPARATOR] = [String.raw`(${CLASS}|\\[dw])[+*]`, String.raw`(\\[./-]|[-_,/:; ])`];
+/** Such as `(-[a-z]+)*`. Escapes and classes are matched only to be stepped over. */
+const SEPARATED_RUNS = new RegExp(
+  String.raw`\((?:\?:)?(?:${SEPARATOR}${RUN}|${RUN}${SEPARATOR})\)[+*]|\\.|${CLASS}`,
+  'gs',
+);
 
 /** Patterns written for Python often hold escapes such as `\_` that Unicode mode refuses. */
 export function compilePattern(source: string, flags = ''): RegExp {
@@ -49,7 +56,7 @@ export class Pattern {
   ) {}
 
   test(text: string): boolean {
-    this.safeLength ??= safeLengthOf(this.regex.source);
+    this.safeLength ??= safeLengthOf(this.regex);
     if (text.length < this.safeLength) return this.regex.test(text);
     try {
       const found = withinTimeLimit(() => this.regex.test(text));
@@ -67,8 +74,13 @@ export class Pattern {
   }
 }
 
-function safeLengthOf(source: string): number {
-  const tokens = [...source.matchAll(TOKEN)];
+function safeLengthOf({ source, flags }: RegExp): number {
+  // Runs that cannot hold their separator split a text in only one way, like a single run.
+  const simplified = source.replace(SEPARATED_RUNS, (whole, before, runAfter, runBefore, after) => {
+    const separator: string | undefined = before ?? after;
+    return separator && !new RegExp(runAfter ?? runBefore, flags).test(separator.slice(-1)) ? '.*' : whole;
+  });
+  const tokens = [...simplified.matchAll(TOKEN)];
   const isAnchored = source.startsWith('^') && !source.includes('|');
   const steps = (length: number): number =>
     (isAnchored ? 1 : length) * waysToMatch(tokens, length) * (length + source.length);
