@@ -30,6 +30,7 @@ test.each([
   ['many small bombs', 'suites/b.yaml', `${aliasBomb.split('\n', 16).join('\n')}\n---\n`.repeat(100), BOMB],
   ['dense YAML', 'suites/b.yaml', `[${'1,'.repeat(4e6)}]`, ': the file holds over 4 million values'],
   ['dense JSON', 'suites/b.json', `[${'1,'.repeat(1e7)}1]`, ': the file holds over 10 million values'],
+  ['dense JSON Lines', 'suites/b.jsonl', '1\n'.repeat(1e7 + 1), ': the file holds over 10 million values'],
   ['dense CSV', 'suites/b.csv', 'u,a\n'.repeat(3e6), ': the file holds over 4 million values'],
 ])('%s beyond a limit: exit 2', async (_name, file, text, message) => {
   const { code, stderr } = await offlineProject(CASES, { [file]: text }).run();

@@ -13,6 +13,7 @@ const MAX_FILE_MIB = 128;
 /** Memory goes by the number of values, which marks such as commas tell before anything is parsed. */
 const DENSITY = {
   json: { marks: /[,[{]/g, millions: 10 },
+  jsonLines: { marks: /[,[{\n]|\r\n?/g, millions: 10 },
   other: { marks: /[,[{\n]|\r\n?|[-?] /g, millions: 4 },
 };
 
@@ -32,7 +33,7 @@ export function readText(file: string): string {
 }
 
 function refuseDense(text: string, file: string): string {
-  const { marks, millions } = isJsonLines(file) || isJson(file) ? DENSITY.json : DENSITY.other;
+  const { marks, millions } = DENSITY[isJson(file) ? 'json' : isJsonLines(file) ? 'jsonLines' : 'other'];
   if (text.length <= millions * 1e6) return text;
   const search = new RegExp(marks);
   for (let count = 1; search.test(text); count++) {
