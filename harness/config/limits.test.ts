@@ -31,6 +31,7 @@ test.each([
   ['dense YAML', 'suites/b.yaml', `[${'1,'.repeat(4e6)}]`, ': the file holds over 4 million values'],
   ['dense JSON', 'suites/b.json', `[${'1,'.repeat(1e7)}1]`, ': the file holds over 10 million values'],
   ['dense JSON Lines', 'suites/b.jsonl', '1\n'.repeat(1e7 + 1), ': the file holds over 10 million values'],
+  ['a long list', 'suites/b.json', `{"cases": [${'1,'.repeat(1e6)}1]}`, ': the file lists over a million'],
   ['dense CSV', 'suites/b.csv', 'u,a\n'.repeat(3e6), ': the file holds over 4 million values'],
 ])('%s beyond a limit: exit 2', async (_name, file, text, message) => {
   const { code, stderr } = await offlineProject(CASES, { [file]: text }).run();

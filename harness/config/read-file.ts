@@ -3,13 +3,15 @@ import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Field } from './field.ts';
 import { InputError, messageOf } from './input-error.ts';
-import { excessOf } from './json.ts';
+import { excessOf, isObject } from './json.ts';
 import { lineCounter } from './outline.ts';
 import { isJsonLines, parseJsonDocument } from './parse-json.ts';
 import { parseYamlDocuments } from './parse-yaml.ts';
 import { TOO_DEEP } from './syntax-hint.ts';
 
 const MAX_FILE_MIB = 128;
+/** Of the lists at the top of a file, where each becomes a case or a skill. */
+const MAX_ENTRIES = 1_000_000;
 /** Memory goes by the number of values, which marks such as commas tell before anything is parsed. */
 const DENSITY = {
   json: { marks: /[,[{]/g, millions: 10 },
@@ -45,9 +47,18 @@ function refuseDense(text: string, file: string): string {
 
 /** One field for each YAML document, JSON file or line of JSON Lines. Empty ones are dropped. */
 export function readDocuments(file: string): Field[] {
-  return parseText(readText(file), file)
-    .filter((document) => document.given)
-    .map(refuseDeep);
+  const documents = parseText(readText(file), file).filter((document) => document.given);
+  if (documents.reduce((sum, { value }) => sum + entriesIn(value), 0) > MAX_ENTRIES)
+    throw new InputError('the file lists over a million entries', 'Split it up.', { file });
+  return documents.map(refuseDeep);
+}
+
+function entriesIn(document: unknown): number {
+  const parts = isObject(document) ? Object.values(document) : [document];
+  return Math.max(
+    1,
+    parts.filter(Array.isArray).reduce((sum, list) => sum + list.length, 0),
+  );
 }
 
 export function refuseDeep(document: Field): Field {
