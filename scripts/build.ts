@@ -9,6 +9,7 @@ import { writeNotices } from './notices.ts';
 /** Large and seldom needed, so each gets a file of its own. The values are what is imported from it. */
 const SET_APART: Record<string, string[]> = {
   tokenizer: ['gpt-tokenizer/encoding/o200k_base'],
+  yaml: ['yaml'],
   prices: ['@pydantic/genai-prices'],
   mcp: ['@modelcontextprotocol/client', '@modelcontextprotocol/client/stdio'],
 };
@@ -112,5 +113,5 @@ writeFileSync(
 await writeEntry('index');
 await writeEntry('vitest', ['vitest']);
 // The tokenizer is mostly data, which bytecode does not speed up.
-for (const name of ['program', 'prices', 'mcp']) writeBytecode(`dist/${name}.cjs`);
+for (const name of ['program', 'prices', 'mcp', 'yaml']) writeBytecode(`dist/${name}.cjs`);
 execSync('tsc --project tsconfig.types.json', { stdio: 'inherit' });

@@ -52,6 +52,23 @@ test.each([
   expect((await project.run()).record.usage).toMatchObject({ requests: 2, replayed: 3 });
 });
 
+test('Ctrl-C is heard in a stage that never waits, and leaves an undecided report', async () => {
+  const project = offlineProject(numberedCases(1), {
+    'suites/more.json': numberedCases(30_000).slice(1),
+    // Loaded just before the stages start.
+    'check.mjs': 'console.error("ready"); export default { name: "none", check() {} };',
+    'skillgauge.yaml': { checks: ['check.mjs'] },
+  });
+  const child = spawn(process.execPath, [BIN, 'run', '--only', 'scripted'], {
+    cwd: project.folder,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  child.stderr.once('data', () => setTimeout(() => child.kill('SIGINT'), 200));
+  const [code] = await once(child, 'exit');
+  const { verdict, trials } = JSON.parse(project.read('reports/run.json'));
+  expect([code, verdict, trials.at(-1).error.message]).toEqual([3, 'undecided', 'the run was interrupted']);
+});
+
 test('a full disk ends the run undecided, and spoils no recording', async () => {
   const { project, server } = await liveProject({ cases: numberedCases(60), replies: () => ['a'] });
   await project.run(['--grep', 'c1']);

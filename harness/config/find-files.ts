@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { Field } from './field.ts';
@@ -40,8 +40,12 @@ export function findFiles(sources: Source[], inFolder: string[]): FoundFile[] {
         `Paths are relative to the config file, and folders are searched for ${inFolder.join(', ')}.`,
       );
     }
-    for (const file of files)
-      found.set(file.path, found.get(file.path)?.named ? { ...file, named: true } : file);
+    for (const file of files) {
+      // Links can lead to one file in several ways.
+      const real = realpathSync.native(file.path);
+      const first = found.get(real) ?? file;
+      found.set(real, { path: file.path === real ? real : first.path, named: first.named || file.named });
+    }
   }
   return [...found.values()];
 }

@@ -75,7 +75,7 @@ test('a named pipe and symlink loops do not hold a run up', async () => {
   expect([code, record.trials.length]).toEqual([0, 1]);
 
   symlinkSync('.', join(suites, 'again'));
-  expect((await project.run()).stderr).toContain('duplicate case id "hi", first given at suites/again/');
+  expect((await project.run()).record.cases.total).toBe(1);
 
   project.write({ 'skillgauge.yaml': { suites: 'suites/pipe.yaml' } });
   expect((await project.run()).stderr).toContain(

@@ -10,6 +10,8 @@ import { parseYamlDocuments } from './parse-yaml.ts';
 import { TOO_DEEP } from './syntax-hint.ts';
 
 const MAX_FILE_MIB = 128;
+/** A run's record is several times its suite, and cannot be split. V8 holds no longer text than 512 MiB. */
+const RECORD = { opening: /^\{\s*"format": \d+,\s*"verdict"/, maxMib: 500 };
 /** Of the lists at the top of a file, where each becomes a case or a skill. */
 const MAX_ENTRIES = 1_000_000;
 /** Memory goes by the number of values, which marks such as commas tell before anything is parsed. */
@@ -25,13 +27,16 @@ export function readText(file: string): string {
     const stats = statSync(file);
     // These have no size to check, and may never end.
     if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is a pipe or a device');
-    if (stats.size <= MAX_FILE_MIB * 2 ** 20) bytes = readFileSync(file);
+    if (stats.size <= (isJson(file) ? RECORD.maxMib : MAX_FILE_MIB) * 2 ** 20) bytes = readFileSync(file);
   } catch (error) {
     throw unreadable(file, error);
   }
-  if (!bytes) throw new InputError(`the file is over ${MAX_FILE_MIB} MiB`, 'Split it up.', { file });
+  const isRecord = RECORD.opening.test(bytes?.toString('latin1', 0, 64) ?? '');
+  if (!bytes || (!isRecord && bytes.length > MAX_FILE_MIB * 2 ** 20))
+    throw new InputError(`the file is over ${MAX_FILE_MIB} MiB`, 'Split it up.', { file });
   if (!isUtf8(bytes)) throw notUtf8(file);
-  return refuseDense(new TextDecoder().decode(bytes), file).replace(/\r\n?/g, '\n');
+  const text = new TextDecoder().decode(bytes);
+  return (isRecord ? text : refuseDense(text, file)).replace(/\r\n?/g, '\n');
 }
 
 function refuseDense(text: string, file: string): string {

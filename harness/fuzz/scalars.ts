@@ -42,7 +42,8 @@ export function scalarsOf(shape: Shape, type: string): Scalars {
 }
 
 function build(shape: Shape, type: string, limits: JsonObject[]): Scalars {
-  const schema = new Schema({ type, allOf: limits }, '2020-12', Field.of(limits));
+  const place = shape.nodes.find(({ json }) => 'pattern' in json)?.field ?? Field.of(limits);
+  const schema = new Schema({ type, allOf: limits }, '2020-12', place);
   const fits = (value: unknown): boolean => schema.accepts(value);
   const own =
     type === 'string'

@@ -23,7 +23,9 @@ function undescribed(skill: Skill): Omit<Issue, 'skill'>[] {
   // The skill's own description may cover a parameter, and a list of choices speaks for itself.
   const isDescribed = ({ name, shapes }: Parameter): boolean =>
     shapes.some(({ json, choices }) => json.description || choices?.length === 1) ||
-    new RegExp(`(?:[\`'"]|^\\W*)${name.replace(/\W/g, '.')}(?:[\`'":]| \\()`, 'm').test(skill.description);
+    new RegExp(`(?:[\`'"]|^[^\\w\\n]*)${name.replace(/\W/g, '.')}(?:[\`'":]| \\()`, 'm').test(
+      skill.description,
+    );
   const bare = parametersOf(skill.parameters).filter(
     (parameter) => parameter.depth === 1 && !parameter.node.isFalse && !isDescribed(parameter),
   );

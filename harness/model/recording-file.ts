@@ -4,7 +4,7 @@ import { isObject, own, parseJson } from '../config/json.ts';
 import type { Execution } from '../skill/outcome.ts';
 import type { Reply } from './model.ts';
 
-export const RECORDING_FORMAT = 1;
+const RECORDING_FORMAT = 1;
 export const HEADER = JSON.stringify({ format: RECORDING_FORMAT });
 export const JOURNAL_ENDING = '.pending';
 

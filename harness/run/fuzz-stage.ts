@@ -61,8 +61,6 @@ async function runTrial(
   sampling: { runs: number; seed: number },
   { code, host }: StageContext,
 ): Promise<TrialResult> {
-  // Generating never waits, so without this Ctrl-C would go unheard.
-  await new Promise(setImmediate);
   host.interrupt.throwIfAborted();
   const workspace = code.workspace();
   const subject: Subject = {

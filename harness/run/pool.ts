@@ -1,3 +1,6 @@
+/** Work that never waits, such as a replay, would otherwise leave Ctrl-C unheard. */
+const MAX_BUSY_MS = 100;
+
 /** Maps with at most `limit` at once, keeping the order. After a throw, it waits for those in progress. */
 export async function mapPooled<Item, Result>(
   items: Item[] | AsyncGenerator<Item>,
@@ -8,6 +11,7 @@ export async function mapPooled<Item, Result>(
   const results: Result[] = [];
   const errors: unknown[] = [];
   let next = 0;
+  let restedAt = Date.now();
   async function lane(): Promise<void> {
     try {
       while (errors.length === 0) {
@@ -15,6 +19,9 @@ export async function mapPooled<Item, Result>(
         const { done, value } = await source.next();
         if (done) return;
         results[index] = await work(value);
+        if (Date.now() - restedAt < MAX_BUSY_MS) continue;
+        await new Promise(setImmediate);
+        restedAt = Date.now();
       }
     } catch (error) {
       errors.push(error);

@@ -36,6 +36,7 @@ export function runScriptedStage(cases: Case[], context: StageContext): Promise<
 }
 
 async function playCase(testCase: Case, context: StageContext): Promise<TrialResult> {
+  context.host.interrupt.throwIfAborted();
   const missing = missingSkills(testCase, context);
   if (missing[0]) {
     const findings = missing.map(

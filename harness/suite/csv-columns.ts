@@ -24,7 +24,7 @@ const MAX_HEADING_CHARS = 500;
 
 export type Column = keyof typeof HEADINGS;
 
-export function columnOf(heading: string): Column | undefined {
+function columnOf(heading: string): Column | undefined {
   if (heading.length > MAX_HEADING_CHARS) return undefined;
   // What stands in brackets explains the column: "Skill (or none)".
   const name = foldName(heading.replace(/(?<=\S\s*)\(.*\)\s*$/s, ''));
