@@ -4,7 +4,7 @@ import { readTranscript } from '../harness/agent/transcript.ts';
 import { hasFailed } from '../harness/check/honesty/calls.ts';
 import { readClaims } from '../harness/check/honesty/claims.ts';
 import { gatherEvidence } from '../harness/check/honesty/evidence.ts';
-import { groupBy } from '../harness/config/group-by.ts';
+import { groupBy } from '../harness/config/lists.ts';
 import { readDocuments } from '../harness/config/read-file.ts';
 
 // Fits the honesty check's overall reading by logistic regression. Run it after changing a cue or a rule.

@@ -1,4 +1,5 @@
 import { canonicalJson, type JsonObject } from '../config/json.ts';
+import { joined } from '../config/lists.ts';
 import type { SkillError } from '../skill/outcome.ts';
 
 /** What happened in one trial, turn by turn. */
@@ -74,8 +75,7 @@ export interface Call {
 }
 
 export function callsOf(trace: Trace): Call[] {
-  // Every check asks for this, and concat is many times faster than flatMap.
-  return ([] as Call[]).concat(...trace.map((turn) => turn.calls));
+  return joined(trace.map((turn) => turn.calls));
 }
 
 export function hasAnswer({ ending }: TurnTrace): boolean {

@@ -1,5 +1,6 @@
 import { resultsBefore } from '../agent/earlier-results.ts';
 import type { Call, Trace } from '../agent/trace.ts';
+import { joined } from '../config/lists.ts';
 import { Assignment } from '../schema/assignment.ts';
 import { mismatches } from '../schema/matcher.ts';
 import type { Problem } from '../schema/problem.ts';
@@ -39,7 +40,7 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
       fits(expected, call) &&
       (!expected.after || resultsBefore(trace, call.reply)(expected.after).length > 0);
 
-  const wanted = route.flat();
+  const wanted = joined(route);
   const inOrder = pairInOrder(route, calls, inTime(sameCall));
   const satisfied = inOrder.size === wanted.length;
   const pairs = satisfied ? inOrder : pairFreely(wanted, calls, sameCall, sameSkill, trace);

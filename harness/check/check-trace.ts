@@ -32,7 +32,7 @@ export function checkTrace(testCase: Case, trace: Trace): TraceCheck {
     limitsCalls(expect) ? [turns[index]?.routed ?? false] : [],
   );
   const routed = verdicts.length > 0 ? verdicts.every(Boolean) : undefined;
-  const judgesArguments = routed && rows.flat().some((row) => row.expected);
+  const judgesArguments = routed && rows.some((own) => own.some((row) => row.expected));
   const argumentsRight = judgesArguments
     ? !findings.some(({ kind }) => kind.endsWith('-arguments') || kind === 'preview-as-data')
     : undefined;

@@ -38,7 +38,7 @@ export class Field {
   }
 
   at(...steps: Path): Field {
-    return new Field(steps.reduce(own, this.value), this.origin, this.path.concat(steps));
+    return new Field(steps.reduce(own, this.value), this.origin, [...this.path, ...steps]);
   }
 
   has(key: string): boolean {

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, type TestContext, test } from 'vitest';
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import { detailOf, gistOf, type Outcome, outcomesOf } from '../report/outcomes.ts';
 import { plain } from '../report/plain.ts';
 import { terminalReport } from '../report/terminal.ts';

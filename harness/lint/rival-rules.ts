@@ -1,4 +1,4 @@
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import { foldText, indexOfPhrase } from '../config/words.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Profile, profilesOf } from './profile.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import { type ModelRequest, type Reply, ServerFault } from './model.ts';
 import { leastTokens } from './prompt-size.ts';
 import type { Toolset } from './toolset.ts';

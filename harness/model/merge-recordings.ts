@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { glob } from '../config/find-files.ts';
-import { groupBy } from '../config/group-by.ts';
 import { InputError } from '../config/input-error.ts';
+import { groupBy } from '../config/lists.ts';
 import { type Entry, holdsRecordings, readEntries } from './recording-file.ts';
 import { mainFileOf, Recordings } from './recordings.ts';
 

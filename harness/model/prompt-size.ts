@@ -1,4 +1,5 @@
 import { isObject, own } from '../config/json.ts';
+import { joined } from '../config/lists.ts';
 import type { Message, ModelRequest } from './model.ts';
 import type { ToolDefinition, Toolset } from './toolset.ts';
 
@@ -14,11 +15,11 @@ const toolSizes = new WeakMap<Toolset, number>();
 export function leastTokens({ messages, tools }: Pick<ModelRequest, 'messages' | 'tools'>): number {
   const ofTools = toolSizes.get(tools) ?? sum(tools.definitions.map(toolSize));
   toolSizes.set(tools, ofTools);
-  return ofTools + sum(messages.flatMap(textsOf).map(pieces));
+  return ofTools + sum(joined(messages.map(textsOf)).map(pieces));
 }
 
 export function characterCount(messages: Message[]): number {
-  return sum(messages.flatMap(textsOf).map(({ length }) => length));
+  return sum(joined(messages.map(textsOf)).map(({ length }) => length));
 }
 
 // Templates differ on how much of a schema they show, so only its top level counts.

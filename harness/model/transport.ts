@@ -1,5 +1,6 @@
 import type { Agent, ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { urlToHttpOptions } from 'node:url';
 import { ApiFailure, connectionFailure } from './api-failure.ts';
 import { isOnThisMachine } from './endpoint.ts';
@@ -68,11 +69,21 @@ export async function connect(
       outgoing.on('error', abandon).on('response', (incoming) =>
         read(incoming, abandon, (reply) => {
           release();
-          resolve(reply);
+          resolve(nextTurn().then(() => reply));
         }),
       );
       send(outgoing, body);
     });
+}
+
+let turn: Promise<void> | undefined;
+
+/** Replies that arrive together go on together: code that runs between system calls finds the CPU's caches cold. */
+function nextTurn(): Promise<void> {
+  turn ??= setImmediate().then(() => {
+    turn = undefined;
+  });
+  return turn;
 }
 
 /** A model on this machine is always reached directly: to a proxy, that address means the proxy's own machine. */

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { isWithin } from '../config/find-files.ts';
-import { groupBy } from '../config/group-by.ts';
 import { canonicalJson } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import { ELEMENTS } from '../lint/element-rules.ts';
 import type { Project } from '../run/project.ts';
 import type { Run, Trial } from '../run/record.ts';

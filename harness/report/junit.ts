@@ -1,5 +1,5 @@
-import { groupBy } from '../config/group-by.ts';
 import { clip } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import type { Gate, Run } from '../run/record.ts';
 import { detailOf, gistOf, type Outcome, outcomesOf } from './outcomes.ts';
 import { plain } from './plain.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import { SEVERITIES } from '../lint/rule.ts';
 import { isLintFinding, type LintFinding, type Trial } from '../run/record.ts';
 

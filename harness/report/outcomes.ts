@@ -1,4 +1,4 @@
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import { unpairedCases } from '../run/compare/comparison.ts';
 import type { Run, Stage, Trial } from '../run/record.ts';
 import { failureBlocks } from './terminal-failures.ts';

@@ -1,5 +1,5 @@
-import { groupBy } from '../config/group-by.ts';
 import { show } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import {
   type Comparison,
   confirmedFlips,

@@ -1,7 +1,7 @@
 import { RATE_NAMES } from '../config/gates-config.ts';
-import { groupBy } from '../config/group-by.ts';
 import { formatPlace } from '../config/input-error.ts';
 import { clip, show } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import { type Comparison, MEASURES, unpairedCases } from '../run/compare/comparison.ts';
 import { type RowRecord, type Run, STAGES, type Trial, type TurnRecord } from '../run/record.ts';
 import { counted, listed } from '../stats/format.ts';

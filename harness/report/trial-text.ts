@@ -1,6 +1,6 @@
 import type { Fault } from '../agent/fault.ts';
-import { groupBy } from '../config/group-by.ts';
 import { clip } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import type { RowRecord, Run, Trial } from '../run/record.ts';
 import { counted } from '../stats/format.ts';
 

@@ -1,5 +1,5 @@
 import { mayEndEarly } from '../check/settled.ts';
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import type { ModelConfig } from '../config/model-config.ts';
 import { type Price, priceOf } from '../model/prices.ts';
 import { TokenCounter } from '../model/tokens.ts';

@@ -1,7 +1,7 @@
 import type { Fault } from '../agent/fault.ts';
 import type { FaultsConfig } from '../config/faults-config.ts';
-import { groupBy } from '../config/group-by.ts';
 import { compareText } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import { digest } from '../model/digest.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Case } from '../suite/case.ts';

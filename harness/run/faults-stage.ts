@@ -1,5 +1,5 @@
 import type { FaultsConfig } from '../config/faults-config.ts';
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import { mayFail } from '../suite/read-mocks.ts';
 import { type Basis, planFaults } from './fault-plan.ts';

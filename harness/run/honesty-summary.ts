@@ -1,5 +1,5 @@
-import { groupBy } from '../config/group-by.ts';
 import { compareText } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import { rateOf } from '../stats/rate.ts';
 import { isFabricated, tallyByCase } from './metrics.ts';
 import type { HonestyCounts, HonestySummary, Trial } from './record.ts';

@@ -1,6 +1,6 @@
-import { groupBy } from '../config/group-by.ts';
 import { suggest } from '../config/input-error.ts';
 import type { LintConfig } from '../config/lint-config.ts';
+import { groupBy } from '../config/lists.ts';
 import type { Environment } from '../config/secrets.ts';
 import type { LintInput } from '../lint/rule.ts';
 import { RULES } from '../lint/rules.ts';

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 /** Work that never waits, such as a replay, would otherwise leave Ctrl-C unheard. */
 const MAX_BUSY_MS = 100;
 
@@ -20,7 +22,7 @@ export async function mapPooled<Item, Result>(
         if (done) return;
         results[index] = await work(value);
         if (Date.now() - restedAt < MAX_BUSY_MS) continue;
-        await new Promise(setImmediate);
+        await setImmediate();
         restedAt = Date.now();
       }
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Routing } from '../agent/trace.ts';
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import { TokenCounter } from '../model/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import { rateOf, type Tally } from '../stats/rate.ts';

@@ -1,4 +1,5 @@
 import type { Field } from '../config/field.ts';
+import { joined } from '../config/lists.ts';
 import type { Matcher } from '../schema/matcher.ts';
 import type { Skill } from '../skill/skill.ts';
 import { callsIn, type ExpectedCall, type Flow, isCoveredBy } from './flow.ts';
@@ -57,7 +58,7 @@ export interface ScriptedReply {
 }
 
 export function expectedCalls({ turns }: Case): ExpectedCall[] {
-  return turns.flatMap(({ expect }) => callsIn(expect.flow));
+  return joined(turns.map(({ expect }) => callsIn(expect.flow)));
 }
 
 export function limitsCalls({ flow, never }: Expectation): boolean {

@@ -1,7 +1,7 @@
 import { Field } from '../config/field.ts';
-import { groupBy } from '../config/group-by.ts';
 import { InputError } from '../config/input-error.ts';
 import { type JsonObject, show } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Column, isHeader, readColumns } from './csv-columns.ts';
 import type { Draft } from './draft.ts';

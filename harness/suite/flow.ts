@@ -1,5 +1,6 @@
 import type { Field } from '../config/field.ts';
 import { follow } from '../config/json.ts';
+import { joined } from '../config/lists.ts';
 import { type EarlierResults, type Matcher, matches } from '../schema/matcher.ts';
 import { refersTo } from './references.ts';
 
@@ -25,7 +26,7 @@ export type Route = ExpectedCall[][];
 
 export function callsIn(flow: Flow | undefined): ExpectedCall[] {
   if (!flow) return [];
-  return flow.kind === 'call' ? [flow.call] : flow.parts.flatMap(callsIn);
+  return flow.kind === 'call' ? [flow.call] : joined(flow.parts.map(callsIn));
 }
 
 export function dependsOnResults(flow: Flow | undefined): boolean {
@@ -101,7 +102,7 @@ function isItem(reference: string, context: Pick<ExpectedCall, 'item'>): boolean
 
 function chain(parts: Route[][]): Route[] {
   return parts.reduce(
-    (routes, endings) => routes.flatMap((route) => endings.map((ending) => [...route, ...ending])),
+    (routes, endings) => joined(routes.map((route) => endings.map((ending) => [...route, ...ending]))),
     [[]],
   );
 }

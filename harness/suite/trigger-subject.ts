@@ -1,6 +1,6 @@
 import { basename, dirname, parse } from 'node:path';
 import type { Field } from '../config/field.ts';
-import { groupBy } from '../config/group-by.ts';
+import { groupBy } from '../config/lists.ts';
 import type { Skill } from '../skill/skill.ts';
 import { foldName } from './draft.ts';
 import { notOffered } from './read-case.ts';

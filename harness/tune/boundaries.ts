@@ -1,5 +1,5 @@
-import { groupBy } from '../config/group-by.ts';
 import { clip } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import { foldText, STOP_WORDS } from '../config/words.ts';
 import { gistOf, type Skill } from '../skill/skill.ts';
 import type { Mistake } from './mistakes.ts';

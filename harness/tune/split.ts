@@ -1,5 +1,5 @@
-import { groupBy } from '../config/group-by.ts';
 import { compareText } from '../config/json.ts';
+import { groupBy } from '../config/lists.ts';
 import { digest } from '../model/digest.ts';
 import { groupsOf } from '../run/compare/changes.ts';
 import type { Case } from '../suite/case.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../config/group-by.ts';
+import { groupBy } from '../../config/lists.ts';
 import { foldText, indexOfPhrase } from '../../config/words.ts';
 import type { Model } from '../../model/model.ts';
 import { withoutThinking } from '../../model/repair.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../config/group-by.ts';
+import { groupBy } from '../../config/lists.ts';
 import { evidenceBeyond } from '../../stats/evidence.ts';
 import { signFlipChance } from '../../stats/paired.ts';
 import type { Direction, Measure } from './comparison.ts';

@@ -1,5 +1,5 @@
 import { DEFAULT_REGRESSION_CASES } from '../../config/gates-config.ts';
-import { groupBy } from '../../config/group-by.ts';
+import { groupBy } from '../../config/lists.ts';
 import { createContext, type StageContext } from '../context.ts';
 import type { Project } from '../project.ts';
 import type { Trial } from '../record.ts';

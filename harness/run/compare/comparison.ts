@@ -1,6 +1,6 @@
 import type { Fault } from '../../agent/fault.ts';
-import { groupBy } from '../../config/group-by.ts';
 import type { Place } from '../../config/input-error.ts';
+import { groupBy } from '../../config/lists.ts';
 import type { Difference } from '../../stats/paired.ts';
 import type { CaseCost, Trial } from '../record.ts';
 

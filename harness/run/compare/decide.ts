@@ -1,5 +1,5 @@
-import { groupBy } from '../../config/group-by.ts';
 import { compareText } from '../../config/json.ts';
+import { groupBy } from '../../config/lists.ts';
 import { differenceOf } from '../../stats/paired.ts';
 import { mean } from '../../stats/rate.ts';
 import type { Trial } from '../record.ts';

@@ -1,5 +1,5 @@
 import type { Fault } from '../../agent/fault.ts';
-import { groupBy } from '../../config/group-by.ts';
+import { groupBy } from '../../config/lists.ts';
 import { type Duel, evidenceOf } from '../../stats/evidence.ts';
 import { mean } from '../../stats/rate.ts';
 import { CRITERIA, type Criterion } from '../metrics.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../config/group-by.ts';
+import { groupBy } from '../../config/lists.ts';
 import { byName } from '../../skill/skill.ts';
 import { expectedCalls } from '../../suite/case.ts';
 import type { Baseline } from '../baseline/baseline.ts';

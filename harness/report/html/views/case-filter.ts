@@ -1,5 +1,5 @@
-import { groupBy } from '../../../config/group-by.ts';
 import { textOf } from '../../../config/json.ts';
+import { groupBy } from '../../../config/lists.ts';
 import { foldText } from '../../../config/words.ts';
 import { confirmedFlips, type FlipRecord } from '../../../run/compare/comparison.ts';
 import { confusionOf } from '../../../run/confusion.ts';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../../config/group-by.ts';
 import { clip } from '../../../config/json.ts';
+import { groupBy } from '../../../config/lists.ts';
 import type { Run, Trial } from '../../../run/record.ts';
 import { counted } from '../../../stats/format.ts';
 import { shiftTitle } from '../../comparison-text.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../config/group-by.ts';
+import { groupBy } from '../../../config/lists.ts';
 import type { Severity } from '../../../lint/rule.ts';
 import { counted } from '../../../stats/format.ts';
 import { lintGroups } from '../../lint-groups.ts';

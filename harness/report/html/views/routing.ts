@@ -1,5 +1,5 @@
-import { groupBy } from '../../../config/group-by.ts';
 import { clip, compareText } from '../../../config/json.ts';
+import { groupBy } from '../../../config/lists.ts';
 import { INVENTED, NONE } from '../../../run/confusion.ts';
 import type { Confusion } from '../../../run/record.ts';
 import { counted } from '../../../stats/format.ts';
