@@ -83,6 +83,7 @@ const results = await Promise.all([
     ...FOR_NODE,
     entryPoints: {
       load: 'harness/launch/load.ts',
+      skillgauge: 'harness/launch/bin.ts',
       'skill-worker': 'harness/agent/runtime/skill-worker.ts',
       skill_worker: 'harness/agent/runtime/skill_worker.py',
     },
@@ -105,11 +106,6 @@ const results = await Promise.all([
   }),
 ]);
 writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
-writeFileSync(
-  'dist/skillgauge.js',
-  "#!/usr/bin/env node\nimport { load } from './load.js';\nload('skillgauge');\n",
-  { mode: 0o755 },
-);
 await writeEntry('index');
 await writeEntry('vitest', ['vitest']);
 // The tokenizer is mostly data, which bytecode does not speed up.

@@ -1,8 +1,8 @@
 import type { Agent, ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
-import { setImmediate } from 'node:timers/promises';
 import { urlToHttpOptions } from 'node:url';
 import { ApiFailure, connectionFailure } from './api-failure.ts';
+import { createBatcher } from './batcher.ts';
 import { isOnThisMachine } from './endpoint.ts';
 import { TrialError } from './model.ts';
 
@@ -47,6 +47,7 @@ export async function connect(
     agent: (await proxyFor(url)) ?? new Agent(KEEP_ALIVE),
     headers: { ...headers, 'content-type': 'application/json', 'accept-encoding': 'gzip, deflate, br' },
   };
+  const batched = createBatcher();
   const inFlight = new Set<(error: unknown) => void>();
   interrupt.addEventListener('abort', () => {
     for (const abandon of inFlight) abandon(interrupt.reason);
@@ -69,21 +70,11 @@ export async function connect(
       outgoing.on('error', abandon).on('response', (incoming) =>
         read(incoming, abandon, (reply) => {
           release();
-          resolve(nextTurn().then(() => reply));
+          resolve(batched(reply));
         }),
       );
       send(outgoing, body);
     });
-}
-
-let turn: Promise<void> | undefined;
-
-/** Replies that arrive together go on together: code that runs between system calls finds the CPU's caches cold. */
-function nextTurn(): Promise<void> {
-  turn ??= setImmediate().then(() => {
-    turn = undefined;
-  });
-  return turn;
 }
 
 /** A model on this machine is always reached directly: to a proxy, that address means the proxy's own machine. */

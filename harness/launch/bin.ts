@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { load } from './load.ts';
+
+load('skillgauge');
