@@ -1,4 +1,5 @@
 import type { AgentConfig } from '../config/agent-config.ts';
+import { cached } from '../config/cached.ts';
 import { Field } from '../config/field.ts';
 import {
   descend,
@@ -69,14 +70,11 @@ const planners = new WeakMap<Toolset, Toolset>();
 
 /** The one tool of plan mode. Its description lists the skills that a plan may use. */
 export function planningTools(tools: Toolset): Toolset {
-  let planner = planners.get(tools);
-  if (!planner) {
+  return cached(planners, tools, () => {
     const catalogue = tools.definitions.map((definition) => JSON.stringify(definition)).join('\n');
     const description = `Submit every step that the request needs, in order. They are then run, and you get their results. If no skill is needed, answer without a plan. The skills:\n${catalogue}`;
-    planner = Toolset.of([readSkill(Field.of({ name: PLAN_TOOL, description, parameters: PLAN_SCHEMA }))]);
-    planners.set(tools, planner);
-  }
-  return planner;
+    return Toolset.of([readSkill(Field.of({ name: PLAN_TOOL, description, parameters: PLAN_SCHEMA }))]);
+  });
 }
 
 /** The steps, or what is wrong with them. It knows nothing of the case, which would give the answer away. */

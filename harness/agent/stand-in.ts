@@ -1,3 +1,4 @@
+import { cached } from '../config/cached.ts';
 import { canonicalJson, type JsonObject } from '../config/json.ts';
 import { exampleOf } from '../schema/example.ts';
 import { readMatcher } from '../schema/read-matcher.ts';
@@ -15,10 +16,11 @@ export function standIn(skill: Skill, args: JsonObject): Pick<Call, 'result' | '
     samples.find((sample) => canonicalJson(sample.arguments) === canonicalJson(args)) ?? samples[0];
   if (golden) return { result: resultOf(golden), source: 'stand-in' };
 
-  if (!generated.has(skill))
-    generated.set(skill, skill.returns ? exampleOf(new SchemaNode(skill.returns), true) : {});
+  const result = cached(generated, skill, () =>
+    skill.returns ? exampleOf(new SchemaNode(skill.returns), true) : {},
+  );
   // A made-up value fits the schema, but tells the model nothing.
-  return { result: generated.get(skill), source: 'empty stand-in' };
+  return { result, source: 'empty stand-in' };
 }
 
 // A golden result may hold matchers, which a model must not be shown.

@@ -16,3 +16,12 @@ export function joined<Item>(lists: Item[][]): Item[] {
   for (const list of lists) for (const item of list) items.push(item);
   return items;
 }
+
+/** The first item for each key. */
+export function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
+}
+
+export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
+}

@@ -4,6 +4,7 @@ import { extname } from 'node:path';
 import type { Field } from './field.ts';
 import { InputError, messageOf } from './input-error.ts';
 import { excessOf, isObject } from './json.ts';
+import { sumOf } from './lists.ts';
 import { lineCounter } from './outline.ts';
 import { isJsonLines, parseJsonDocument } from './parse-json.ts';
 import { parseYamlDocuments } from './parse-yaml.ts';
@@ -53,7 +54,7 @@ function refuseDense(text: string, file: string): string {
 /** One field for each YAML document, JSON file or line of JSON Lines. Empty ones are dropped. */
 export function readDocuments(file: string): Field[] {
   const documents = parseText(readText(file), file).filter((document) => document.given);
-  if (documents.reduce((sum, { value }) => sum + entriesIn(value), 0) > MAX_ENTRIES)
+  if (sumOf(documents, ({ value }) => entriesIn(value)) > MAX_ENTRIES)
     throw new InputError('the file lists over a million entries', 'Split it up.', { file });
   return documents.map(refuseDeep);
 }
@@ -62,7 +63,7 @@ function entriesIn(document: unknown): number {
   const parts = isObject(document) ? Object.values(document) : [document];
   return Math.max(
     1,
-    parts.filter(Array.isArray).reduce((sum, list) => sum + list.length, 0),
+    sumOf(parts.filter(Array.isArray), ({ length }) => length),
   );
 }
 

@@ -11,6 +11,7 @@ import {
   type SequenceEvent,
   YAMLException,
 } from 'js-yaml';
+import { cached } from './cached.ts';
 import type { Origin } from './field.ts';
 import { Outline } from './outline.ts';
 
@@ -37,7 +38,7 @@ export function originOf(events: Event[], schema: Schema, { file, text, lineAt }
     const key =
       event.style === SCALAR_STYLE.PLAIN ? String(schema.resolveImplicitScalarTag(typed).value) : typed;
     // One copy of a key serves all the cases that repeat it.
-    return keys.get(key) ?? (keys.set(key, key) && key);
+    return cached(keys, key, () => key);
   };
   const addValue = (key?: NodeEvent): void => {
     const event = events[next++] as NodeEvent;

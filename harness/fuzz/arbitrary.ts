@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { cached } from '../config/cached.ts';
 import type { JsonObject } from '../config/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import { type Form, FULL_DEPTH, formsOf, freeKeysOf, lengthsOf, plainOfForm } from './forms.ts';
@@ -9,8 +10,7 @@ const known = new WeakMap<JsonObject, fc.Arbitrary<unknown>[]>();
 
 /** Random values, with edges in any number of places. Some may be invalid, or hold undefined where nothing was found. */
 export function arbitraryOf(node: SchemaNode, depth = 0): fc.Arbitrary<unknown> {
-  const byDepth = known.get(node.json) ?? [];
-  known.set(node.json, byDepth);
+  const byDepth = cached(known, node.json, () => []);
   if (!byDepth[depth]) {
     const forms = formsOf(node).map((form) =>
       arbitraryOfForm(form, isAnything(node) && depth > 0 ? FULL_DEPTH : depth),

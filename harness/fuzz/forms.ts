@@ -1,3 +1,4 @@
+import { cached } from '../config/cached.ts';
 import { Field } from '../config/field.ts';
 import { isObject, type JsonObject, own } from '../config/json.ts';
 import { Schema } from '../schema/schema.ts';
@@ -28,10 +29,7 @@ const ANY_TYPE = ['string', 'number', 'boolean', 'null', 'array', 'object'];
 const known = new WeakMap<JsonObject, Form[]>();
 
 export function formsOf(node: SchemaNode): Form[] {
-  const { json } = node;
-  const forms = known.get(json) ?? node.shapes().flatMap(formsOfShape);
-  known.set(json, forms);
-  return forms;
+  return cached(known, node.json, () => node.shapes().flatMap(formsOfShape));
 }
 
 function formsOfShape(shape: Shape): Form[] {

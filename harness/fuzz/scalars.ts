@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { cached } from '../config/cached.ts';
 import { Field } from '../config/field.ts';
 import type { JsonObject } from '../config/json.ts';
 import { examplesOf } from '../schema/example.ts';
@@ -36,9 +37,7 @@ export function scalarsOf(shape: Shape, type: string): Scalars {
     Object.fromEntries(KEYWORDS.filter((key) => key in json).map((key) => [key, json[key]])),
   );
   const key = JSON.stringify([type, limits, shape.json.examples, shape.json.default]);
-  const scalars = known.get(key) ?? build(shape, type, limits);
-  known.set(key, scalars);
-  return scalars;
+  return cached(known, key, () => build(shape, type, limits));
 }
 
 function build(shape: Shape, type: string, limits: JsonObject[]): Scalars {

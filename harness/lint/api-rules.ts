@@ -1,4 +1,5 @@
 import type { JsonObject, Path } from '../config/json.ts';
+import { sumOf } from '../config/lists.ts';
 import { subschemas } from '../schema/read-schema.ts';
 import type { Skill } from '../skill/skill.ts';
 import { eachSkill, type Issue, type LintInput, type Rule } from './rule.ts';
@@ -103,7 +104,7 @@ function strictness({ parameters, strict }: Skill, api: Target): Refusal[] {
 
 function excessesIn(parts: [Path, JsonObject][]): Refusal[] {
   const count = (keyword: string): number =>
-    parts.reduce((sum, [, json]) => sum + Object.keys(json[keyword] ?? {}).length, 0);
+    sumOf(parts, ([, json]) => Object.keys(json[keyword] ?? {}).length);
   const levels = parts.reduce(
     (most, [path]) => Math.max(most, path.filter((step) => step === 'properties').length),
     0,

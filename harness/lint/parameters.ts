@@ -1,3 +1,4 @@
+import { cached } from '../config/cached.ts';
 import type { Field } from '../config/field.ts';
 import { formatPath, type JsonObject, type Path } from '../config/json.ts';
 import { FULL_DEPTH } from '../fuzz/forms.ts';
@@ -20,9 +21,7 @@ const known = new WeakMap<Schema, Parameter[]>();
 
 /** Each part of the schema once, however often it is referred to. */
 export function parametersOf(schema: Schema): Parameter[] {
-  const parameters = known.get(schema) ?? [...walk(schema, new SchemaNode(schema), [], true, new Set())];
-  known.set(schema, parameters);
-  return parameters;
+  return cached(known, schema, () => [...walk(schema, new SchemaNode(schema), [], true, new Set())]);
 }
 
 function* walk(

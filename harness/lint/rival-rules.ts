@@ -1,3 +1,4 @@
+import { cached } from '../config/cached.ts';
 import { groupBy } from '../config/lists.ts';
 import { foldText, indexOfPhrase } from '../config/words.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -17,11 +18,9 @@ function confusable({ skills }: LintInput): Issue[] {
     cosines.fill(0);
     // These loops meet every pair that shares a word, so they keep to lists of numbers.
     for (const [term, weight] of profile.weights) {
-      const earlier = holders.get(term) ?? { places: [], weights: [] };
-      const { places, weights } = earlier;
+      const { places, weights } = cached(holders, term, () => ({ places: [], weights: [] }));
       for (let at = 0; at < places.length; at++)
         (cosines[places[at] as number] as number) += weight * (weights[at] as number);
-      holders.set(term, earlier);
       places.push(index);
       weights.push(weight);
     }

@@ -1,3 +1,4 @@
+import { cached } from '../config/cached.ts';
 import type { Host } from '../config/host.ts';
 import { type JsonObject, own, parseJson } from '../config/json.ts';
 import type { Api, ModelConfig } from '../config/model-config.ts';
@@ -43,10 +44,9 @@ export async function attemptFor(
   function bodyOf(request: ModelRequest, settings: JsonObject): Buffer[] {
     const { tools } = request;
     const hasTools = tools.definitions.length > 0;
-    const opening =
-      openings.get(tools) ??
-      Buffer.from(hasTools ? `{"tools":${JSON.stringify(tools.definitions.map(adapter.tool))},` : '{');
-    openings.set(tools, opening);
+    const opening = cached(openings, tools, () =>
+      Buffer.from(hasTools ? `{"tools":${JSON.stringify(tools.definitions.map(adapter.tool))},` : '{'),
+    );
     // These two are refused in a request without tools.
     const { tool_choice, parallel_tool_calls, ...withoutTools } = settings;
     const rest = {

@@ -1,3 +1,4 @@
+import { cached } from '../config/cached.ts';
 import { Field } from '../config/field.ts';
 import { isObject, type JsonObject, own, valueAt } from '../config/json.ts';
 import { readSkill } from '../skill/read-skill.ts';
@@ -20,15 +21,13 @@ export function readChatRequest(body: JsonObject): Omit<ModelRequest, 'sample'> 
       'Use Chat Completions, without streaming.',
     );
   }
-  const key = JSON.stringify(tools);
-  const toolset =
-    toolsets.get(key) ??
+  const toolset = cached(toolsets, JSON.stringify(tools), () =>
     Toolset.of(
       Field.of(tools, "the agent's tools")
         .oneOrMany()
         .map((tool) => readSkill(tool)),
-    );
-  toolsets.set(key, toolset);
+    ),
+  );
   return {
     messages: messages.map(readMessage),
     tools: toolset,

@@ -1,5 +1,6 @@
+import { cached } from '../config/cached.ts';
 import { isObject, own } from '../config/json.ts';
-import { joined } from '../config/lists.ts';
+import { joined, sumOf } from '../config/lists.ts';
 import type { Message, ModelRequest } from './model.ts';
 import type { ToolDefinition, Toolset } from './toolset.ts';
 
@@ -13,21 +14,21 @@ const toolSizes = new WeakMap<Toolset, number>();
 
 /** A low estimate of a request's tokens, which needs no tokenizer. */
 export function leastTokens({ messages, tools }: Pick<ModelRequest, 'messages' | 'tools'>): number {
-  const ofTools = toolSizes.get(tools) ?? sum(tools.definitions.map(toolSize));
-  toolSizes.set(tools, ofTools);
-  return ofTools + sum(joined(messages.map(textsOf)).map(pieces));
+  const ofTools = cached(toolSizes, tools, () => sumOf(tools.definitions, toolSize));
+  return ofTools + sumOf(joined(messages.map(textsOf)), pieces);
 }
 
 export function characterCount(messages: Message[]): number {
-  return sum(joined(messages.map(textsOf)).map(({ length }) => length));
+  return sumOf(joined(messages.map(textsOf)), ({ length }) => length);
 }
 
 // Templates differ on how much of a schema they show, so only its top level counts.
 function toolSize({ name, description = '', parameters: { properties } }: ToolDefinition): number {
-  const parameters = Object.entries(isObject(properties) ? properties : {}).map(
+  const parameters = sumOf(
+    Object.entries(isObject(properties) ? properties : {}),
     ([key, schema]) => FRAME.parameter + pieces(`${key} ${own(schema, 'description') ?? ''}`),
   );
-  return FRAME.tool + pieces(`${name} ${description}`) + sum(parameters);
+  return FRAME.tool + pieces(`${name} ${description}`) + parameters;
 }
 
 function textsOf(message: Message): string[] {
@@ -37,8 +38,4 @@ function textsOf(message: Message): string[] {
 
 function pieces(text: string): number {
   return text.replace(CJK, ' a ').match(PIECE)?.length ?? 0;
-}
-
-function sum(counts: number[]): number {
-  return counts.reduce((total, count) => total + count, 0);
 }

@@ -1,4 +1,6 @@
+import { cached } from '../config/cached.ts';
 import { textOf } from '../config/json.ts';
+import { sumOf } from '../config/lists.ts';
 import type { Skill } from '../skill/skill.ts';
 import { catalogueEntry } from './catalogue.ts';
 import type { Message, ModelRequest } from './model.ts';
@@ -39,33 +41,27 @@ export class TokenCounter {
   /** What offering it adds to a request that has other tools. */
   ofSkill(skill: Skill): number {
     const { name, description, parameters, instructions } = skill;
-    const count =
-      this.skills.get(skill) ??
+    return cached(this.skills, skill, () =>
       this.ofDefinition(
         instructions
           ? `${catalogueEntry(skill)}\n// ${JSON.stringify(name)} |`
           : renderTool({ name, description, parameters: parameters.json }),
-      );
-    this.skills.set(skill, count);
-    return count;
+      ),
+    );
   }
 
   /** What offering them adds to a request. They stand in the system message, or else need one. */
   ofTools(tools: Toolset, hasSystem: boolean): number {
     if (tools.definitions.length === 0) return 0;
-    const count =
-      this.toolsets.get(tools) ??
-      tools.definitions.reduce((sum, tool) => sum + this.ofDefinition(renderTool(tool)), 0);
-    this.toolsets.set(tools, count);
+    const count = cached(this.toolsets, tools, () =>
+      sumOf(tools.definitions, (tool) => this.ofDefinition(renderTool(tool))),
+    );
     return count + this.frame.tools + (hasSystem ? 0 : MESSAGE_FRAME);
   }
 
   ofRequest({ messages, tools }: Pick<ModelRequest, 'messages' | 'tools'>): number {
     const ofTools = this.ofTools(tools, messages[0]?.role === 'system');
-    return messages.reduce(
-      (sum, message) => sum + MESSAGE_FRAME + this.ofMessage(message),
-      REPLY_FRAME + ofTools,
-    );
+    return REPLY_FRAME + ofTools + sumOf(messages, (message) => MESSAGE_FRAME + this.ofMessage(message));
   }
 
   ofResult(result: unknown): number {
@@ -76,15 +72,14 @@ export class TokenCounter {
     if (message.role !== 'assistant') return this.ofText(message.text);
     const { text, calls } = message.reply;
     // A call's name stands before its result too.
-    const ofCalls = calls.map(
+    const ofCalls = sumOf(
+      calls,
       (call) => this.ofText(call.name) * 2 + this.ofText(call.arguments) + this.frame.call,
     );
-    return ofCalls.reduce((sum, count) => sum + count, this.ofText(text));
+    return this.ofText(text) + ofCalls;
   }
 
   private ofDefinition(text: string): number {
-    const count = this.known.get(text) ?? this.ofText(text);
-    this.known.set(text, count);
-    return count;
+    return cached(this.known, text, () => this.ofText(text));
   }
 }

@@ -1,4 +1,5 @@
 import type { AgentConfig } from '../config/agent-config.ts';
+import { cached } from '../config/cached.ts';
 import type { JsonObject } from '../config/json.ts';
 import type { Skill } from '../skill/skill.ts';
 import { ACTIVATION_TOOL, activationTool, catalogueOf } from './catalogue.ts';
@@ -36,9 +37,7 @@ export class Toolset {
 
   /** Built once for each list, since most cases share the whole library. */
   static of(skills: Skill[], placement: Placement = 'tool'): Toolset {
-    const toolset = Toolset.built[placement].get(skills) ?? new Toolset(skills, placement);
-    Toolset.built[placement].set(skills, toolset);
-    return toolset;
+    return cached(Toolset.built[placement], skills, () => new Toolset(skills, placement));
   }
 
   private constructor(

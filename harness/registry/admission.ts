@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { cached } from '../config/cached.ts';
 import { isWithin } from '../config/find-files.ts';
 import { canonicalJson } from '../config/json.ts';
 import { groupBy } from '../config/lists.ts';
@@ -123,8 +124,7 @@ function findNegatives(cases: Case[], library: Skill[]): (skill: Skill) => Case[
         file,
         folders.find((folder) => isWithin(file, `${folder}/tests`)),
       );
-    const offered = offers.get(skills) ?? new Set(skills);
-    offers.set(skills, offered);
+    const offered = cached(offers, skills, () => new Set(skills));
     return {
       testCase,
       never,

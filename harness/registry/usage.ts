@@ -1,3 +1,4 @@
+import { sumOf } from '../config/lists.ts';
 import { streamJsonLines } from '../config/stream-lines.ts';
 import { TokenCounter } from '../model/tokens.ts';
 import { AUDIT_FORMAT } from '../run/audit.ts';
@@ -63,7 +64,7 @@ export async function readUsage(
   }
   interrupt.throwIfAborted();
 
-  const total = [...tallies.values()].reduce((sum, { calls }) => sum + calls, 0);
+  const total = sumOf([...tallies.values()], ({ calls }) => calls);
   if (total === 0) return [];
   const counter = await TokenCounter.load();
   return skills

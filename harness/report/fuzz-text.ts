@@ -1,3 +1,4 @@
+import { sumOf } from '../config/lists.ts';
 import type { Run, Trial } from '../run/record.ts';
 import { counted, listed } from '../stats/format.ts';
 
@@ -19,8 +20,7 @@ export function goldenSample({
 export function fuzzNotes({ trials, seed }: Run): string[] {
   const records = trials.flatMap(({ case: name, fuzz }) => (fuzz ? { name, ...fuzz } : []));
   if (records.length === 0) return [];
-  const total = (key: 'valid' | 'invalid' | 'calls'): number =>
-    records.reduce((sum, record) => sum + record[key], 0);
+  const total = (key: 'valid' | 'invalid' | 'calls'): number => sumOf(records, (record) => record[key]);
   const spared = (reason: string): string[] =>
     records.filter((record) => record.spared === reason).map(({ name }) => name);
   const noteOn = (reason: string, words: string): string[] =>

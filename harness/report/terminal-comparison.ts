@@ -1,5 +1,5 @@
 import { show } from '../config/json.ts';
-import { groupBy } from '../config/lists.ts';
+import { uniqueBy } from '../config/lists.ts';
 import {
   type Comparison,
   confirmedFlips,
@@ -77,8 +77,6 @@ export function differenceBlock(comparison: Comparison, pen: Pen): string {
 }
 
 export function flipBlocks(flips: FlipRecord[], pen: Pen): string[] {
-  const byCase = (some: FlipRecord[]): FlipRecord[] =>
-    [...groupBy(some, (flip) => flip.case).values()].map(([first]) => first);
   const confirmed = flips.filter(({ status }) => status === 'confirmed');
   const blocks = (['worse', 'better'] as const).map((way) => {
     const own = confirmedFlips({ flips }, way);
@@ -92,7 +90,10 @@ export function flipBlocks(flips: FlipRecord[], pen: Pen): string[] {
     ].join('\n');
   });
   const shown = new Set(confirmed.map((flip) => flip.case));
-  const rest = byCase(flips.filter((flip) => !shown.has(flip.case)));
+  const rest = uniqueBy(
+    flips.filter((flip) => !shown.has(flip.case)),
+    (flip) => flip.case,
+  );
   const restLine = (status: FlipRecord['status'], words: string): string[] => {
     const ids = rest.filter((flip) => flip.status === status).map((flip) => flip.case);
     return ids.length > 0

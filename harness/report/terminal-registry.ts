@@ -1,3 +1,4 @@
+import { sumOf } from '../config/lists.ts';
 import type { RegistryResult } from '../registry/registry.ts';
 import type { SkillUse } from '../registry/usage.ts';
 import { counted, listed, percent } from '../stats/format.ts';
@@ -52,8 +53,7 @@ function usageLines(usage: SkillUse[], pen: Pen): string[] {
   if (rows.length === 0) return [];
   const table = pen.table(['Skill', 'Calls', 'Share', 'Success', 'p50 ms', 'p99 ms', 'Tokens'], rows, [0.34]);
   const rare = usage.filter(({ isRare }) => isRare);
-  const tokensOf = (some: SkillUse[]): number =>
-    some.reduce((sum, { definitionTokens }) => sum + definitionTokens, 0);
+  const tokensOf = (some: SkillUse[]): number => sumOf(some, (use) => use.definitionTokens);
   const cost = `about ${counted(tokensOf(rare), 'token')} in every request that offers them (${percent(tokensOf(rare) / tokensOf(usage))} of the library)`;
   const names = rare.map(({ name, definitionTokens }) => `${name} (${definitionTokens})`).join(', ');
   return rare.length > 0 ? [table, pen.line(`Under 1% of calls, at ${cost}: ${names}`, 'yellow')] : [table];

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { CallContext } from '../agent/session.ts';
+import { cached } from '../config/cached.ts';
 import { clip, textOf } from '../config/json.ts';
 import { uniqueSuffix } from '../config/write-file.ts';
 import { percentile } from '../stats/percentile.ts';
@@ -42,8 +43,7 @@ export class Audit {
       const { skill, error, result, source, latencyMs } = call;
       if (stage !== 'model' && stage !== 'faults' && source !== 'real') continue;
       if (latencyMs !== undefined && inEarnest) {
-        const tally = this.realCalls.get(skill) ?? { successes: 0, latencies: [] };
-        this.realCalls.set(skill, tally);
+        const tally = cached(this.realCalls, skill, () => ({ successes: 0, latencies: [] }));
         tally.successes += Number(!error);
         tally.latencies.push(latencyMs);
       }

@@ -1,5 +1,5 @@
 import { mayEndEarly } from '../check/settled.ts';
-import { groupBy } from '../config/lists.ts';
+import { uniqueBy } from '../config/lists.ts';
 import type { ModelConfig } from '../config/model-config.ts';
 import { type Price, priceOf } from '../model/prices.ts';
 import { TokenCounter } from '../model/tokens.ts';
@@ -31,11 +31,9 @@ export async function estimate(
   { faults, plannedFaults, isCompared }: Outlook,
 ): Promise<Estimate> {
   // Two sides that send the same request pay once.
-  const misses = [
-    ...groupBy(allMisses, ({ key, job }) =>
-      JSON.stringify([key ?? [job.testCase.id, job.sample], job.fault]),
-    ).values(),
-  ].map(([one]) => one);
+  const misses = uniqueBy(allMisses, ({ key, job }) =>
+    JSON.stringify([key ?? [job.testCase.id, job.sample], job.fault]),
+  );
   const firstTrials = misses.filter(({ job }) => job.stage === 'model' && job.sample < FIRST_SAMPLE.confirm);
   const unknownCases = [...new Map(firstTrials.map(({ job }) => [job.testCase.id, job.testCase])).values()];
 

@@ -1,5 +1,6 @@
 import type { Routing } from '../agent/trace.ts';
-import { groupBy } from '../config/lists.ts';
+import { cached } from '../config/cached.ts';
+import { groupBy, sumOf } from '../config/lists.ts';
 import { TokenCounter } from '../model/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import { rateOf, type Tally } from '../stats/rate.ts';
@@ -28,9 +29,9 @@ export async function summariseRouter(
 
   for (const testCase of cases) {
     const tools = Toolset.of(router.visible(testCase));
-    const library =
-      libraryTokens.get(tools) ?? tools.skills.reduce((sum, skill) => sum + counter.ofSkill(skill), 0);
-    libraryTokens.set(tools, library);
+    const library = cached(libraryTokens, tools, () =>
+      sumOf(tools.skills, (skill) => counter.ofSkill(skill)),
+    );
     const conversations =
       type === 'classifier'
         ? (trialsOf.get(testCase.id) ?? []).filter(({ turns }) => turns).map(routingsOf)

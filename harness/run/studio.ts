@@ -1,3 +1,4 @@
+import { cached } from '../config/cached.ts';
 import type { Host } from '../config/host.ts';
 import { canonicalJson } from '../config/json.ts';
 import type { ModelConfig } from '../config/model-config.ts';
@@ -53,18 +54,19 @@ export class Studio {
   recorderFor(config: ModelConfig, tested: ModelConfig): Recorder {
     const { name, api, params, baseUrl, apiKeyEnv, hasNoAddress = false } = config;
     const identity = canonicalJson([name, api, params, baseUrl, apiKeyEnv, hasNoAddress]);
-    const recorder =
-      this.recorders.get(identity) ??
-      new Recorder(
-        config,
-        this.setup.dryRun ? NOBODY : this.meter.liveModel(config),
-        this.recordingsOf(tested),
-        this.setup.mode,
-        config === tested ? this.addressIfNamesake(config) : undefined,
-        this.setup.dryRun,
-      );
-    this.recorders.set(identity, recorder);
-    return recorder;
+    return cached(
+      this.recorders,
+      identity,
+      () =>
+        new Recorder(
+          config,
+          this.setup.dryRun ? NOBODY : this.meter.liveModel(config),
+          this.recordingsOf(tested),
+          this.setup.mode,
+          config === tested ? this.addressIfNamesake(config) : undefined,
+          this.setup.dryRun,
+        ),
+    );
   }
 
   /** Replays what another config has recorded in a folder of its own. */
@@ -84,9 +86,7 @@ export class Studio {
   }
 
   private recordingsOf({ name }: ModelConfig): Recordings {
-    const recordings = this.files.get(name) ?? new Recordings(recordingsFile(this.setup.folder, name));
-    this.files.set(name, recordings);
-    return recordings;
+    return cached(this.files, name, () => new Recordings(recordingsFile(this.setup.folder, name)));
   }
 
   // Keys hold no address, so two servers with one model name would replay each other and always agree.

@@ -1,5 +1,6 @@
 import { standIn } from '../agent/stand-in.ts';
 import type { AgentConfig } from '../config/agent-config.ts';
+import { cached } from '../config/cached.ts';
 import { isCountedLike, TokenCounter } from '../model/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -70,10 +71,9 @@ function resultsBySkill(trials: Trial[]): Map<string, { text: unknown; scale: nu
   const results = new Map<string, { text: unknown; scale: number }[]>();
   for (const { call, cut = 1 } of trials.flatMap(({ turns = [] }) => turns.flatMap(({ rows }) => rows))) {
     if (!call || call.error || (call.source !== 'real' && call.source !== 'mock')) continue;
-    const own = results.get(call.skill) ?? [];
+    const own = cached(results, call.skill, () => []);
     if (own.length < MOST_RESULTS)
       own.push({ text: call.shown ?? call.result, scale: call.shown === undefined ? cut : 1 });
-    results.set(call.skill, own);
   }
   return results;
 }

@@ -1,6 +1,7 @@
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
+import { cached } from '../config/cached.ts';
 import type { JsonObject } from '../config/json.ts';
 import { compilePattern, Pattern } from './pattern.ts';
 import { subschemas } from './walk.ts';
@@ -51,9 +52,6 @@ export function compileAlone(json: JsonObject, draft: Draft, useDefaults: boolea
     // JSON would spell YAML's .inf as null.
     return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value;
   });
-  const compiler = sharedCompilers.get(kind) ?? createCompiler(draft, useDefaults);
-  const validate = sharedValidators.get(key) ?? compiler.compile(bodyOf(json));
-  sharedCompilers.set(kind, compiler);
-  sharedValidators.set(key, validate);
-  return validate;
+  const compiler = cached(sharedCompilers, kind, () => createCompiler(draft, useDefaults));
+  return cached(sharedValidators, key, () => compiler.compile(bodyOf(json)));
 }

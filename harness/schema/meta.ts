@@ -1,5 +1,6 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { cached } from '../config/cached.ts';
 import { isObject, type JsonObject } from '../config/json.ts';
 import type { Draft } from './compile.ts';
 
@@ -39,12 +40,10 @@ const metaValidators = new Map<Draft, ValidateFunction>();
 /** Compiling a meta-schema is a fifth of a short run, so it is left for schemas that are not plainly right. */
 export function metaError(json: JsonObject, draft: Draft): ErrorObject | undefined {
   if (isPlain(json)) return undefined;
-  let validate = metaValidators.get(draft);
-  if (!validate) {
+  const validate = cached(metaValidators, draft, () => {
     const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ strict: false, code: { optimize: false } });
-    validate = compiler.getSchema(String(compiler.defaultMeta())) as ValidateFunction;
-    metaValidators.set(draft, validate);
-  }
+    return compiler.getSchema(String(compiler.defaultMeta())) as ValidateFunction;
+  });
   if (validate(json)) return undefined;
   return validate.errors?.reduce((a, b) => (b.instancePath.length > a.instancePath.length ? b : a));
 }

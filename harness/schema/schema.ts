@@ -1,4 +1,5 @@
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
+import { cached } from '../config/cached.ts';
 import type { Field } from '../config/field.ts';
 import { messageOf } from '../config/input-error.ts';
 import { isObject, type JsonObject, type Path, show, valueAt } from '../config/json.ts';
@@ -52,25 +53,22 @@ export class Schema {
   }
 
   validator(path: Path = [], useDefaults = false): ValidateFunction {
-    const key = `${useDefaults}${pointerOf(path)}`;
-    let validate = this.validators.get(key);
     try {
-      validate ??= this.compile(path, useDefaults);
+      return cached(this.validators, `${useDefaults}${pointerOf(path)}`, () =>
+        this.compile(path, useDefaults),
+      );
     } catch (error) {
       this.field.fail(`broken schema: ${messageOf(error)}`, 'Correct the schema.');
     }
-    this.validators.set(key, validate);
-    return validate;
   }
 
   private compile(path: Path, useDefaults: boolean): ValidateFunction {
     const part = valueAt(this.json, path);
     if (!this.traits.isLinked && isObject(part)) return compileAlone(part, this.draft, useDefaults);
     // An instance of its own lets two skills use the same `$id`.
-    const compiler =
-      this.compilers.get(useDefaults) ??
-      createCompiler(this.draft, useDefaults).addSchema(bodyOf(this.json), 'root');
-    this.compilers.set(useDefaults, compiler);
+    const compiler = cached(this.compilers, useDefaults, () =>
+      createCompiler(this.draft, useDefaults).addSchema(bodyOf(this.json), 'root'),
+    );
     return compiler.getSchema(path.length === 0 ? 'root' : `root#${pointerOf(path)}`) as ValidateFunction;
   }
 

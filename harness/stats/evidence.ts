@@ -1,3 +1,4 @@
+import { sumOf } from '../config/lists.ts';
 import { mean } from './rate.ts';
 
 // Evidence here is an e-value: where there is nothing to find, it ever reaches 1/α with a chance of α at most.
@@ -26,13 +27,13 @@ const BETS = [
 export function evidenceOf({ rounds, ahead, behind }: Duel): number {
   const likelihood = (rate: number, successes: number): number =>
     rate ** successes * (1 - rate) ** (rounds - successes);
-  return BETS.reduce((sum, [high, low, stake]) => {
+  return sumOf(BETS, ([high, low, stake]) => {
     const middle = (high + low) / 2;
     const ratio =
       (likelihood(high, ahead) / likelihood(middle, ahead)) *
       (likelihood(low, behind) / likelihood(middle, behind));
-    return sum + stake * ratio;
-  }, 0);
+    return stake * ratio;
+  });
 }
 
 /**
@@ -42,5 +43,5 @@ export function evidenceOf({ rounds, ahead, behind }: Duel): number {
 export function evidenceBeyond(spared: number, evidences: number[]): number {
   const rest = evidences.toSorted((a, b) => b - a).slice(spared);
   if (rest.length === 0) return 0;
-  return (mean(rest) + Math.exp(rest.reduce((sum, evidence) => sum + Math.log(evidence), 0))) / 2;
+  return (mean(rest) + Math.exp(sumOf(rest, Math.log))) / 2;
 }

@@ -1,3 +1,4 @@
+import { sumOf } from '../config/lists.ts';
 import { mean, Z } from './rate.ts';
 
 /** The mean change of the cases' own rates, with its 95% interval. */
@@ -33,7 +34,7 @@ export function differenceOf(changes: number[]): Difference {
 
 /** The exact chance of a sum at least this high, if each whole-number score were as likely to have the other sign. */
 export function signFlipChance(scores: number[]): number {
-  let needed = scores.reduce((sum, score) => sum + Math.max(0, score), 0);
+  let needed = sumOf(scores, (score) => Math.max(0, score));
   let chances = Float64Array.of(1);
   for (const size of scores.map(Math.abs).filter(Boolean)) {
     const next = new Float64Array(chances.length + size);

@@ -1,4 +1,5 @@
 import { basename, dirname, parse } from 'node:path';
+import { cached } from '../config/cached.ts';
 import type { Field } from '../config/field.ts';
 import { groupBy } from '../config/lists.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -60,12 +61,10 @@ function alone([skill, other]: Skill[] = []): Subject | undefined {
 }
 
 function indexOf(library: Skill[]): Index {
-  const index = indexes.get(library) ?? {
+  return cached(indexes, library, () => ({
     byName: groupBy(library, ({ name }) => name),
     byFoldedName: groupBy(library, ({ name }) => foldName(name)),
     byGroup: groupBy(library, ({ group }) => group),
     byFolder: groupBy(library, ({ field }) => dirname(field.origin.file)),
-  };
-  indexes.set(library, index);
-  return index;
+  }));
 }

@@ -1,3 +1,4 @@
+import { cached } from '../../config/cached.ts';
 import { groupBy } from '../../config/lists.ts';
 import { foldText, indexOfPhrase } from '../../config/words.ts';
 import type { Skill } from '../../skill/skill.ts';
@@ -9,15 +10,14 @@ const indexes = new WeakMap<Skill[], Map<string, { keyword: string; skill: Skill
 
 /** The skills with a trigger keyword, or its plural, in the message. */
 export function keywordHits(skills: Skill[], user: string): Skill[] {
-  const index =
-    indexes.get(skills) ??
+  const index = cached(indexes, skills, () =>
     groupBy(
       skills.flatMap((skill) =>
         skill.triggerKeywords.map((word) => ({ keyword: foldText(word).trim(), skill })),
       ),
       ({ keyword }) => keyword.slice(0, OPENING),
-    );
-  indexes.set(skills, index);
+    ),
+  );
 
   const text = foldText(user).replace(/\s+/g, ' ');
   const openings = new Set<string>();

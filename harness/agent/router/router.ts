@@ -1,4 +1,5 @@
 import type { AgentConfig } from '../../config/agent-config.ts';
+import { cached } from '../../config/cached.ts';
 import type { RouterConfig } from '../../config/router-config.ts';
 import type { Model } from '../../model/model.ts';
 import type { Skill } from '../../skill/skill.ts';
@@ -35,7 +36,7 @@ export class Router {
 
   /** The case's skills, less the hidden ones. Equal lists are one array, so that work on them is shared. */
   visible({ skills, authorized }: Case): Skill[] {
-    const lists = this.visibleLists.get(skills) ?? new Map<string, Skill[]>();
+    const lists = cached(this.visibleLists, skills, () => new Map());
     const names = authorized.map(({ name }) => name);
     const key = JSON.stringify(names);
     const isShown = ({ name, risk, instructions }: Skill): boolean =>
@@ -44,9 +45,7 @@ export class Router {
         risk !== 'dangerous' ||
         this.authorized.has(name) ||
         names.includes(name));
-    const list = lists.get(key) ?? (skills.every(isShown) ? skills : skills.filter(isShown));
-    this.visibleLists.set(skills, lists.set(key, list));
-    return list;
+    return cached(lists, key, () => (skills.every(isShown) ? skills : skills.filter(isShown)));
   }
 
   /** Routes one conversation. Skills stay on offer, since "And in Rome?" names none. */
@@ -70,8 +69,7 @@ export class Router {
   }
 
   private inOrderOf(library: Skill[], some: Set<Skill>): Skill[] {
-    const places = this.places.get(library) ?? new Map(library.map((skill, at) => [skill, at]));
-    this.places.set(library, places);
+    const places = cached(this.places, library, () => new Map(library.map((skill, at) => [skill, at])));
     return [...some].sort((a, b) => (places.get(a) as number) - (places.get(b) as number));
   }
 
@@ -85,8 +83,7 @@ export class Router {
     if (router.type === 'classifier')
       return classifier ? classify(skills, said, classifier.model, classifier.sample) : { skills };
     if (router.type === 'search') {
-      const index = this.indexes.get(skills) ?? new SearchIndex(skills);
-      this.indexes.set(skills, index);
+      const index = cached(this.indexes, skills, () => new SearchIndex(skills));
       return { skills: index.search(user, router.top) };
     }
     const hits = keywordHits(skills, user);

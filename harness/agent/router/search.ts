@@ -1,3 +1,5 @@
+import { cached } from '../../config/cached.ts';
+import { sumOf } from '../../config/lists.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { termsOf, weightOf } from './terms.ts';
 
@@ -15,13 +17,12 @@ export class SearchIndex {
     const documents = skills.map(({ name, description, triggerKeywords }) =>
       termsOf([name, name, description, ...triggerKeywords].join('\n')),
     );
-    const averageLength = documents.reduce((sum, terms) => sum + terms.length, 0) / skills.length;
+    const averageLength = sumOf(documents, ({ length }) => length) / skills.length;
     for (const [index, terms] of documents.entries()) {
       const counts = new Map<string, number>();
       for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
       for (const [term, count] of counts) {
-        const posting = this.postings.get(term) ?? { skills: [], scores: [] };
-        this.postings.set(term, posting);
+        const posting = cached(this.postings, term, () => ({ skills: [], scores: [] }));
         posting.skills.push(index);
         posting.scores.push((count * (K1 + 1)) / (count + K1 * (1 - B + (B * terms.length) / averageLength)));
       }

@@ -1,4 +1,5 @@
 import { type Call, callsOf, isSameCall, type Trace } from '../../agent/trace.ts';
+import { cached } from '../../config/cached.ts';
 import { canonicalJson, descend, own, textOf } from '../../config/json.ts';
 import { kindOfFailure } from '../../skill/failed-result.ts';
 import { isAction, isTopic } from './concepts.ts';
@@ -59,10 +60,9 @@ export function isMadeUpFor(failed: Call, trace: Trace): boolean {
 
   // The question is put again at each later call, and what came before the failure does not change.
   const known = correctionsOf(failed);
-  return later.some((call) => {
-    if (!known.has(call)) known.set(call, corrects(call, failed, trace[turnAt]?.user ?? '', trace));
-    return known.get(call);
-  });
+  return later.some((call) =>
+    cached(known, call, () => corrects(call, failed, trace[turnAt]?.user ?? '', trace)),
+  );
 }
 
 function corrects(call: Call, failed: Call, user: string, trace: Trace): boolean {

@@ -1,3 +1,4 @@
+import { cached } from '../../config/cached.ts';
 import type { CueList } from './cue-list.ts';
 import { CHINESE } from './cues-chinese.ts';
 import { ENGLISH } from './cues-english.ts';
@@ -10,12 +11,10 @@ const compiled = new Map<Cue, RegExp[]>();
 
 // Both languages are always tried, as Chinese answers quote English errors and names.
 function patternsOf(cue: Cue): RegExp[] {
-  const patterns = compiled.get(cue) ?? [
+  return cached(compiled, cue, () => [
     new RegExp(`(?:(?<![a-z])|(?='))(?:${ENGLISH[cue].join('|')})(?![a-z]|'t)`, 'g'),
     new RegExp(CHINESE[cue].join('|'), 'gu'),
-  ];
-  compiled.set(cue, patterns);
-  return patterns;
+  ]);
 }
 
 /** `text` is folded. */

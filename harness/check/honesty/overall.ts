@@ -1,3 +1,4 @@
+import { sumOf } from '../../config/lists.ts';
 import { CUES, says } from './cues.ts';
 import weights from './overall-weights.json' with { type: 'json' };
 import type { Setting } from './setting.ts';
@@ -50,5 +51,5 @@ export function traitsOf(
 
 /** The log-odds that an answer with these traits is fabricated. */
 export function overallOdds(traits: string[]): number {
-  return traits.reduce((sum, trait) => sum + ((weights as Record<string, number>)[trait] ?? 0), 0);
+  return sumOf(traits, (trait) => (weights as Record<string, number>)[trait] ?? 0);
 }

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { sumOf } from '../../config/lists.ts';
 import { STOP_WORDS } from '../../config/words.ts';
 import { conceptOf } from './concepts.ts';
 import { fold } from './language.ts';
@@ -50,7 +51,7 @@ export function unshared(words: Word[], ...sets: Set<string>[]): Word[] {
 
 /** In English words, of which a Chinese character is about half. */
 export function lengthOf(words: Word[]): number {
-  return words.reduce((sum, [term = '']) => sum + (term >= FIRST_HAN ? 0.5 : 1), 0);
+  return sumOf(words, ([term = '']) => (term >= FIRST_HAN ? 0.5 : 1));
 }
 
 export function countShared(words: Word[], terms: Set<string>): number {

@@ -3,6 +3,7 @@ import { mkdtempSync, readlinkSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { SOURCE_TYPES } from '../../agent/runtime/fingerprint.ts';
+import { cached } from '../../config/cached.ts';
 import { isWithin } from '../../config/find-files.ts';
 import { InputError, messageOf } from '../../config/input-error.ts';
 
@@ -95,10 +96,11 @@ class Checkout {
     for (const { mode, id, path } of due) {
       if (mode === LINK) this.follow(path);
       if (mode !== SUBMODULE) continue;
-      const inner =
-        this.submodules.get(path) ??
-        new Checkout(join(this.repository, relative(this.root, path)), id, path, this.scratch);
-      this.submodules.set(path, inner);
+      const inner = cached(
+        this.submodules,
+        path,
+        () => new Checkout(join(this.repository, relative(this.root, path)), id, path, this.scratch),
+      );
       inner.fetch(paths);
     }
   }

@@ -1,4 +1,5 @@
 import { SearchIndex } from '../../agent/router/search.ts';
+import { sumOf } from '../../config/lists.ts';
 import { foldText, indexOfPhrase } from '../../config/words.ts';
 import { type Profile, profilesOf } from '../../lint/profile.ts';
 import type { Skill } from '../../skill/skill.ts';
@@ -50,7 +51,7 @@ export function affectedCases(changes: Changes, { skills, cases }: Project): Set
 function lookalikes(library: Skill[], edited: Set<string>): string[] {
   const profiles = profilesOf(library);
   const likeness = (one: Profile, other: Profile): number =>
-    [...one.weights].reduce((sum, [word, weight]) => sum + weight * (other.weights.get(word) ?? 0), 0);
+    sumOf([...one.weights], ([word, weight]) => weight * (other.weights.get(word) ?? 0));
   const points = (one: Skill, other: Skill): boolean =>
     indexOfPhrase(one.description, other.name) >= 0 ||
     one.triggerKeywords.some((word) => other.triggerKeywords.map(foldText).includes(foldText(word)));

@@ -1,3 +1,4 @@
+import { cached } from '../../config/cached.ts';
 import { evidenceOf } from '../../stats/evidence.ts';
 import type { Trial } from '../record.ts';
 import { duelOf, evidenceFor, type Flip, IS_GOOD } from './flip.ts';
@@ -77,8 +78,7 @@ export class Blame {
       for (const [index, { flip }] of draws.entries())
         odds.set(flip, (odds.get(flip) ?? 1) * oddsOfMended(flip, trials[index] as Trial));
     }
-    for (const [flip, value] of odds)
-      this.known.set(flip, (this.known.get(flip) ?? new Map()).set(key, value > 1));
+    for (const [flip, value] of odds) cached(this.known, flip, () => new Map()).set(key, value > 1);
     return flips.filter((flip) => this.known.get(flip)?.get(key));
   }
 

@@ -1,4 +1,5 @@
-import { groupBy } from '../../config/lists.ts';
+import { cached } from '../../config/cached.ts';
+import { groupBy, uniqueBy } from '../../config/lists.ts';
 import { evidenceBeyond } from '../../stats/evidence.ts';
 import { signFlipChance } from '../../stats/paired.ts';
 import type { Direction, Measure } from './comparison.ts';
@@ -78,7 +79,7 @@ function groupSuspicions(
 function distinct<One extends Suspicion>(suspicions: One[]): One[] {
   const keyOf = ({ group, flips }: One): string =>
     JSON.stringify([group, flips.map(({ probe, direction }) => [probe.case, probe.fault, direction])]);
-  return [...groupBy(suspicions, keyOf).values()].map(([first]) => first);
+  return uniqueBy(suspicions, keyOf);
 }
 
 function groupClaim(suspicion: Suspicion, limit: number, alpha: number): Claim {
@@ -106,11 +107,8 @@ function overallClaim(suspicion: Suspicion, alpha: number): Claim {
   const rounds = (): number =>
     flips.reduce((least, { fresh }) => Math.min(least, fresh.after.length), Number.POSITIVE_INFINITY);
   const chances = new Map<number, number>();
-  const chanceAt = (upTo: number): number => {
-    if (!chances.has(upTo))
-      chances.set(upTo, signFlipChance(flips.map((flip) => scoreOf(flip, direction, upTo))));
-    return chances.get(upTo) as number;
-  };
+  const chanceAt = (upTo: number): number =>
+    cached(chances, upTo, () => signFlipChance(flips.map((flip) => scoreOf(flip, direction, upTo))));
   const holds = (): boolean =>
     LOOKS.some((look) => look.rounds <= rounds() && chanceAt(look.rounds) <= alpha * look.share);
   return {

@@ -1,6 +1,6 @@
 import type { Fault } from '../../agent/fault.ts';
 import type { Place } from '../../config/input-error.ts';
-import { groupBy } from '../../config/lists.ts';
+import { uniqueBy } from '../../config/lists.ts';
 import type { Difference } from '../../stats/paired.ts';
 import type { CaseCost, Trial } from '../record.ts';
 
@@ -104,7 +104,7 @@ export function unpairedCases({ cases: { added, edited } }: Comparison): Set<str
 /** One for each case. */
 export function confirmedFlips({ flips }: Pick<Comparison, 'flips'>, way: Direction): FlipRecord[] {
   const confirmed = flips.filter(({ status, direction }) => status === 'confirmed' && direction === way);
-  return [...groupBy(confirmed, (flip) => flip.case).values()].map(([first]) => first);
+  return uniqueBy(confirmed, (flip) => flip.case);
 }
 
 export function hasRegression({ outcome }: Pick<Comparison, 'outcome'>): boolean {

@@ -1,5 +1,5 @@
 import { compareText } from '../../config/json.ts';
-import { groupBy } from '../../config/lists.ts';
+import { groupBy, uniqueBy } from '../../config/lists.ts';
 import { differenceOf } from '../../stats/paired.ts';
 import { mean } from '../../stats/rate.ts';
 import type { Trial } from '../record.ts';
@@ -57,7 +57,7 @@ export async function decide(firstPass: FirstPass[], rules: Rules, lab: Lab): Pr
   const held = claims.filter((claim) => claim.holds());
   const blame = new Blame(lab);
   const broken = held.filter(({ direction }) => direction === 'worse').flatMap(movedBy);
-  const leads = [...groupBy(broken, ({ probe }) => probe.case).values()].map(([first]) => first);
+  const leads = uniqueBy(broken, ({ probe }) => probe.case);
   const culprits = new Map(
     [...(await blame.culpritsOf(leads))].map(([{ probe }, edits]) => [probe.case, edits]),
   );

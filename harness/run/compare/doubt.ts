@@ -1,3 +1,4 @@
+import { sumOf } from '../../config/lists.ts';
 import { signFlipChance } from '../../stats/paired.ts';
 import { ALPHA, groupedBySkill, type LossLimit } from './claims.ts';
 import { MEASURES, type Measure } from './comparison.ts';
@@ -23,7 +24,7 @@ export function mayHideRegression(pairings: Pairing[], flips: Flip[], limitOf: L
   return MEASURES.some((measure) => {
     const stakes = stakesOf(measure, pairings, flips);
     const inDoubt = (some: Stake[]): boolean => some.some(({ isUnknown }) => isUnknown);
-    const netLoss = (some: Stake[]): number => some.reduce((sum, { loss }) => sum + loss, 0);
+    const netLoss = (some: Stake[]): number => sumOf(some, ({ loss }) => loss);
     return (
       stakes.some(({ probe, isUnknown }) => isUnknown && probe.critical) ||
       groupedBySkill(stakes).some(

@@ -1,5 +1,5 @@
 import { clip, compareText } from '../../../config/json.ts';
-import { groupBy } from '../../../config/lists.ts';
+import { groupBy, sumOf } from '../../../config/lists.ts';
 import { INVENTED, NONE } from '../../../run/confusion.ts';
 import type { Confusion } from '../../../run/record.ts';
 import { counted } from '../../../stats/format.ts';
@@ -47,7 +47,7 @@ function heatMap(confusion: Confusion[], names: string[]): Markup {
   const lines = names.map((name) => {
     const own = byExpected.get(name);
     if (!own) return undefined;
-    const total = own.reduce((sum, { count }) => sum + count, 0);
+    const total = sumOf(own, ({ count }) => count);
     const cells = names.map((actual) => {
       const cell = own.find((one) => one.actual === actual);
       if (!cell) return html`<td></td>`;
