@@ -1,5 +1,5 @@
 import { formatPlace, InputError, type Place, suggest } from './input-error.ts';
-import { isObject, type JsonObject, own, type Path, show } from './json.ts';
+import { isObject, type JsonObject, own, type Path, show, valueAt, withKeys } from './json.ts';
 
 /** Finds a value in its file. Asked only for messages, so it may be slow on first use. */
 export interface Origin {
@@ -38,7 +38,7 @@ export class Field {
   }
 
   at(...steps: Path): Field {
-    return new Field(steps.reduce(own, this.value), this.origin, [...this.path, ...steps]);
+    return new Field(valueAt(this.value, steps), this.origin, [...this.path, ...steps]);
   }
 
   has(key: string): boolean {
@@ -111,7 +111,7 @@ export class Field {
   /** This mapping, in the same place, with only the keys that `keeps` accepts. */
   filter(keeps: (key: string) => boolean): Field {
     if (!isObject(this.value)) return this;
-    return this.holding(Object.fromEntries(Object.entries(this.value).filter(([key]) => keeps(key))));
+    return this.holding(withKeys(this.value, keeps));
   }
 
   /** Another value, whose faults are reported at this place. */

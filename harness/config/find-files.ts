@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { Field } from './field.ts';
 import { compareText } from './json.ts';
@@ -98,4 +98,9 @@ export function repositoryOf(folder: string): string | undefined {
 /** Also true of the folder itself. */
 export function isWithin(path: string, folder: string): boolean {
   return `${path}${sep}`.startsWith(folder.endsWith(sep) ? folder : `${folder}${sep}`);
+}
+
+/** With forward slashes, so that it reads the same on every machine. */
+export function relativePath(from: string, to: string): string {
+  return relative(from, to).replaceAll('\\', '/');
 }

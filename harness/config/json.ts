@@ -17,6 +17,11 @@ export function valueAt(value: unknown, path: Path): unknown {
   return path.reduce(own, value);
 }
 
+/** A copy with only the keys that `keeps` accepts. */
+export function withKeys(object: JsonObject, keeps: (key: string) => boolean): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => keeps(key)));
+}
+
 /** Undefined when the text is not JSON. */
 export function parseJson(text: string): unknown {
   // Most text is plainly not, and a throw is slow.

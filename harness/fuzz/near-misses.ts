@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own, type Path } from '../config/json.ts';
+import { isObject, type JsonObject, own, type Path, withKeys } from '../config/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import { FORMAT_MISSES, LONG_TEXT_CHARS } from './edge-values.ts';
 import { type Form, FULL_DEPTH, formsOf, isOfForm, MAX_ITEMS, plainItem, plainOf } from './forms.ts';
@@ -113,7 +113,7 @@ function missesInObject(shape: Shape, base: JsonObject, depth: number): Iterable
   return names.map(function* (name): Generator<NearMiss> {
     const node = shape.property(name);
     const value = Object.hasOwn(base, name) ? own(base, name) : plainOf(node, depth + 1);
-    const rest = Object.fromEntries(Object.entries(base).filter(([key]) => key !== name));
+    const rest = withKeys(base, (key) => key !== name);
     const isRequired = required.has(name);
     if (value === undefined) return;
     if (isRequired) yield { value: rest, path: [name], mistake: 'missing' };

@@ -1,6 +1,6 @@
 import { admit } from '../agent/admit.ts';
 import type { Finding } from '../check/finding.ts';
-import { clip, formatPath, isObject, type JsonObject, own, textOf } from '../config/json.ts';
+import { clip, formatPath, isObject, type JsonObject, own, textOf, valueAt } from '../config/json.ts';
 import { TrialError } from '../model/model.ts';
 import { Toolset } from '../model/toolset.ts';
 import { formatProblems, problemsUnder } from '../schema/problem.ts';
@@ -35,9 +35,7 @@ export class Gatekeeper {
     const filled = parameters.withDefaults(args);
     // Schemas made from Python give null as the default of whatever may be left out.
     const problems =
-      filled === args
-        ? []
-        : parameters.problems(filled).filter(({ path }) => path.reduce(own, filled) !== null);
+      filled === args ? [] : parameters.problems(filled).filter(({ path }) => valueAt(filled, path) !== null);
     return problems.length > 0
       ? { kind: 'bad-default', message: `with the defaults filled in, ${formatProblems(problems)}` }
       : undefined;

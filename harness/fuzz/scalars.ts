@@ -3,7 +3,8 @@ import { cached } from '../config/cached.ts';
 import { Field } from '../config/field.ts';
 import type { JsonObject } from '../config/json.ts';
 import { examplesOf } from '../schema/example.ts';
-import { compilePattern, Schema } from '../schema/schema.ts';
+import { compilePattern } from '../schema/pattern.ts';
+import { Schema } from '../schema/schema.ts';
 import type { Shape } from '../schema/schema-node.ts';
 import { EDGE_NUMBERS, EDGE_TEXTS, FORMAT_EDGES, LONG_TEXT_CHARS } from './edge-values.ts';
 

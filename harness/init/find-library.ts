@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readSources } from '../config/config.ts';
 import { Field } from '../config/field.ts';
-import { findFiles, glob, rootOf } from '../config/find-files.ts';
+import { findFiles, glob, relativePath, rootOf } from '../config/find-files.ts';
 import { InputError } from '../config/input-error.ts';
 import type { JsonObject } from '../config/json.ts';
 import { readDocuments } from '../config/read-file.ts';
@@ -15,7 +15,7 @@ const CLIENT_CONFIGS = ['.mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
 
 /** The usual folders if they hold anything, or else wherever definitions lie. */
 export function findSkillPaths(folder: string): string[] {
-  const pathOf = (path: string): string => relative(folder, path).replaceAll('\\', '/') || '.';
+  const pathOf = (path: string): string => relativePath(folder, path) || '.';
   const usual = readSources(Field.of({}), 'skills', folder).filter(
     (source) => findFiles([source], LIBRARY_FILES).length > 0,
   );

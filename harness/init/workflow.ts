@@ -1,7 +1,6 @@
-import { relative } from 'node:path';
 import { stringify } from 'yaml';
 import type { Config } from '../config/config.ts';
-import { isWithin } from '../config/find-files.ts';
+import { isWithin, relativePath } from '../config/find-files.ts';
 import { keyNameOf } from '../model/endpoint.ts';
 
 const expression = (text: string): string => `\${{ ${text} }}`;
@@ -13,7 +12,7 @@ const IS_OURS =
 /** `top` is the top of the repository. */
 export function workflowText(config: Config, top: string): string {
   const pathOf = (path: string): string | undefined =>
-    isWithin(path, top) && path !== top ? relative(top, path).replaceAll('\\', '/') : undefined;
+    isWithin(path, top) && path !== top ? relativePath(top, path) : undefined;
   const [folder, recordings, reports] = [config.folder, config.recordings, config.reports].map(pathOf);
   const [restore, save] = recordings ? cacheSteps(recordings) : [];
   const steps = [

@@ -1,6 +1,6 @@
 import type { JsonObject, Path } from '../config/json.ts';
 import { sumOf } from '../config/lists.ts';
-import { subschemas } from '../schema/read-schema.ts';
+import { subschemas } from '../schema/walk.ts';
 import type { Skill } from '../skill/skill.ts';
 import { eachSkill, type Issue, type LintInput, type Rule } from './rule.ts';
 import type { Target } from './targets.ts';

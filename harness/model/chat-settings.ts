@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own, valueAt } from '../config/json.ts';
+import { isObject, type JsonObject, own, valueAt, withKeys } from '../config/json.ts';
 
 // A forced skill, and whatever a user's own agent asks for, come in Chat Completions' spelling.
 // Each function takes the config's `params` and such settings, and gives what its API takes.
@@ -68,8 +68,7 @@ function anthropicChoice(given: unknown, oneCall: boolean): unknown {
 
 /** What the config spells out is always sent, since a compatible server may take more than the API does. */
 function merged(params: JsonObject, ofRequest: JsonObject, lacking: string[]): JsonObject {
-  const kept = Object.entries(ofRequest).filter(([key]) => !lacking.includes(key));
-  return { ...params, ...Object.fromEntries(kept) };
+  return { ...params, ...withKeys(ofRequest, (key) => !lacking.includes(key)) };
 }
 
 function forcedName(choice: unknown): unknown {

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { dirname } from 'node:path';
 import { Field } from '../config/field.ts';
-import { canonicalJson, isObject, type JsonObject } from '../config/json.ts';
+import { relativePath } from '../config/find-files.ts';
+import { canonicalJson, isObject, type JsonObject, withKeys } from '../config/json.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { DEFINITION_KEYS, formatOf, readSkill, SCHEMA_KEYS } from '../skill/read-skill.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -110,16 +111,14 @@ export class RegistryFile {
         outputSchema: skill.returns?.json.type === 'object' ? skill.returns.json : undefined,
       }),
       skill: () => ({
-        ...Object.fromEntries(Object.entries(kept).filter(([key]) => !DEFINITION_KEYS.includes(key))),
-        ...Object.fromEntries(
-          Object.entries(skill.field.object()).filter(([key]) => !SCHEMA_KEYS.includes(key)),
-        ),
+        ...withKeys(kept, (key) => !DEFINITION_KEYS.includes(key)),
+        ...withKeys(skill.field.object(), (key) => !SCHEMA_KEYS.includes(key)),
         ...common,
         group: skill.group,
         version: skill.version,
         parameters: json,
         metrics,
-        [GENERATED_KEY]: relative(dirname(this.path), skill.field.origin.file).replaceAll('\\', '/'),
+        [GENERATED_KEY]: relativePath(dirname(this.path), skill.field.origin.file),
       }),
     };
     return spellings[this.format]();

@@ -1,6 +1,6 @@
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Config } from '../config/config.ts';
-import { repositoryOf } from '../config/find-files.ts';
+import { relativePath, repositoryOf } from '../config/find-files.ts';
 import type { Run } from '../run/record.ts';
 
 export interface ReportContext {
@@ -14,7 +14,7 @@ export interface ReportContext {
 export function repositoryPaths(folder: string, fallback = folder): (file: string) => string | undefined {
   const top = repositoryOf(folder) ?? fallback;
   return (file) => {
-    const path = relative(top, resolve(folder, file)).replaceAll('\\', '/');
+    const path = relativePath(top, resolve(folder, file));
     return path.startsWith('../') ? undefined : path;
   };
 }

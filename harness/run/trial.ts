@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import { previewOf } from '../agent/preview.ts';
 import { BrokenCode } from '../agent/runtime/worker-pool.ts';
 import { type Call, callsOf, type Trace } from '../agent/trace.ts';
@@ -7,6 +6,7 @@ import type { TraceCheck } from '../check/check-trace.ts';
 import type { Finding } from '../check/finding.ts';
 import type { Config } from '../config/config.ts';
 import type { Field } from '../config/field.ts';
+import { relativePath } from '../config/find-files.ts';
 import type { Place } from '../config/input-error.ts';
 import { textOf } from '../config/json.ts';
 import { TrialError } from '../model/model.ts';
@@ -28,7 +28,7 @@ const MAX_KEPT_RESULT_CHARS = 4000;
 /** Relative to the config, so that a saved run reads the same on another machine. */
 export function placeOf(field: Field, { folder }: Config): Place {
   const { file, line } = field.place;
-  return { file: relative(folder, file).replaceAll('\\', '/'), line };
+  return { file: relativePath(folder, file), line };
 }
 
 /** Expected calls to skills that are gone or hidden. */

@@ -9,8 +9,6 @@ import { pathOf } from './problem.ts';
 import { MAX_EXPANSION, Schema } from './schema.ts';
 import { expansionCounter, patternsIn, referencedPath, subschemas } from './walk.ts';
 
-export { JSON_TYPES, subschemas };
-
 /**
  * Checks a schema without compiling it, which is slow for a large library.
  * `json` may be a rewrite of the field's value; `locate` then finds where a part of it was written.

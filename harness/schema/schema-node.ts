@@ -1,5 +1,5 @@
 import { Field } from '../config/field.ts';
-import { isObject, type JsonObject, own, type Path, valueAt } from '../config/json.ts';
+import { isObject, type JsonObject, type Path, valueAt } from '../config/json.ts';
 import { readPattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
 import type { Schema } from './schema.ts';
@@ -136,6 +136,6 @@ export class Shape {
   }
 
   private find(steps: Path): SchemaNode | undefined {
-    return this.nodes.find(({ json }) => isObject(steps.reduce(own, json as unknown)))?.child(...steps);
+    return this.nodes.find(({ json }) => isObject(valueAt(json, steps)))?.child(...steps);
   }
 }

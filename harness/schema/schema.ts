@@ -9,8 +9,6 @@ import { describeErrors, type Problem, pointerOf } from './problem.ts';
 import { TIME_LIMIT, withinTimeLimit } from './time-limit.ts';
 import { expansionCounter, patternsIn, referencedPath, subschemas } from './walk.ts';
 
-export { compilePattern };
-
 export const MAX_EXPANSION = 10_000;
 
 interface Traits {

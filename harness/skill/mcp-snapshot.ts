@@ -1,5 +1,6 @@
 import type { Field } from '../config/field.ts';
 import type { JsonObject } from '../config/json.ts';
+import { withKeys } from '../config/json.ts';
 import type { McpServer } from '../config/mcp-config.ts';
 import { readSkill } from './read-skill.ts';
 import type { Skill } from './skill.ts';
@@ -16,9 +17,7 @@ export interface Listing {
 const TOOL_KEYS = ['name', 'title', 'description', 'inputSchema', 'outputSchema', 'annotations'];
 
 export function snapshotOf({ server, tools }: Listing): JsonObject {
-  const kept = tools.map((tool) =>
-    Object.fromEntries(Object.entries(tool).filter(([key]) => TOOL_KEYS.includes(key))),
-  );
+  const kept = tools.map((tool) => withKeys(tool, (key) => TOOL_KEYS.includes(key)));
   return { format: SNAPSHOT_FORMAT, server, tools: kept };
 }
 

@@ -1,6 +1,7 @@
 import type { Field } from '../config/field.ts';
 import { isObject, type JsonObject, own, type Path } from '../config/json.ts';
-import { JSON_TYPES, readSchema } from '../schema/read-schema.ts';
+import { JSON_TYPES } from '../schema/meta.ts';
+import { readSchema } from '../schema/read-schema.ts';
 import type { Schema } from '../schema/schema.ts';
 
 const SCHEMA_HOLDERS =

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { SOURCE_TYPES } from '../../agent/runtime/fingerprint.ts';
 import { cached } from '../../config/cached.ts';
-import { isWithin } from '../../config/find-files.ts';
+import { isWithin, relativePath } from '../../config/find-files.ts';
 import { InputError, messageOf } from '../../config/input-error.ts';
 
 /** Another version of the project, on disk. */
@@ -89,7 +89,7 @@ class Checkout {
     );
     const files = new Set(due.filter(({ mode }) => mode !== SUBMODULE));
     this.waiting = this.waiting.filter((entry) => !files.has(entry));
-    const names = [...files].map(({ path }) => relative(this.root, path).replaceAll('\\', '/'));
+    const names = [...files].map(({ path }) => relativePath(this.root, path));
     if (names.length > 0)
       this.git(['checkout-index', `--prefix=${this.root}/`, '-z', '--stdin'], names.join('\0'));
 

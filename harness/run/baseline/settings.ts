@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { type AgentConfig, readAgentConfig, SWITCHES } from '../../config/agent-config.ts';
 import type { Config } from '../../config/config.ts';
 import type { Field } from '../../config/field.ts';
-import { canonicalJson, type JsonObject } from '../../config/json.ts';
+import { canonicalJson, type JsonObject, withKeys } from '../../config/json.ts';
 import { type ModelConfig, readApi } from '../../config/model-config.ts';
 import { spellRouter } from '../../config/router-config.ts';
 import { providerOf } from '../../model/endpoint.ts';
@@ -128,7 +128,5 @@ function spellAgent(agent: AgentConfig): JsonObject {
 }
 
 function paramsThat(steerSampling: boolean, params: JsonObject): JsonObject {
-  return Object.fromEntries(
-    Object.entries(params).filter(([key]) => SAMPLING_PARAMS.includes(key) === steerSampling),
-  );
+  return withKeys(params, (key) => SAMPLING_PARAMS.includes(key) === steerSampling);
 }
