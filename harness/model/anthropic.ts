@@ -16,7 +16,7 @@ const BLOCKS: PartSpelling = {
 };
 
 /** Anthropic Messages. */
-export const adapter: Adapter = {
+export const ANTHROPIC: Adapter = {
   // The address may be written as for the other APIs.
   url: (baseUrl) => `${baseUrl.replace(/\/v1$/, '')}/v1/messages`,
   headers: { 'anthropic-version': '2026-10-21' },

@@ -3,30 +3,29 @@ import type { Host } from '../config/host.ts';
 import { type JsonObject, own, parseJson } from '../config/json.ts';
 import type { Api, ModelConfig } from '../config/model-config.ts';
 import type { Adapter } from './adapter.ts';
+import { ANTHROPIC } from './anthropic.ts';
 import { errorIn, failureOf } from './api-failure.ts';
+import { CHAT } from './chat.ts';
 import { endpointOf } from './endpoint.ts';
 import type { ModelRequest, Reply } from './model.ts';
 import { replyOf } from './reading.ts';
+import { RESPONSES } from './responses.ts';
 import type { Attempt } from './retry.ts';
 import type { Toolset } from './toolset.ts';
 import { connect } from './transport.ts';
 
-const ADAPTERS: Record<Api, () => Promise<{ adapter: Adapter }>> = {
-  chat: () => import('./chat.ts'),
-  responses: () => import('./responses.ts'),
-  anthropic: () => import('./anthropic.ts'),
-};
+const ADAPTERS: Record<Api, Adapter> = { chat: CHAT, responses: RESPONSES, anthropic: ANTHROPIC };
 
 // Groq, Ollama and llama.cpp, in that order. The history that we send always parses, so the bad call is the new one.
 const BAD_CALL = /tool_use_failed|error parsing tool call|failed to parse tool call/i;
 
-/** Reads the key and loads the API's adapter. */
+/** Reads the key, so it is called only once a request is due. */
 export async function attemptFor(
   config: ModelConfig,
   { env, interrupt }: Omit<Host, 'redact'>,
 ): Promise<Attempt> {
   const endpoint = endpointOf(config, env);
-  const { adapter } = await ADAPTERS[config.api]();
+  const adapter = ADAPTERS[config.api];
   const headers = {
     accept: 'application/json',
     'user-agent': 'skillgauge',

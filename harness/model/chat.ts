@@ -3,7 +3,7 @@ import { readChatReply } from './chat-reply.ts';
 import { toWire, wireTool } from './chat-wire.ts';
 
 /** Chat Completions, for OpenAI and any compatible server. */
-export const adapter: Adapter = {
+export const CHAT: Adapter = {
   url: (baseUrl) => `${baseUrl}/chat/completions`,
   tool: wireTool,
   settings: (request, params) => ({ ...params, ...request.params }),

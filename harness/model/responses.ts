@@ -20,7 +20,7 @@ const DEFECTS = new Map<unknown, Reply['defect']>([
 const NO_REASONING = /gpt-[34]|-chat/;
 
 /** OpenAI Responses, without state on the server: a recording must not depend on what is stored there. */
-export const adapter: Adapter = {
+export const RESPONSES: Adapter = {
   url: (baseUrl) => `${baseUrl}/responses`,
   // Unless told otherwise, this API makes a tool strict, which would hide the model's mistakes in arguments.
   tool: (definition) => ({ type: 'function', ...definition, strict: definition.strict ?? false }),
