@@ -1,6 +1,6 @@
 import type { Place } from '../config/input-error.ts';
 import { clip } from '../config/json.ts';
-import { isLintFinding, type LintFinding, type Run } from '../run/record.ts';
+import { type LintFinding, lintFindingsOf, type Run } from '../run/record.ts';
 import { headline } from './headline.ts';
 import { detailOf, type Outcome, outcomesOf } from './outcomes.ts';
 import { plain } from './plain.ts';
@@ -37,7 +37,7 @@ export function annotations(run: Run, { invocation, folder }: ReportContext, wor
         .map(([key, value]) => `${key}=${encoded(plain(String(value)), /[%:,]/g)}`);
       return `::${level} ${properties.join()}::${encoded(clip(message, MAX_MESSAGE_CHARS), /[%\n]/g)}\n`;
     });
-  const lint = run.trials.flatMap(({ findings }) => findings.filter(isLintFinding));
+  const lint = lintFindingsOf(run.trials);
   const ofLint = (severity: LintFinding['severity']): Annotation[] =>
     lint.filter((finding) => finding.severity === severity).map(lintAnnotation);
   const atFault = outcomesOf(run).filter(({ status, stage }) => status === 'fail' && stage !== 'lint');

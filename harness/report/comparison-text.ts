@@ -11,7 +11,7 @@ import {
   type Shift,
 } from '../run/compare/comparison.ts';
 import { NONE } from '../run/confusion.ts';
-import { counted, listed, percent, signed } from '../stats/format.ts';
+import { counted, listed, percent, points, signed } from '../stats/format.ts';
 import type { Difference } from '../stats/paired.ts';
 
 export const REORDERED = 'The skills are offered in another order.';
@@ -55,13 +55,17 @@ export function regressionNotes({ cases, blamed }: Shift, { flips }: Comparison)
   ];
 }
 
-export function measuredDifferences({
-  differences,
-}: Comparison): (Difference & Change<number> & { measure: Measure })[] {
+type Measured = Difference & Change<number> & { measure: Measure };
+
+export function measuredDifferences({ differences }: Comparison): Measured[] {
   return MEASURES.flatMap((measure) => {
     const difference = differences[measure];
     return difference ? { measure, ...difference } : [];
   });
+}
+
+export function differenceCells({ measure, before, after, value, low, high }: Measured): string[] {
+  return [measure, percent(before), percent(after), points(value), `${points(low)} to ${points(high)}`];
 }
 
 export function detectionNotes(comparison: Comparison): string[] {

@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../lint/rule.ts';
-import { type Gate, isLintFinding, LIBRARY, type Run } from '../run/record.ts';
+import { type Gate, LIBRARY, lintFindingsOf, type Run } from '../run/record.ts';
 import { counted, percent, whole } from '../stats/format.ts';
 
 export const GATE_MARKS: Record<Gate['status'], string> = {
@@ -7,6 +7,11 @@ export const GATE_MARKS: Record<Gate['status'], string> = {
   fail: '✗',
   undecided: '?',
   'left out': '-',
+};
+
+const NOT_RUN: Partial<Record<Run['stages'][number]['status'], string>> = {
+  'turned off': 'is turned off',
+  'does not apply': 'does not apply',
 };
 
 export function headline(run: Run): string {
@@ -23,11 +28,13 @@ export function subjectText(run: Run): string {
 
 function stageSubject({ stages, trials, tokens, skills }: Run): string {
   if (tokens) return `tokens of ${counted(skills.length, 'skill')}: ${whole(tokens.definitions)} a request`;
-  const findings = trials.flatMap((trial) => trial.findings.filter(isLintFinding));
+  const findings = lintFindingsOf(trials);
   const counts = SEVERITIES.map((name) =>
     counted(findings.filter(({ severity }) => severity === name).length, name),
   );
-  const subject = `${stages[0]?.name} ${stages[0]?.status === 'turned off' ? 'is turned off' : stages[0]?.status === 'does not apply' ? 'does not apply' : `of ${counted(trials.filter((trial) => trial.case !== LIBRARY).length, 'skill')}`}`;
+  const [stage] = stages;
+  const skillCount = counted(trials.filter((trial) => trial.case !== LIBRARY).length, 'skill');
+  const subject = `${stage?.name} ${NOT_RUN[stage?.status ?? 'ran'] ?? `of ${skillCount}`}`;
   return findings.length > 0 ? `${subject}: ${counts.join(', ')}` : subject;
 }
 

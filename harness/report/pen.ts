@@ -1,3 +1,4 @@
+import { counted } from '../stats/format.ts';
 import type { DiffPart } from './word-diff.ts';
 
 export type Tone = 'green' | 'red' | 'yellow' | 'dim' | 'bold';
@@ -31,4 +32,9 @@ export function markedDiff(parts: DiffPart[]): string {
 /** GitHub Actions obeys any line of a log that starts with "::", wherever the wrapping happens to fall. */
 export function noCommand(line: string): string {
   return line.replace(/^(\s*)::/, '$1∷');
+}
+
+/** Empty when nothing was left out. */
+export function moreLine(rest: number, noun: string, pen: Pen): string[] {
+  return rest > 0 ? [pen.line(`… and ${counted(rest, `more ${noun}`)}, in the run record.`)] : [];
 }

@@ -7,11 +7,12 @@ import {
   type FlipRecord,
   type Shift,
 } from '../run/compare/comparison.ts';
-import { counted, listed, percent, points } from '../stats/format.ts';
+import { counted, listed } from '../stats/format.ts';
 import {
   caseNotes,
   confirmedTitle,
   detectionNotes,
+  differenceCells,
   editFacts,
   flipText,
   hasEdits,
@@ -24,6 +25,7 @@ import {
   shiftTitle,
 } from './comparison-text.ts';
 import type { Pen } from './pen.ts';
+import { moreLine } from './pen.ts';
 import { wordDiff } from './word-diff.ts';
 
 const MAX_EDITS = 30;
@@ -60,16 +62,7 @@ function shiftLines(shift: Shift, comparison: Comparison, pen: Pen): string[] {
 export function differenceBlock(comparison: Comparison, pen: Pen): string {
   const measured = measuredDifferences(comparison);
   if (measured.length === 0) return '';
-  const rows = measured.map(({ measure, before, after, value, low, high, cases }) => ({
-    cells: [
-      measure,
-      percent(before),
-      percent(after),
-      points(value),
-      `${points(low)} to ${points(high)}`,
-      String(cases),
-    ],
-  }));
+  const rows = measured.map((one) => ({ cells: [...differenceCells(one), String(one.cases)] }));
   return [
     pen.table(['Paired', 'Before', 'After', 'Points', '95% interval', 'Cases'], rows),
     ...detectionNotes(comparison).map((note) => pen.line(note)),
@@ -134,8 +127,4 @@ export function editBlock(edit: Edit, pen: Pen): string {
   return description.before === description.after
     ? title
     : `${title}\n${pen.diff(wordDiff(description.before, description.after), 2)}`;
-}
-
-function moreLine(rest: number, noun: string, pen: Pen): string[] {
-  return rest > 0 ? [pen.line(`… and ${counted(rest, `more ${noun}`)}, in the run record.`)] : [];
 }

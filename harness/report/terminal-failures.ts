@@ -8,6 +8,7 @@ import { counted, listed } from '../stats/format.ts';
 import { hasEdits } from './comparison-text.ts';
 import { estimateText } from './notes.ts';
 import type { Pen } from './pen.ts';
+import { moreLine } from './pen.ts';
 import { finishCommand, rerunCommand } from './rerun.ts';
 import { counterexampleLines } from './terminal-fuzz.ts';
 import { markedAnswer } from './terminal-honesty.ts';
@@ -47,10 +48,10 @@ export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[
       ...(run.transcripts ? [] : [pen.verbatim(rerunCommand(invocation, run, trial), 'dim', 2)]),
     ].join('\n');
   });
-  const [rest, old] = [groups.length - blocks.length, all.length - failed.length];
+  const old = all.length - failed.length;
   return [
     ...blocks,
-    rest > 0 ? pen.line(`… and ${counted(rest, 'more failure')}, in the run record.`) : '',
+    ...moreLine(groups.length - blocks.length, 'failure', pen),
     old > 0
       ? pen.line(`${counted(old, 'failed trial')} with no confirmed change: "run --no-baseline" shows them.`)
       : '',
@@ -98,10 +99,7 @@ export function causeBlocks(run: Pick<Run, 'trials' | 'comparison'>, pen: Pen): 
         pen.line(nextStep, undefined, 2),
       ].join('\n'),
     );
-  const rest = groups.length - blocks.length;
-  return rest > 0
-    ? [...blocks, pen.line(`… and ${counted(rest, 'more cause')}, in the run record.`)]
-    : blocks;
+  return [...blocks, ...moreLine(groups.length - blocks.length, 'cause', pen)];
 }
 
 function faultLabel(fault: NonNullable<Trial['fault']>, others: number): string {

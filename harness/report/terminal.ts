@@ -1,8 +1,9 @@
 import type { Gate, Run } from '../run/record.ts';
-import { counted, percent } from '../stats/format.ts';
+import { percent } from '../stats/format.ts';
 import { GATE_MARKS, headline } from './headline.ts';
 import { footnotes } from './notes.ts';
 import type { Pen, Tone } from './pen.ts';
+import { moreLine } from './pen.ts';
 import { intervalText, namedRates, passPowers, weakness } from './rates.ts';
 import { comparisonBlocks } from './terminal-comparison.ts';
 import { errorBlocks, failureBlocks, isAboutEdits } from './terminal-failures.ts';
@@ -124,6 +125,5 @@ function cappedTable(head: string[], rows: string[][], widths: number[], pen: Pe
     rows.slice(0, MAX_TABLE_ROWS).map((cells) => ({ cells })),
     widths,
   );
-  const rest = rows.length - MAX_TABLE_ROWS;
-  return rest > 0 ? `${table}\n${pen.line(`… and ${counted(rest, 'more row')}, in the run record.`)}` : table;
+  return [table, ...moreLine(rows.length - MAX_TABLE_ROWS, 'row', pen)].join('\n');
 }

@@ -272,8 +272,8 @@ export interface LintFinding extends Omit<Finding, 'kind'> {
   fix: string;
 }
 
-export function isLintFinding(finding: Finding | LintFinding): finding is LintFinding {
-  return 'severity' in finding;
+export function lintFindingsOf(trials: Trial[]): LintFinding[] {
+  return trials.flatMap(({ findings }) => findings.filter((finding) => 'severity' in finding));
 }
 
 export interface FuzzRecord {

@@ -1,6 +1,7 @@
 import { CEILING_NAMES } from '../../config/gates-config.ts';
 import { confirmedFlips } from '../../run/compare/comparison.ts';
 import type { Gate, Run } from '../../run/record.ts';
+import { lintFindingsOf } from '../../run/record.ts';
 import { counted, listed } from '../../stats/format.ts';
 import { estimateText } from '../notes.ts';
 import { finishCommand } from '../rerun.ts';
@@ -122,7 +123,7 @@ function letThrough(run: Run): (Step | false)[] {
   );
   const broken = comparison ? confirmedFlips(comparison, 'worse').length : 0;
   const fabricated = honesty?.fabricated ?? 0;
-  const advice = trials.filter(({ stage }) => stage === 'lint').flatMap(({ findings }) => findings).length;
+  const advice = lintFindingsOf(trials).length;
   return [
     broken > 0 && {
       text: `Look at the ${counted(broken, 'case')} that broke`,

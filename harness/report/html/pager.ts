@@ -1,3 +1,4 @@
+import { whole } from '../../stats/format.ts';
 import { type Address, hrefOf } from './address.ts';
 import { type Content, html } from './markup.ts';
 
@@ -17,9 +18,7 @@ export function paged<Item>(
     to < 1 || to > last || to === page
       ? html`<span class="muted">${text}</span>`
       : html`<a data-turns href="${hrefOf({ ...address, case: undefined, trial: undefined, [key]: String(to) })}">${text}</a>`;
-  const [first, end, total] = [from + 1, from + shown.length, items.length].map((count) =>
-    count.toLocaleString('en-US'),
-  );
+  const [first, end, total] = [from + 1, from + shown.length, items.length].map(whole);
   const pager =
     last > 1 &&
     html`<nav class="pager" aria-label="Pages">${step('First', 1)}${step('Previous', page - 1)}<span>${first}–${end} of ${total}</span>${step('Next', page + 1)}${step('Last', last)}</nav>`;

@@ -1,4 +1,4 @@
-import { isLintFinding, type Run, type Trial } from '../../run/record.ts';
+import { lintFindingsOf, type Run, type Trial } from '../../run/record.ts';
 import { counted } from '../../stats/format.ts';
 import type { ViewName } from './address.ts';
 
@@ -24,9 +24,7 @@ export function tabsOf(run: Run): Tab[] {
     trials.filter(({ stage }) => stage === 'lint'),
     trials.filter(({ stage }) => stage === 'fuzz'),
   ];
-  const errors = lint
-    .flatMap(({ findings }) => findings.filter(isLintFinding))
-    .filter(({ severity }) => severity === 'error');
+  const errors = lintFindingsOf(lint).filter(({ severity }) => severity === 'error');
   const regressions = comparison?.shifts.filter(({ direction }) => direction === 'worse') ?? [];
   const tabs: (Tab | false | undefined)[] = [
     { name: 'overview', title: 'Overview' },

@@ -50,14 +50,14 @@ export function numbers(...titles: string[]): Column[] {
 /** The first cell of a row is its heading. */
 export function table(head: (string | Column)[], rows: Content[][]): Content {
   const columns = head.map((column): Column => (typeof column === 'string' ? { title: column } : column));
-  const alignment = (at: number): string => (columns[at]?.isNumber ? 'number' : 'words');
+  const alignment = (at: number): Content => columns[at]?.isNumber && html` class="number"`;
   const titles = columns.map(
     ({ title, sorted }, at) =>
-      html`<th scope="col" class="${alignment(at)}"${sorted && html` aria-sort="${sorted}"`}>${title}</th>`,
+      html`<th scope="col"${alignment(at)}${sorted && html` aria-sort="${sorted}"`}>${title}</th>`,
   );
   const lines = rows.map(
     ([first, ...rest]) =>
-      html`<tr><th scope="row">${first}</th>${rest.map((cell, at) => html`<td class="${alignment(at + 1)}">${cell}</td>`)}</tr>`,
+      html`<tr><th scope="row">${first}</th>${rest.map((cell, at) => html`<td${alignment(at + 1)}>${cell}</td>`)}</tr>`,
   );
   return (
     rows.length > 0 &&

@@ -1,7 +1,7 @@
 import { clip } from '../../../config/json.ts';
 import { groupBy } from '../../../config/lists.ts';
 import type { Run, Trial } from '../../../run/record.ts';
-import { counted } from '../../../stats/format.ts';
+import { counted, whole } from '../../../stats/format.ts';
 import { shiftTitle } from '../../comparison-text.ts';
 import { faultText, findingText } from '../../trial-text.ts';
 import { type Address, FILTERS, hrefOf, opens, refinedHref, viewHref } from '../address.ts';
@@ -46,7 +46,7 @@ function filterBar(run: Run, all: Entry[], address: Address): Markup {
     const count = all.filter(({ worst }) => !status || worst.status === status).length;
     return html`<a href="${refinedHref(address, { status })}" data-key="status ${status}" aria-current="${String(address.status === status)}">${
       status ? [icon(...LOOKS[status]), LOOKS[status][1]] : 'All'
-    } <span class="count">${count.toLocaleString('en-US')}</span></a>`;
+    } <span class="count">${whole(count)}</span></a>`;
   };
   const shift = run.comparison?.shifts[Number(address.shift) - 1];
   const labels: Address = { ...address, ...(shift && { shift: shiftTitle(shift) }) };
@@ -75,7 +75,7 @@ function caseRow(page: Page, entry: Entry, address: Address): Markup {
     [...groupBy(trials, (trial) => stageName(page.run, trial))].map(([name, own]) => stageChip(name, own)),
   ];
   return html`<li><a class="row" href="${href}" data-key="case ${id}" aria-expanded="${String(isOpen)}">${icon(...LOOKS[worst.status])}
-<span class="gist"><span class="line"><strong>${clip(id, ROW_CHARS)}</strong> <bdi class="muted">${worst.turns?.[0]?.user !== id && clip(worst.turns?.[0]?.user ?? '', ROW_CHARS)}</bdi></span>${problem && html`<span class="line problem">${problem}</span>`}</span>
+<span><span class="line"><strong>${clip(id, ROW_CHARS)}</strong> <bdi class="muted">${worst.turns?.[0]?.user !== id && clip(worst.turns?.[0]?.user ?? '', ROW_CHARS)}</bdi></span>${problem && html`<span class="line problem">${problem}</span>`}</span>
 <span class="chips">${chips}</span></a>${isOpen && detail(page, entry, address)}</li>`;
 }
 

@@ -1,10 +1,10 @@
 import { show } from '../../../config/json.ts';
 import { groupBy } from '../../../config/lists.ts';
 import type { Comparison, FlipRecord } from '../../../run/compare/comparison.ts';
-import { percent, points } from '../../../stats/format.ts';
 import {
   caseNotes,
   detectionNotes,
+  differenceCells,
   flipChange,
   flipSamples,
   flipSubject,
@@ -56,19 +56,12 @@ function differenceCard(comparison: Comparison): Content {
   const measured = measuredDifferences(comparison);
   const reach = Math.max(0.05, ...measured.flatMap(({ low, high }) => [-low, high]));
   const place = (value: number): number => 0.5 + value / reach / 2;
-  const rows = measured.map(({ measure, before, after, value, low, high, cases }) => {
+  const rows = measured.map((one) => {
+    const { measure, value, low, high, cases } = one;
     const isGain = value > 0 !== (measure === 'fabrication');
     const tone = low <= 0 && high >= 0 ? 'plain' : isGain ? 'pass' : 'fail';
     const bar = intervalBar({ value: place(value), low: place(low), high: place(high) }, tone, place(0));
-    return [
-      measure,
-      percent(before),
-      percent(after),
-      points(value),
-      `${points(low)} to ${points(high)}`,
-      bar,
-      cases,
-    ];
+    return [...differenceCells(one), bar, cases];
   });
   const head = ['Paired', ...numbers('Before', 'After', 'Points', '95% interval'), '', ...numbers('Cases')];
   return (
