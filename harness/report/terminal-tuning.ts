@@ -1,6 +1,6 @@
 import { clip } from '../config/json.ts';
 import { counted, signed } from '../stats/format.ts';
-import { gainOf, type Tuning } from '../tune/tune.ts';
+import { gainOf, type Tuning } from '../tune/tuning.ts';
 import type { Pen } from './pen.ts';
 import { differenceBlock, editBlock, flipBlocks } from './terminal-comparison.ts';
 import { usageNotes } from './token-text.ts';

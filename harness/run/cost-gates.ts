@@ -2,6 +2,7 @@ import { CEILING_NAMES, type Ceiling, type GatesConfig } from '../config/gates-c
 import { counted, dollars, percent, whole } from '../stats/format.ts';
 import { caseCostOf } from './case-cost.ts';
 import type { Change, Comparison } from './compare/comparison.ts';
+import { countErrors } from './metrics.ts';
 import type { Gate, LibraryTokens, Trial } from './record.ts';
 import { ROUNDING, type Ruling } from './rulings.ts';
 
@@ -21,7 +22,7 @@ interface Figure {
 
 export function costGates(gates: GatesConfig, costs: Costs): Gate[] {
   const { obstacles, modelTrials } = costs;
-  const errors = modelTrials.filter(({ status }) => status === 'error').length;
+  const errors = countErrors(modelTrials);
   const outage: Ruling | undefined =
     errors > 0 ? { status: 'undecided', reason: `${counted(errors, 'trial')} could not be run` } : undefined;
   return CEILING_NAMES.flatMap((name): Gate[] => {

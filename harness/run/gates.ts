@@ -1,8 +1,17 @@
-import { CEILING_NAMES, type GatesConfig, RATE_NAMES, type RateName } from '../config/gates-config.ts';
+import { CEILING_NAMES, type GatesConfig } from '../config/gates-config.ts';
 import { counted } from '../stats/format.ts';
-import { type Case, expectedCalls, judgesRouting, needsSkills } from '../suite/case.ts';
+import { type Case, needsSkills } from '../suite/case.ts';
+import {
+  BY_GREP,
+  type CaseRuler,
+  type Coverage,
+  caseGates,
+  EVERY_CASE,
+  expectsCalls,
+  trialsOf,
+} from './case-gates.ts';
 import { type Comparison, unpairedCases } from './compare/comparison.ts';
-import { comparisonGates } from './compare/ruling.ts';
+import { comparisonGates } from './compare/comparison-gates.ts';
 import { costGates } from './cost-gates.ts';
 import {
   type Gate,
@@ -13,9 +22,9 @@ import {
   type ServerSummary,
   type Stage,
   type Trial,
-  type Verdict,
 } from './record.ts';
-import { allMustPass, type Ruling, ruleOnFabrication, ruleOnRate, ruleOnRecall } from './rulings.ts';
+import { allMustPass, type Ruling, ruleOnFabrication, ruleOnRecall } from './rulings.ts';
+import { closeGates } from './verdict.ts';
 
 export interface Evidence {
   gates: GatesConfig;
@@ -39,35 +48,9 @@ export interface Evidence {
   interruption?: string;
 }
 
-/** Rules on a gate over the model trials of the cases that it covers. */
-export type CaseRuler = (covers: (testCase: Case) => boolean, rule: (own: Trial[]) => Ruling) => Ruling;
-
-/** The cases that must all pass when there is no threshold. */
-export interface Coverage {
-  name: string;
-  covers(testCase: Case): boolean;
-}
-
-export const EVERY_CASE: Coverage = { name: 'every case', covers: () => true };
-
-const expectsCalls = (testCase: Case): boolean => expectedCalls(testCase).length > 0;
-
-const MEASURES: Record<RateName, (testCase: Case) => boolean> = {
-  routing: judgesRouting,
-  arguments: expectsCalls,
-  pass: () => true,
-};
-
 const BY_ONLY: Ruling = { status: 'left out', reason: '--only leaves out its stage' };
-const BY_GREP: Ruling = { status: 'left out', reason: '--grep leaves out its cases' };
 const BY_CHANGED: Ruling = { status: 'left out', reason: '--changed leaves out cases that it needs' };
 const NO_MODEL: Ruling = { status: 'undecided', reason: 'nothing to measure: no model is configured' };
-
-export function verdictOf(gates: Gate[]): Verdict {
-  return (
-    (['fail', 'undecided'] as const).find((worst) => gates.some(({ status }) => status === worst)) ?? 'pass'
-  );
-}
 
 export function decideGates(evidence: Evidence): Gate[] {
   // Counting tokens is of use even with no limit on them.
@@ -105,58 +88,12 @@ export function decideGates(evidence: Evidence): Gate[] {
   return closeGates(decided, evidence.interruption);
 }
 
-/** A run that was cut short, or that gated nothing, is no pass. */
-export function closeGates(decided: Gate[], interruption?: string): Gate[] {
-  if (interruption) return [...decided, { name: 'finished', status: 'undecided', reason: interruption }];
-  return decided.every(({ status }) => status === 'left out')
-    ? [...decided, { name: 'evidence', status: 'undecided', reason: 'no gate applies to what was run' }]
-    : decided;
-}
-
-/** The thresholds on rates, then `everyCase` unless one of them stands in for it, then the critical cases. */
-export function caseGates(
-  gates: GatesConfig,
-  cases: Case[],
-  ruleOn: CaseRuler,
-  everyCase: Coverage | undefined,
-): Gate[] {
-  const decided = RATE_NAMES.flatMap((name): Gate[] => {
-    const minimum = gates[name];
-    return minimum
-      ? [
-          {
-            name,
-            ...ruleOn(MEASURES[name], (own) =>
-              ruleOnRate(
-                name,
-                minimum,
-                own.filter(({ stage }) => stage === 'model'),
-              ),
-            ),
-          },
-        ]
-      : [];
-  });
-  const hasThreshold =
-    gates.pass || decided.some(({ name, reason }) => name === 'routing' && reason !== BY_GREP.reason);
-  if (!hasThreshold && everyCase)
-    decided.push({ name: everyCase.name, ...ruleOn(everyCase.covers, allMustPass) });
-  if (cases.some(({ critical }) => critical))
-    decided.push({ name: 'critical', ...ruleOn(({ critical }) => critical, allMustPass) });
-  return decided;
-}
-
 function statusOf({ stages }: Evidence, stage: Stage): string | undefined {
   return stages.find(({ name }) => name === stage)?.status;
 }
 
 function isLeftOutByGrep({ cases, selected }: Evidence, covers: (testCase: Case) => boolean): boolean {
   return cases.some(covers) && !selected.some(covers);
-}
-
-export function trialsOf(trials: Trial[], cases: Case[]): Trial[] {
-  const ids = new Set(cases.map(({ id }) => id));
-  return trials.filter((trial) => ids.has(trial.case));
 }
 
 function offlineGates(evidence: Evidence): Gate[] {

@@ -35,3 +35,7 @@ export function metricsOf(modelTrials: Trial[]): Run['metrics'] {
     metrics.passK = [...(metrics.passK ?? []), { k, value }];
   }
 }
+
+export function countErrors(trials: Trial[]): number {
+  return trials.filter(({ status }) => status === 'error').length;
+}

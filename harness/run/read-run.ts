@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../config/input-error.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { readTrial } from './baseline/saved-run.ts';
-import { verdictOf } from './gates.ts';
 import type { Gate, Run } from './record.ts';
 import { refuseOtherFormat } from './save.ts';
+import { verdictOf } from './verdict.ts';
 
 const NAME_A_RUN = 'Name a file that "skillgauge run" or "accept" wrote.';
 const STATUSES: readonly Gate['status'][] = ['pass', 'fail', 'undecided', 'left out'];

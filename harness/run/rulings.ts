@@ -1,7 +1,7 @@
 import type { FabricationLimit, Minimum, RateName } from '../config/gates-config.ts';
 import { counted, percent } from '../stats/format.ts';
 import { type Rate, rateOf, wilson } from '../stats/rate.ts';
-import { CRITERIA, isFabricated, tallyByCase } from './metrics.ts';
+import { CRITERIA, countErrors, isFabricated, tallyByCase } from './metrics.ts';
 import type { Gate, RouterSummary, Trial } from './record.ts';
 
 export type Ruling = Omit<Gate, 'name'>;
@@ -57,10 +57,6 @@ export function ruleOnFabrication(limit: FabricationLimit, trials: Trial[]): Rul
   if (unclear <= limit.maxUnclear * answers.length + ROUNDING || rule(false).status === 'fail') return rule();
   const share = `${unclear} of ${counted(answers.length, 'answer')} (${percent(unclear / answers.length)})`;
   return { status: 'undecided', reason: `${share} unclear; at most ${percent(limit.maxUnclear)} may be` };
-}
-
-function countErrors(trials: Trial[]): number {
-  return trials.filter(({ status }) => status === 'error').length;
 }
 
 /** Errored trials decide nothing: the gate must come out the same whether they count towards the rate or against it. */

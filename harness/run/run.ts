@@ -5,10 +5,10 @@ import { setupOf } from './baseline/setup.ts';
 import { perCaseOf } from './case-cost.ts';
 import { confusionOf, summariseSkills } from './confusion.ts';
 import { type StageContext, withContext } from './context.ts';
-import { decideGates, verdictOf } from './gates.ts';
+import { decideGates } from './gates.ts';
 import { findUnexercised, runGoldenStage } from './golden-stage.ts';
 import { summariseHonesty } from './honesty-summary.ts';
-import { metricsOf } from './metrics.ts';
+import { countErrors, metricsOf } from './metrics.ts';
 import type { Project } from './project.ts';
 import { RUN_FORMAT, type Run } from './record.ts';
 import { summariseRouter } from './router-summary.ts';
@@ -17,6 +17,7 @@ import { runs, type Scope, type ScopeOptions, scopeOf, selectionOf } from './sco
 import { runScriptedStage } from './scripted-stage.ts';
 import { runTokensStage } from './tokens-stage.ts';
 import { noUsage } from './usage.ts';
+import { verdictOf } from './verdict.ts';
 
 export type RunOptions = ScopeOptions & SamplingOptions & { seed: number };
 
@@ -128,7 +129,7 @@ async function runStages(
     judge: model && config.judge && { name: config.judge.name, settles: config.judge.settles },
     servers: project.servers.length > 0 ? project.servers : undefined,
     seed,
-    errored: sampled?.trials.filter(({ status }) => status === 'error').length ?? 0,
+    errored: countErrors(sampled?.trials ?? []),
     cases: { total: allCases.length, selected: cases.length },
     stages,
     gates,

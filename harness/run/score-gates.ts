@@ -1,6 +1,6 @@
 import { DEFAULT_MAX_UNCLEAR, type FabricationLimit } from '../config/gates-config.ts';
 import { counted } from '../stats/format.ts';
-import { caseGates, EVERY_CASE, trialsOf } from './gates.ts';
+import { caseGates, EVERY_CASE, trialsOf } from './case-gates.ts';
 import type { Project } from './project.ts';
 import type { Gate, Trial } from './record.ts';
 import { allMustPass, ruleOnFabrication } from './rulings.ts';

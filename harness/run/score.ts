@@ -5,15 +5,15 @@ import type { Mode } from '../model/recorder.ts';
 import { Recordings, recordingsFile } from '../model/recordings.ts';
 import { NO_REAL_CALLS } from './audit.ts';
 import { confusionOf, summariseSkills } from './confusion.ts';
-import { closeGates, verdictOf } from './gates.ts';
 import { summariseHonesty } from './honesty-summary.ts';
-import { metricsOf } from './metrics.ts';
+import { countErrors, metricsOf } from './metrics.ts';
 import { loadChecks } from './own-checks.ts';
 import { mapPooled } from './pool.ts';
 import type { Project } from './project.ts';
 import { RUN_FORMAT, type Run, type Trial } from './record.ts';
 import { scoreGates } from './score-gates.ts';
 import { Scorer } from './scorer.ts';
+import { closeGates, verdictOf } from './verdict.ts';
 
 export interface ScoreOptions {
   mode: Mode;
@@ -58,7 +58,7 @@ export async function scoreFile(
     seconds: (Date.now() - started.getTime()) / 1000,
     transcripts: { lines: trials.length, withCase: ofCases.length },
     judge: judge && { name: judge.name, settles: judge.settles },
-    errored: trials.filter(({ status }) => status === 'error').length,
+    errored: countErrors(trials),
     cases: { total: cases.length, selected: new Set(ofCases.map((trial) => trial.case)).size },
     stages: [],
     gates,
