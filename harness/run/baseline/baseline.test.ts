@@ -300,3 +300,11 @@ test.each([
   const { code, stderr } = await (await editedProject()).project.command(['compare', base]);
   expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
 });
+
+test('against a config with a model, a project without one is undecided', async () => {
+  const { project, server } = await editedProject();
+  project.write({ 'other.yaml': project.read('skillgauge.yaml'), 'skillgauge.yaml': { lint: false } });
+  const { code, record } = await project.command(['compare', 'other.yaml']);
+  expect([code, server.seen.length]).toEqual([3, 0]);
+  expect(record.comparison.settings).toContainEqual({ name: 'model', before: 'scripted' });
+});

@@ -111,7 +111,7 @@ export function settingsThatDiffer(before: Config, after: Config): Comparison['s
   // An address or a param may hold a key.
   const shown = (name: string, value: unknown): unknown => {
     if (name === 'model.baseUrl') return value && new URL(String(value)).host;
-    return name === 'model.params' ? paramsThat(true, value as JsonObject) : value;
+    return name === 'model.params' ? value && paramsThat(true, value as JsonObject) : value;
   };
   return Object.keys(now)
     .filter((name) => canonicalJson(old[name]) !== canonicalJson(now[name]))
