@@ -3,12 +3,12 @@ import { join, resolve } from 'node:path';
 import type { Config } from '../config/config.ts';
 import { findFiles } from '../config/find-files.ts';
 import { InputError } from '../config/input-error.ts';
-import { readDocuments } from '../config/read-file.ts';
 import { replaceFile } from '../config/write-file.ts';
 import { AUDIT_FILE } from '../run/audit.ts';
 import { type Project, refuseEmptyLibrary } from '../run/project.ts';
+import { readRun } from '../run/read-run.ts';
 import type { Run } from '../run/record.ts';
-import { RUN_FILE, refuseOtherFormat } from '../run/save.ts';
+import { RUN_FILE } from '../run/save.ts';
 import { LIBRARY_FILES } from '../skill/library.ts';
 import { GENERATED_KEY, isRegistry } from '../skill/skill-file.ts';
 import { admit } from './admission.ts';
@@ -64,7 +64,7 @@ export async function updateRegistry(
   const all = [...skills.filter(({ name }) => defined.has(name)), ...own];
 
   const admissions = options.admitted
-    ? admit({ ...project, skills: all }, loadRun(options.run ?? join(config.reports, RUN_FILE)))
+    ? admit({ ...project, skills: all }, wholeModelRun(options.run ?? join(config.reports, RUN_FILE)))
     : undefined;
   const refused = admissions?.filter(({ lacks }) => lacks.length > 0) ?? [];
   const lost = refused.find(({ skill }) => own.includes(skill));
@@ -109,9 +109,8 @@ function defaultPath({ skills, folder }: Config): string {
   return loaded?.path ?? (home && !existsSync(beside) ? join(home, 'registry.json') : beside);
 }
 
-function loadRun(file: string): Run {
-  const [document] = existsSync(file) ? readDocuments(file) : [];
-  const run = document?.has('trials') ? (refuseOtherFormat(document).value as Run) : undefined;
+function wholeModelRun(file: string): Run {
+  const run = existsSync(file) ? readRun(file) : undefined;
   // Skills would drop out for lack of evidence that nobody looked for.
   if (run && (run.errored > 0 || run.cases.selected < run.cases.total))
     throw new InputError(

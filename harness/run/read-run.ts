@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { Field } from '../config/field.ts';
 import { InputError } from '../config/input-error.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { readTrial } from './baseline/saved-run.ts';
@@ -9,11 +10,14 @@ import { verdictOf } from './verdict.ts';
 const NAME_A_RUN = 'Name a file that "skillgauge run" or "accept" wrote.';
 const STATUSES: readonly Gate['status'][] = ['pass', 'fail', 'undecided', 'left out'];
 
-/** A saved run. What decides the colour of a report is checked; the rest is taken on trust. */
 export function readRun(file: string): Run {
   if (!existsSync(file)) throw new InputError('there is no saved run here', NAME_A_RUN, { file });
-  const [document] = readDocuments(file);
-  if (!document?.has('trials')) throw new InputError('this is not the record of a run', NAME_A_RUN, { file });
+  return runIn(readDocuments(file)[0] ?? Field.of(undefined, file));
+}
+
+/** What decides the colour of a report is checked; the rest is taken on trust. */
+export function runIn(document: Field): Run {
+  if (!document.has('trials')) document.fail('this is not the record of a run', NAME_A_RUN);
   refuseOtherFormat(document);
   for (const key of ['metrics', 'usage', 'cases']) document.at(key).object();
   for (const key of ['stages', 'skills', 'confusion']) document.at(key).list();

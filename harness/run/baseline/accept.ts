@@ -5,8 +5,8 @@ import { readDocuments } from '../../config/read-file.ts';
 import { replaceFile } from '../../config/write-file.ts';
 import { changesSince } from '../compare/changes.ts';
 import type { Project } from '../project.ts';
-import type { Run } from '../record.ts';
-import { RUN_FILE, refuseOtherFormat, serialiseRun } from '../save.ts';
+import { runIn } from '../read-run.ts';
+import { RUN_FILE, serialiseRun } from '../save.ts';
 import { baselineOf } from './baseline.ts';
 import { readSavedRun } from './saved-run.ts';
 
@@ -20,8 +20,8 @@ export function acceptRun(project: Project, out?: string): { path: string; isInU
     throw new InputError(cause, RUN_AGAIN, { file });
   };
   const [document] = existsSync(file) ? readDocuments(file) : [];
-  const saved = refuseOtherFormat(document ?? refuse('there is no run to accept'));
-  const run = saved.value as Run;
+  const saved = document ?? refuse('there is no run to accept');
+  const run = runIn(saved);
   if (!run.model || !run.trials.some(({ stage }) => stage === 'model'))
     refuse('the last run has no model stage');
   if (run.cases.selected < run.cases.total) refuse('the last run left cases out');

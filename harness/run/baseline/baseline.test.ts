@@ -308,3 +308,12 @@ test('against a config with a model, a project without one is undecided', async 
   expect([code, server.seen.length]).toEqual([3, 0]);
   expect(record.comparison.settings).toContainEqual({ name: 'model', before: 'scripted' });
 });
+
+test.each([
+  [['accept'], { format: 1, model: {} }],
+  [['registry', '--admitted'], { format: 1, trials: [] }],
+])('%j refuses a damaged run as bad input', async (command, run) => {
+  const { project } = await editedProject({ files: { 'reports/run.json': run } });
+  const { code, stderr } = await project.command(command);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('reports/run.json:1: ')]);
+});
