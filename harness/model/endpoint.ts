@@ -90,5 +90,5 @@ export function keyNameOf({ api, baseUrl, apiKeyEnv }: ModelConfig): string | un
 }
 
 export function isOnThisMachine(address: string): boolean {
-  return /^https?:\/\/(?:localhost|127\.|\[::1\])/i.test(address);
+  return /^https?:\/\/(?:localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)/i.test(address);
 }
