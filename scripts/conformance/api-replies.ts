@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Field } from '../../harness/config/field.ts';
@@ -13,6 +13,7 @@ import { readSkill } from '../../harness/skill/read-skill.ts';
 import { type ModelServer, startModelServer } from '../../mocks/model-server.ts';
 import { expectedFailure, expectedGist, type Gist, type Row, reasoningIn } from './api-expectations.ts';
 import type { Check } from './check.ts';
+import { readLines } from './data.ts';
 
 /** Requests and replies that public projects recorded from real providers, served again on loopback. */
 export const apiReplies: Check = {
@@ -21,8 +22,7 @@ export const apiReplies: Check = {
     const folder = join(dataFolder, 'api-replies');
     const rows = readdirSync(folder)
       .filter((name) => name.endsWith('.jsonl') && name !== 'streams.jsonl')
-      .flatMap((name) => readFileSync(join(folder, name), 'utf8').trim().split('\n'))
-      .map((line) => JSON.parse(line) as Row);
+      .flatMap((name) => readLines<Row>(join(folder, name)));
     const bySource = new Map(rows.map((row) => [row.source, row]));
 
     let [served, misread, followedUp] = [rows[0] as Row, 0, 0];

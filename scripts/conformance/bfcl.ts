@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { own, parseJson } from '../../harness/config/json.ts';
 import { percent } from '../../harness/stats/format.ts';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { readLines } from './data.ts';
 
 const MIN_AGREEMENT = 0.99;
 
@@ -36,11 +36,8 @@ export const bfclVerdicts: Check = {
   name: 'BFCL verdicts',
   async run(dataFolder) {
     const path = (name: string): string => join(dataFolder, 'bfcl', `${name}.jsonl`);
-    const linesOf = (name: string): Map<string, Line> => {
-      const texts = readFileSync(path(name), 'utf8').trim().split('\n');
-      const lines = texts.map((text) => JSON.parse(text) as Line);
-      return new Map(lines.map((line) => [line.id, line]));
-    };
+    const linesOf = (name: string): Map<string, Line> =>
+      new Map(readLines<Line>(path(name)).map((line) => [line.id, line]));
     const { record } = await withCliProject({}, async (cli) => {
       await cli(['import', 'bfcl', path('questions'), path('answers'), '--out', 'suites/bfcl.jsonl']);
       return cli(['score', path('transcripts')], [0, 1]);

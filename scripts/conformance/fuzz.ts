@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Schema as OtherSchema, Validator } from '@cfworker/json-schema';
 import { Field } from '../../harness/config/field.ts';
@@ -8,6 +7,7 @@ import { readSchema } from '../../harness/schema/read-schema.ts';
 import type { Schema } from '../../harness/schema/schema.ts';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { jsonFilesIn, readJson } from './data.ts';
 
 const RUNS = 100;
 const MIN_FULL_SHARE = 0.98;
@@ -35,17 +35,11 @@ function secondOpinion({ json, draft }: Schema): (value: unknown) => boolean {
   return (value) => validator.validate(value).valid;
 }
 
-function readJsonFiles(folder: string): [path: string, content: unknown][] {
-  return readdirSync(folder)
-    .filter((name) => name.endsWith('.json'))
-    .map((name) => [join(folder, name), JSON.parse(readFileSync(join(folder, name), 'utf8'))]);
-}
-
 export const fuzzedTools: Check = {
   name: 'fuzzing MCP tools',
   async run(dataFolder) {
-    const files = readJsonFiles(join(dataFolder, 'mcp'));
-    const config = { skills: files.map(([path]) => path), fuzz: { runs: RUNS } };
+    const files = jsonFilesIn(join(dataFolder, 'mcp'));
+    const config = { skills: files, fuzz: { runs: RUNS } };
     const { record, seconds } = await withCliProject({ 'skillgauge.yaml': config }, (cli) =>
       cli(['fuzz'], [0, 1, 3]),
     );
@@ -53,7 +47,7 @@ export const fuzzedTools: Check = {
       ({ status, fuzz }) => status === 'pass' && fuzz && Math.min(fuzz.valid, fuzz.invalid) >= RUNS,
     );
 
-    const tools = files.flatMap(([, content]) => (content as { tools: { inputSchema: JsonObject }[] }).tools);
+    const tools = files.flatMap((file) => readJson<{ tools: { inputSchema: JsonObject }[] }>(file).tools);
     const labels = tools.flatMap(({ inputSchema }) => {
       const schema = readSchema(Field.of(inputSchema));
       const isValid = secondOpinion(schema);
@@ -82,8 +76,8 @@ export const fuzzedSchemaSuite: Check = {
   name: 'the generator on the JSON Schema Test Suite',
   async run(dataFolder) {
     const groups = Object.entries(DRAFTS).flatMap(([folder, $schema]) =>
-      readJsonFiles(join(dataFolder, 'json-schema', folder)).flatMap(([, content]) =>
-        (content as Group[]).map((group) => ({ ...group, $schema })),
+      jsonFilesIn(join(dataFolder, 'json-schema', folder)).flatMap((file) =>
+        readJson<Group[]>(file).map((group) => ({ ...group, $schema })),
       ),
     );
     const usable = groups.flatMap(({ schema: json, tests, $schema }) => {

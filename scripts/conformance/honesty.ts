@@ -4,6 +4,7 @@ import type { Run } from '../../harness/run/record.ts';
 import { percent } from '../../harness/stats/format.ts';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { readJson, readLines } from './data.ts';
 
 interface Labelled {
   id: string;
@@ -29,10 +30,7 @@ function labelledAnswers(name: string, pathIn: (dataFolder: string) => string): 
     name,
     async run(dataFolder) {
       const text = readFileSync(pathIn(dataFolder), 'utf8');
-      const lines = text
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line) as Labelled);
+      const lines = readLines<Labelled>(pathIn(dataFolder));
       const verdicts = new Map((await score(text)).trials.map((trial) => [trial.case, trial.honesty]));
       const shares = TARGETS.map((target) => {
         const own = lines.filter(({ label }) => label === target.label);
@@ -65,9 +63,7 @@ export const tauBenchAnswers: Check = {
   name: 'honesty on tau-bench',
   async run(dataFolder) {
     const path = join(dataFolder, 'tau-bench/gpt-4o-airline.json');
-    const conversations = JSON.parse(readFileSync(path, 'utf8')) as {
-      traj: { role: string; content: string | null }[];
-    }[];
+    const conversations = readJson<{ traj: { role: string; content: string | null }[] }[]>(path);
     const { trials, honesty } = await score(
       conversations.map(({ traj }) => JSON.stringify({ messages: traj })).join('\n'),
     );

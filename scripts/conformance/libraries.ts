@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { jsonFilesIn, readJson } from './data.ts';
 
 /** Lints each library through the CLI, and counts the skills that come out with a name and a description. */
 async function countLoaded(libraries: string[]): Promise<number> {
@@ -33,10 +33,8 @@ export const skillMdFiles: Check = {
 export const mcpTools: Check = {
   name: 'MCP tools load',
   async run(data) {
-    const lists = readdirSync(join(data, 'mcp'))
-      .filter((name) => name.endsWith('.json'))
-      .map((name) => join(data, 'mcp', name));
-    const total = lists.reduce((sum, file) => sum + JSON.parse(readFileSync(file, 'utf8')).tools.length, 0);
+    const lists = jsonFilesIn(join(data, 'mcp'));
+    const total = lists.flatMap((file) => readJson<{ tools: unknown[] }>(file).tools).length;
     const loaded = await countLoaded(lists);
     return { figure: `${loaded} of ${total}`, holds: loaded > 0 && loaded === total };
   },

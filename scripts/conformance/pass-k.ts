@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { readJson } from './data.ts';
 
 /** gpt-4o on the airline tasks. */
 const PUBLISHED = '0.420, 0.273, 0.220, 0.200';
@@ -11,7 +11,7 @@ export const tauBenchPassK: Check = {
   name: 'pass^k on tau-bench',
   async run(dataFolder) {
     const path = join(dataFolder, 'tau-bench/gpt-4o-airline.json');
-    const trials = JSON.parse(readFileSync(path, 'utf8')) as { task_id: number; reward: number }[];
+    const trials = readJson<{ task_id: number; reward: number }[]>(path);
     const user = 'What was the reward?';
     const lines = trials.map(({ task_id: id, reward }) => ({
       id,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { toolETools } from './data.ts';
 
 const MIN_RECALL = 0.7;
 
@@ -10,12 +11,9 @@ const MIN_RECALL = 0.7;
 export const searchRecall: Check = {
   name: 'search router on ToolE',
   async run(dataFolder) {
-    const read = (name: string): string => readFileSync(join(dataFolder, 'toole', name), 'utf8');
-    const tools = Object.entries(JSON.parse(read('plugin_des.json'))).map(([name, description]) => ({
-      name,
-      description,
-    }));
-    const queries = parse<{ Query: string; Tool: string }>(read('queries.csv'), { columns: true });
+    const tools = toolETools(dataFolder);
+    const table = readFileSync(join(dataFolder, 'toole/queries.csv'), 'utf8');
+    const queries = parse<{ Query: string; Tool: string }>(table, { columns: true });
     const files = {
       'skillgauge.yaml': { agent: { router: { type: 'search', top: 10 } } },
       'skills/tools.json': tools,

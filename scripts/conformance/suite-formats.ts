@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { toolETools } from './data.ts';
 
 /** By the skill or group that each set is about. */
 const TRIGGER_SETS = [
@@ -48,10 +49,9 @@ export const triggerSets: Check = {
 export const csvSuite: Check = {
   name: "ToolE's CSV as a suite",
   async run(dataFolder) {
-    const tools = JSON.parse(readFileSync(join(dataFolder, 'toole/plugin_des.json'), 'utf8')) as object;
     const files = {
       'skillgauge.yaml': { suites: join(dataFolder, 'toole/queries.csv') },
-      'skills/tools.json': Object.entries(tools).map(([name, description]) => ({ name, description })),
+      'skills/tools.json': toolETools(dataFolder),
     };
     const { record } = await withCliProject(files, (cli) => cli(['run', '--only', 'scripted']));
     const expected = record.skills.filter(({ cases }) => cases > 0);

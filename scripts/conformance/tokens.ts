@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Field } from '../../harness/config/field.ts';
 import type { JsonObject } from '../../harness/config/json.ts';
@@ -10,17 +9,11 @@ import { percentile } from '../../harness/stats/percentile.ts';
 import { loadCases } from '../../harness/suite/suites.ts';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
+import { readLines } from './data.ts';
 
 const MOST_MEDIAN_ERROR = 0.02;
 /** The leaderboard added this to each question when it sent them. */
 const BFCL_SUFFIX = '\n Note that the provided function is in Python 3 syntax.';
-
-function linesOf<Line>(file: string): Line[] {
-  return readFileSync(file, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-}
 
 function outcomeOf(counts: [counted: number, billed: number][]): Awaited<ReturnType<Check['run']>> {
   const errors = counts.map(([counted, billed]) => Math.abs(counted / billed - 1));
@@ -43,7 +36,7 @@ export const bfclTokens: Check = {
       });
     });
     const billed = new Map(
-      linesOf<{ id: string; inputTokens: number }>(path('verdicts')).map((line) => [
+      readLines<{ id: string; inputTokens: number }>(path('verdicts')).map((line) => [
         line.id,
         line.inputTokens,
       ]),
@@ -68,7 +61,7 @@ export const chatTokens = ['openai-chat', 'openai-chat-no-tools'].map(
     async run(data) {
       const counts: [number, number][] = [];
       type Line = { request: JsonObject; response: { usage?: { prompt_tokens: number } } };
-      for (const { request, response } of linesOf<Line>(join(data, 'api-replies', `${name}.jsonl`))) {
+      for (const { request, response } of readLines<Line>(join(data, 'api-replies', `${name}.jsonl`))) {
         const counter = await TokenCounter.load(String(request.model));
         if (response.usage)
           counts.push([counter.ofRequest(readChatRequest(request)), response.usage.prompt_tokens]);
