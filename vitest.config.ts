@@ -6,6 +6,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     setupFiles: ['mocks/setup.ts'],
     testTimeout: 30_000,
+    expect: { requireAssertions: true },
     // Chromium needs a core of its own, and one worker loads the product only once.
     ...(mode === 'browser'
       ? { include: [NEED_CHROMIUM], maxWorkers: 1, isolate: false }

@@ -138,7 +138,7 @@ test.each(SAMPLES)('whatever %s holds, it loads or is refused at a place', (file
     const config = loadConfig(project.folder);
     loadCases(config.suites, loadLibrary(config.skills));
   };
-  load(spell(sample));
+  expect(() => load(spell(sample))).not.toThrow();
   const anyText = fc.array(piece).map((pieces) => pieces.join(''));
   fc.assert(
     fc.property(
