@@ -4,7 +4,7 @@ import { acceptRun } from '../run/baseline/accept.ts';
 import type { Verdict } from '../run/record.ts';
 import { counted } from '../stats/format.ts';
 import { openProject } from './conduct.ts';
-import { type Io, penFor } from './io.ts';
+import { type Io, printLines } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
 export function addAcceptCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
@@ -25,8 +25,7 @@ export function addAcceptCommand(program: Command, io: Io, onVerdict: (verdict: 
               `To have every run compared with it, put this in the config: baseline: ${relative(project.config.folder, path)}`,
             ]),
       ];
-      const pen = await penFor(io);
-      io.stdout.write(`${lines.map((line) => pen.line(line)).join('\n')}\n`);
+      await printLines(io, lines);
       onVerdict('pass');
     });
 }

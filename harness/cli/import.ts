@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { formatPlace } from '../config/input-error.ts';
 import type { Verdict } from '../run/record.ts';
 import { counted } from '../stats/format.ts';
-import { type Io, penFor } from './io.ts';
+import { type Io, printLines } from './io.ts';
 
 export function addImportCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
   const path = (text: string): string => resolve(io.cwd, text);
@@ -27,8 +27,7 @@ export function addImportCommand(program: Command, io: Io, onVerdict: (verdict: 
         ),
         `Wrote ${counted(cases.length, 'case')} to ${relative(io.cwd, out)}; no call is expected in ${negatives}.`,
       ];
-      const pen = await penFor(io);
-      io.stdout.write(`${lines.map((line) => pen.line(line)).join('\n')}\n`);
+      await printLines(io, lines);
       onVerdict('pass');
     });
 }

@@ -28,3 +28,8 @@ export async function penFor(io: Io): Promise<Pen> {
   const { TerminalPen } = await import('../report/terminal-pen.ts');
   return new TerminalPen(Math.min(io.stdout.columns || 80, 120), usesColour(io, io.stdout));
 }
+
+export async function printLines(io: Io, lines: string[]): Promise<void> {
+  const pen = await penFor(io);
+  io.stdout.write(lines.map((line) => `${pen.line(line)}\n`).join(''));
+}

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { loadConfig } from '../config/config.ts';
 import type { Verdict } from '../run/record.ts';
 import { counted, whole } from '../stats/format.ts';
-import { type Io, penFor } from './io.ts';
+import { type Io, printLines } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
 export function addMergeCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
@@ -19,11 +19,12 @@ export function addMergeCommand(program: Command, io: Io, onVerdict: (verdict: V
         paths.map((path) => resolve(io.cwd, path)),
         loadConfig(io.cwd, flags.config).recordings,
       ).map((one) => ({ ...one, file: relative(io.cwd, one.file) }));
-      const pen = await penFor(io);
-      const lines = merged.map(({ file, added, replaced }) =>
-        pen.line(`${file}: ${counted(added, 'recording')} added, ${whole(replaced)} replaced`),
+      const lines = merged.map(
+        ({ file, added, replaced }) =>
+          `${file}: ${counted(added, 'recording')} added, ${whole(replaced)} replaced`,
       );
-      io.stdout.write(`${flags.json ? JSON.stringify(merged) : lines.join('\n')}\n`);
+      if (flags.json) io.stdout.write(`${JSON.stringify(merged)}\n`);
+      else await printLines(io, lines);
       onVerdict('pass');
     });
 }

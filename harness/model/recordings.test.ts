@@ -97,7 +97,11 @@ test('what a killed run left is replayed and folded in, even with torn lines', a
   await project.run();
   const [header, one, two] = project.read(FILE).split('\n');
   const journal = [header, one.slice(0, 30), one, two.slice(0, 30)].join('\n');
-  project.write({ [FILE]: '', [`${FILE}.1-99999999-x.pending`]: journal });
+  project.write({
+    [FILE]: '',
+    [`${FILE}.1-99999999-x.pending`]: journal,
+    [`${FILE}.1-99999999-y.skillgauge-draft`]: header,
+  });
   expect((await project.run()).record.usage).toMatchObject({ requests: 1, replayed: 1 });
   expect([server.seen.length, entries(project).length]).toEqual([3, 2]);
   expect(readdirSync(`${project.folder}/fixtures/recordings`)).toEqual(['scripted.jsonl']);

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { compareText, own } from '../config/json.ts';
-import { replaceFile, uniqueSuffix } from '../config/write-file.ts';
+import { filesBeside, isAbandoned, ownFileBeside, replaceFile } from '../config/write-file.ts';
 import { digest } from './digest.ts';
 import { type Entry, HEADER, JOURNAL_ENDING, readEntries } from './recording-file.ts';
 
@@ -35,7 +35,7 @@ export class Recordings {
 
   constructor(readonly file: string) {
     // Journals first: one that another run folds in meanwhile is then found in the file.
-    const pending = this.journals().flatMap(readEntries);
+    const pending = filesBeside(this.file, JOURNAL_ENDING).flatMap(readEntries);
     this.entries = byKey(readEntries(file), pending);
   }
 
@@ -56,7 +56,7 @@ export class Recordings {
     const isFirst = !this.journal;
     if (!this.journal) {
       fs.mkdirSync(dirname(this.file), { recursive: true });
-      const path = `${this.file}.${Date.now()}-${uniqueSuffix()}${JOURNAL_ENDING}`;
+      const path = ownFileBeside(this.file, JOURNAL_ENDING);
       this.journal = { path, descriptor: fs.openSync(path, 'ax'), entries: [] };
     }
     this.journal.entries.push(entry);
@@ -70,7 +70,9 @@ export class Recordings {
     const { journal } = this;
     this.journal = undefined;
     if (journal) fs.closeSync(journal.descriptor);
-    const left = this.journals().filter((path) => path !== journal?.path && !isRunning(path));
+    const left = filesBeside(this.file, JOURNAL_ENDING).filter(
+      (path) => path !== journal?.path && isAbandoned(path),
+    );
     if (!journal && left.length === 0 && stale.size === 0) return true;
 
     return withLock(`${this.file}.lock`, () => {
@@ -80,14 +82,6 @@ export class Recordings {
       replaceFile(this.file, linesOf(kept), { flush: true });
       for (const path of journal ? [...left, journal.path] : left) fs.rmSync(path, { force: true });
     });
-  }
-
-  private journals(): string[] {
-    const folder = dirname(this.file);
-    return (fs.existsSync(folder) ? fs.readdirSync(folder) : [])
-      .map((name) => join(folder, name))
-      .filter((path) => path !== this.file && mainFileOf(path) === this.file)
-      .sort();
   }
 }
 
@@ -105,14 +99,6 @@ function* linesOf(entries: Entry[]): Generator<string> {
 
 function compareEntries(a: Entry, b: Entry): number {
   return compareText(a.case, b.case) || a.sample - b.sample || a.step - b.step || compareText(a.key, b.key);
-}
-
-function isRunning(journal: string): boolean {
-  try {
-    return process.kill(Number(/-(\d+)-\w+\.pending$/.exec(journal)?.[1]), 0);
-  } catch (error) {
-    return own(error, 'code') === 'EPERM';
-  }
 }
 
 // Nothing waits for the lock: a journal that is left behind is read, and folded in, by the next run.

@@ -1,6 +1,7 @@
 import type { Agent, ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
+import { sumOf } from '../config/lists.ts';
 import { ApiFailure, connectionFailure } from './api-failure.ts';
 import { createBatcher } from './batcher.ts';
 import { isOnThisMachine } from './endpoint.ts';
@@ -96,7 +97,7 @@ async function proxyFor(url: URL): Promise<Agent | undefined> {
 function send(outgoing: ClientRequest, body: Buffer[]): void {
   outgoing.setHeader(
     'content-length',
-    body.reduce((sum, { length }) => sum + length, 0),
+    sumOf(body, ({ length }) => length),
   );
   for (const piece of body) outgoing.write(piece);
   outgoing.end();

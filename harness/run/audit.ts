@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { CallContext } from '../agent/session.ts';
 import { cached } from '../config/cached.ts';
 import { clip, textOf } from '../config/json.ts';
-import { uniqueSuffix } from '../config/write-file.ts';
+import { draftOf } from '../config/write-file.ts';
 import { percentile } from '../stats/percentile.ts';
 import type { CallSummary, Stage } from './record.ts';
 
@@ -34,7 +34,7 @@ export class Audit {
 
   constructor(reports: string) {
     this.path = join(reports, AUDIT_FILE);
-    this.draft = `${this.path}.${uniqueSuffix()}`;
+    this.draft = draftOf(this.path);
   }
 
   /** Logs every call of a model or fault trial, and elsewhere the calls that ran real code. */

@@ -3,6 +3,7 @@ import { InputError } from '../config/input-error.ts';
 import type { Case } from '../suite/case.ts';
 import { sampleBaselineAlone } from './compare/compare.ts';
 import { withContext } from './context.ts';
+import { countErrors } from './metrics.ts';
 import type { Project } from './project.ts';
 import { RUN_FORMAT, type Run } from './record.ts';
 import type { RunOptions } from './run.ts';
@@ -42,7 +43,7 @@ export async function collectShard(
         format: RUN_FORMAT,
         shard,
         cases: { total: project.cases.length, selected: cases.length },
-        errored: all.filter(({ status }) => status === 'error').length,
+        errored: countErrors(all),
         usage: sampler.sampling.studio.meter.usage,
         trials: all,
       };
