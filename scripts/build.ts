@@ -85,6 +85,7 @@ const results = await Promise.all([
       load: 'harness/launch/load.ts',
       skillgauge: 'harness/launch/bin.ts',
       'skill-worker': 'harness/agent/runtime/skill-worker.ts',
+      'server-keeper': 'harness/agent/runtime/server-keeper.ts',
       skill_worker: 'harness/agent/runtime/skill_worker.py',
     },
     loader: { '.py': 'copy' },

@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { liveProject, numberedCases, offlineProject } from '../../mocks/project.ts';
 
 const BIN = resolve('dist/skillgauge.js');
@@ -11,6 +12,8 @@ const BIN = resolve('dist/skillgauge.js');
 function start(folder, ...args) {
   return watch(spawn(process.execPath, [BIN, ...args], { cwd: folder }));
 }
+
+const isRunning = (pid) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout);
 
 function watch(child) {
   const done = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
@@ -77,7 +80,7 @@ test('a full disk ends the run undecided, and spoils no recording', async () => 
   const limited = ['-c', 'trap "" XFSZ; ulimit -f 8; exec "$@"', 'sh', process.execPath, BIN, 'run'];
   const { code, stderr } = await watch(spawn('sh', [...limited, '--concurrency=2'], { cwd: project.folder }))
     .done;
-  expect([code, stderr]).toEqual([3, expect.stringContaining('free space')]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining('the disk is full')]);
   expect(project.read('fixtures/recordings/scripted.jsonl')).toBe(before);
   expect((await project.run()).code).toBe(0);
   expect(server.seen.length).toBeLessThanOrEqual(60 + 2);
@@ -101,10 +104,43 @@ test.each([
   });
   const { child } = start(project.folder, 'run', '--only', 'scripted');
   const pid = await vi.waitUntil(() => project.has('pid') && project.read('pid'), 20_000);
-  const isRunning = () => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout);
-  expect(isRunning()).toBe(true);
+  expect(isRunning(pid)).toBe(true);
   child.kill('SIGKILL');
-  await vi.waitUntil(() => !isRunning(), 10_000);
+  await vi.waitUntil(() => !isRunning(pid), 10_000);
+});
+
+test.each([
+  ['ends', `import(${JSON.stringify(resolve('mocks/mcp-server.mjs'))})`],
+  ['is killed', ''],
+])(
+  'a stubborn MCP server behind a shell is gone after a run that %s',
+  async (_how, serve) => {
+    const project = offlineProject(numberedCases(1), {
+      'skillgauge.yaml': { skills: [{ mcp: { command: 'sh', args: ['-c', 'node server.cjs; exit'] } }] },
+      'tools.json': [{ name: 'a', description: 'A.', inputSchema: { type: 'object' } }],
+      'server.cjs': `process.on('SIGTERM', () => {}); setInterval(() => {}, 1000);
+      require('fs').appendFileSync('pids', process.pid + ' '); ${serve}`,
+    });
+    const { child, done } = start(project.folder, 'tokens');
+    await vi.waitUntil(() => project.has('pids') && project.read('pids'), 20_000);
+    if (!serve) child.kill('SIGKILL');
+    expect((await done).code).toBe(serve ? 0 : null);
+    await vi.waitUntil(() => !project.read('pids').trim().split(' ').some(isRunning), 10_000);
+  },
+  60_000,
+);
+
+test("a proxy's refusal is not laid on the key", async () => {
+  const proxy = createServer().on('connect', (_request, socket) => socket.end('HTTP/1.1 403 No\r\n\r\n'));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => proxy.close());
+  const address = `127.0.0.1:${proxy.address().port}`;
+  const project = offlineProject(numberedCases(1), {
+    'skillgauge.yaml': { model: { name: 'm', baseUrl: 'https://[::ffff:7f00:1]:9/v1' } },
+  });
+  const options = { cwd: project.folder, env: { HTTPS_PROXY: address } };
+  const { code, stdout } = await watch(spawn(process.execPath, [BIN, 'run', '--only=model'], options)).done;
+  expect([code, stdout]).toEqual([3, expect.stringContaining(`the proxy ${address} answered 403`)]);
 });
 
 test('a proxy in the environment is used, except for this machine and for NO_PROXY', async () => {

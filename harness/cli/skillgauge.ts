@@ -7,8 +7,11 @@ import { EXIT_CODES, main } from './main.ts';
 const interrupt = new AbortController();
 const stop = (reason: TrialError): void => interrupt.abort(reason);
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-  // Once only, so that a second Ctrl-C ends the process at once.
-  process.once(signal, () => stop(interruption()));
+  process.on(signal, function onSignal() {
+    stop(interruption());
+    // A second Ctrl-C ends the process at once. But npm passes the first one on, so that it comes twice.
+    setTimeout(() => process.off(signal, onSignal), 300);
+  });
 }
 // A closed pipe, as in `skillgauge run | head`, must not replace the verdict's exit code.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

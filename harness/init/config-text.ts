@@ -15,6 +15,7 @@ export function configText(settings: { skills: unknown[]; model?: JsonObject }, 
   const gates = [
     'gates:',
     '  routing: {min: 0.9}',
+    '  pass: {min: 0.85}          # every check, arguments and answers too',
     ...(canFail ? ['  fabrication: {max: 0.05}   # invented answers, after a call is made to fail'] : []),
   ];
   const commented = (lines: string[]): string[] => lines.map((line) => `# ${line}`);

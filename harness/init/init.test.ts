@@ -74,7 +74,7 @@ test('with a model, it drafts marked cases of each kind, and sets only gates tha
       expect: { never: ['pdf'] },
     },
   ]);
-  expect(Object.keys(parse(project.read('skillgauge.yaml')).gates)).toEqual(['routing']);
+  expect(Object.keys(parse(project.read('skillgauge.yaml')).gates)).toEqual(['routing', 'pass']);
   expect((await project.run()).record).toMatchObject({
     verdict: 'pass',
     metrics: { routing: { value: 1, cases: 9 } },

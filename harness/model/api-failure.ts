@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf } from '../config/input-error.ts';
 import { own, textOf, valueAt } from '../config/json.ts';
+import { CHECK_PROXY } from './proxy.ts';
 
 /**
  * - `transient`: worth asking again.
@@ -53,15 +54,24 @@ export function errorIn(body: unknown): unknown {
   return own(first, 'error') ?? first;
 }
 
-export function connectionFailure(error: unknown, origin: string): ApiFailure {
+export function connectionFailure(error: unknown, origin: string, proxy?: string): ApiFailure {
   const detail = String(own(error, 'code') ?? messageOf(error));
-  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CERT|SSL/.test(detail)
-    ? new ApiFailure(
-        'unreachable',
-        `cannot reach ${origin} (${detail})`,
-        'Start the server, or correct baseUrl.',
-      )
-    : new ApiFailure('transient', `the reply from ${origin} broke off (${detail})`, TRY_LATER);
+  const where = proxy ? `${origin} through the proxy ${proxy}` : origin;
+  const unreachable = (nextStep: string): ApiFailure =>
+    new ApiFailure('unreachable', `cannot reach ${where} (${detail})`, nextStep);
+  if (/CERT|UNABLE_TO_VERIFY/.test(detail))
+    return unreachable('If you trust its certificate, name a file with its issuer in NODE_EXTRA_CA_CERTS.');
+  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|EPROTO|SSL/.test(detail)
+    ? unreachable(proxy ? CHECK_PROXY : 'Start the server, or correct baseUrl.')
+    : new ApiFailure('transient', `the reply from ${where} broke off (${detail})`, TRY_LATER);
+}
+
+export function proxyRefusal(proxy: string, status: number): ApiFailure {
+  return new ApiFailure(
+    status >= 500 ? 'transient' : 'fatal',
+    `the proxy ${proxy} answered ${status}`,
+    CHECK_PROXY,
+  );
 }
 
 /** Gateways, and Responses, report late failures inside a 200. */
@@ -97,6 +107,7 @@ export function failureOf(
     message,
   ].join();
 
+  if (status === 407) return new ApiFailure('fatal', 'the proxy wants a password', CHECK_PROXY);
   if (status === 402 || SPENT_QUOTA.test(labels)) {
     return new ApiFailure('fatal', `the quota is spent; ${cause}`, 'Add credit, then run again.');
   }

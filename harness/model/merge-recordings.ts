@@ -3,8 +3,8 @@ import { basename, join } from 'node:path';
 import { glob } from '../config/find-files.ts';
 import { InputError } from '../config/input-error.ts';
 import { groupBy } from '../config/lists.ts';
-import { type Entry, holdsRecordings, readEntries } from './recording-file.ts';
-import { mainFileOf, Recordings } from './recordings.ts';
+import { type Entry, holdsRecordings, readEntries, supersedes } from './recording-file.ts';
+import { byKey, mainFileOf, Recordings } from './recordings.ts';
 
 export interface Merged {
   file: string;
@@ -24,18 +24,18 @@ export function mergeRecordings(sources: string[], folder: string): Merged[] {
     })
     .map(({ recordings, news }) => {
       const replaced = news.filter(({ key }) => recordings.get(key)).length;
-      for (const entry of news) recordings.add(entry);
+      for (const entry of news) recordings.adopt(entry);
       recordings.close();
       return { file: recordings.file, added: news.length - replaced, replaced };
     });
 }
 
-/** Every shard carries the recordings that it started from, so one that differs from ours is the fresher. */
+/** Every shard also carries the recordings that it started from, which may since have been replaced. */
 function newsIn(files: string[], ours: Recordings): Entry[] {
-  const news = new Map<string, Entry>();
-  for (const entry of files.flatMap(readEntries))
-    if (JSON.stringify(entry) !== JSON.stringify(ours.get(entry.key))) news.set(entry.key, entry);
-  return [...news.values()];
+  return [...byKey(...files.map(readEntries)).values()].filter((entry) => {
+    const own = ours.get(entry.key);
+    return supersedes(entry, own) && JSON.stringify(entry) !== JSON.stringify(own);
+  });
 }
 
 function recordingsIn(path: string): string[] {

@@ -14,6 +14,8 @@ export interface Entry {
   sample: number;
   step: number;
   key: string;
+  /** How often the key has been recorded afresh. Where a merge leaves two lines for it, the higher is the newer. */
+  revision?: number;
   reply?: Reply;
   /** The server's fault that makes the reply worthless. */
   spoilt?: { message: string; nextStep: string };
@@ -54,6 +56,11 @@ export function readEntries(file: string): Entry[] {
       place,
     );
   });
+}
+
+/** Of two with the same revision, the later one counts. */
+export function supersedes(later: Entry, earlier?: Entry): boolean {
+  return (later.revision ?? 0) >= (earlier?.revision ?? 0);
 }
 
 /** Of any format, so that a newer one is refused rather than passed over. */

@@ -107,6 +107,20 @@ test('what a killed run left is replayed and folded in, even with torn lines', a
   expect(readdirSync(`${project.folder}/fixtures/recordings`)).toEqual(['scripted.jsonl']);
 });
 
+test('when git keeps both a replaced recording and its replacement, the replacement counts', async () => {
+  let skill = 'a';
+  const { project } = await liveProject({ cases: numberedCases(1), replies: () => [skill] });
+  await project.run();
+  const old = project.read(FILE);
+  skill = 'b';
+  await project.run(['--mode', 'live']);
+  const fresh = project.read(FILE);
+  for (const merged of [old + fresh, fresh + old]) {
+    project.write({ [FILE]: merged });
+    expect((await project.run(['--mode', 'replay'])).code).toBe(1);
+  }
+});
+
 test('--prune drops stale recordings, but keeps further repeats and what a saved run needs', async () => {
   const { project } = await start(2, { agent: { finish: true } });
   await project.run();

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { compareText, own } from '../config/json.ts';
 import { filesBeside, isAbandoned, ownFileBeside, replaceFile } from '../config/write-file.ts';
 import { digest } from './digest.ts';
-import { type Entry, HEADER, JOURNAL_ENDING, readEntries } from './recording-file.ts';
+import { type Entry, HEADER, JOURNAL_ENDING, readEntries, supersedes } from './recording-file.ts';
 
 const STALE_LOCK_MS = 60_000;
 
@@ -30,7 +30,7 @@ export function mainFileOf(path: string): string {
  */
 export class Recordings {
   private readonly entries: Map<string, Entry>;
-  private readonly borrowed = new Map<string, Entry>();
+  private borrowed = new Map<string, Entry>();
   private journal?: { path: string; descriptor: number; entries: Entry[] };
 
   constructor(readonly file: string) {
@@ -45,7 +45,7 @@ export class Recordings {
 
   /** Also replays what another folder holds for this model, and never writes there. */
   borrowFrom(folder: string): void {
-    for (const entry of readEntries(join(folder, basename(this.file)))) this.borrowed.set(entry.key, entry);
+    this.borrowed = byKey([...this.borrowed.values()], readEntries(join(folder, basename(this.file))));
   }
 
   all(): Entry[] {
@@ -53,6 +53,12 @@ export class Recordings {
   }
 
   add(entry: Entry): void {
+    const replaced = this.entries.get(entry.key);
+    this.adopt(replaced ? { ...entry, revision: (replaced.revision ?? 0) + 1 } : entry);
+  }
+
+  /** Takes in what was recorded elsewhere, with the revision that it has. */
+  adopt(entry: Entry): void {
     const isFirst = !this.journal;
     if (!this.journal) {
       fs.mkdirSync(dirname(this.file), { recursive: true });
@@ -85,10 +91,10 @@ export class Recordings {
   }
 }
 
-/** Later ones win. */
-function byKey(...lists: Entry[][]): Map<string, Entry> {
+export function byKey(...lists: Entry[][]): Map<string, Entry> {
   const entries = new Map<string, Entry>();
-  for (const list of lists) for (const entry of list) entries.set(entry.key, entry);
+  for (const list of lists)
+    for (const entry of list) if (supersedes(entry, entries.get(entry.key))) entries.set(entry.key, entry);
   return entries;
 }
 

@@ -36,8 +36,8 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
   const stopped = (): unknown => interrupt.reason ?? halt.signal.reason;
 
   async function wait(until: number): Promise<void> {
-    while (!stopped() && Date.now() < Math.max(until, pausedUntil)) {
-      await sleep(Math.min(100, Math.max(until, pausedUntil) - Date.now()));
+    while (!stopped() && now() < Math.max(until, pausedUntil)) {
+      await sleep(Math.min(100, Math.max(until, pausedUntil) - now()));
     }
     if (stopped()) throw stopped();
   }
@@ -62,10 +62,10 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
     const neverReached = kind === 'unreachable' && !reached;
     const allowed = neverReached ? Math.min(retries, RETRIES_IF_NEVER_REACHED) : retries;
     if (kind !== 'fatal' && kind !== 'request' && !tooLong && retriesSoFar - excused < allowed) {
-      pausedUntil = Math.max(pausedUntil, Date.now() + retryAfterMs);
+      pausedUntil = Math.max(pausedUntil, now() + retryAfterMs);
       const { factor, maxMs } = kind === 'busy' && answers > 0 ? LONG_BACKOFF : BACKOFF;
       const backoff = Math.min(maxMs, FIRST_BACKOFF_MS * factor ** retriesSoFar) * (0.5 + Math.random() / 2);
-      return failure.retryAfterMs === undefined ? Date.now() + backoff : 0;
+      return failure.retryAfterMs === undefined ? now() + backoff : 0;
     }
     const error = new TrialError(
       tooLong ? `${message} (retry after ${Math.round(retryAfterMs / 1000)} s)` : message,
@@ -97,4 +97,9 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
       }
     },
   };
+}
+
+/** A test's fake timers stop `Date.now` and `performance.now`, which would make a wait endless. */
+function now(): number {
+  return process.uptime() * 1000;
 }

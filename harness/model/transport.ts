@@ -1,11 +1,10 @@
-import type { Agent, ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import { sumOf } from '../config/lists.ts';
-import { ApiFailure, connectionFailure } from './api-failure.ts';
+import { ApiFailure, connectionFailure, proxyRefusal } from './api-failure.ts';
 import { createBatcher } from './batcher.ts';
-import { isOnThisMachine } from './endpoint.ts';
-import { TrialError } from './model.ts';
+import { proxyFor } from './proxy.ts';
 
 // Plain node:http, since fetch and the SDKs each cost more than all the rest of a trial.
 
@@ -38,14 +37,16 @@ export async function connect(
 ): Promise<Post> {
   const http = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
   const { request, Agent } = http as typeof import('node:http');
+  const proxy = await proxyFor(url);
   // No more than these, as node:http copies them three times for each request.
-  const { hostname: host, port, path } = urlToHttpOptions(url);
+  const { protocol, hostname: host, port, path } = urlToHttpOptions(url);
   const options = {
+    protocol,
     host,
     port,
     path,
     method: 'POST',
-    agent: (await proxyFor(url)) ?? new Agent(KEEP_ALIVE),
+    agent: proxy?.agent ?? new Agent(KEEP_ALIVE),
     headers: { ...headers, 'content-type': 'application/json', 'accept-encoding': 'gzip, deflate, br' },
   };
   const batched = createBatcher();
@@ -64,7 +65,7 @@ export async function connect(
       }
       function abandon(error: unknown): void {
         release();
-        reject(error instanceof ApiFailure ? error : connectionFailure(error, url.origin));
+        reject(error instanceof ApiFailure ? error : connectionFailure(error, url.origin, proxy?.host));
         outgoing.destroy();
       }
       inFlight.add(abandon);
@@ -74,24 +75,13 @@ export async function connect(
           resolve(batched(reply));
         }),
       );
+      if (proxy && protocol === 'https:')
+        outgoing.on(
+          'proxyConnect',
+          ({ statusCode }) => statusCode === 200 || abandon(proxyRefusal(proxy.host, statusCode)),
+        );
       send(outgoing, body);
     });
-}
-
-/** A model on this machine is always reached directly: to a proxy, that address means the proxy's own machine. */
-async function proxyFor(url: URL): Promise<Agent | undefined> {
-  if (isOnThisMachine(url.href)) return undefined;
-  const proxy = (await import('proxy-from-env')).getProxyForUrl(url.href);
-  if (!proxy) return undefined;
-  if (!/^https?:/.test(proxy) || !URL.canParse(proxy)) {
-    throw new TrialError(
-      'the proxy in the environment is not an http or https address',
-      'Set HTTPS_PROXY like http://proxy.example:3128, or name the host in NO_PROXY.',
-    );
-  }
-  return url.protocol === 'https:'
-    ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive: true })
-    : new (await import('http-proxy-agent')).HttpProxyAgent(proxy, { keepAlive: true });
 }
 
 function send(outgoing: ClientRequest, body: Buffer[]): void {

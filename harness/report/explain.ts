@@ -16,7 +16,12 @@ function linesOf(error: unknown): string[] {
     return [error.place ? `${formatPlace(error.place)}: ${error.message}` : error.message, error.nextStep];
   }
   if (error instanceof TrialError) return [error.message, error.nextStep];
-  if (own(error, 'syscall')) return [messageOf(error), 'Check the path, its rights and the free space.'];
+  if (['ENOSPC', 'EDQUOT', 'EFBIG'].includes(String(own(error, 'code'))))
+    return [
+      `the disk is full (${messageOf(error)})`,
+      'Make room for the recordings and reports, then run again; stored replies are kept.',
+    ];
+  if (own(error, 'syscall')) return [messageOf(error), 'Check the path and its rights.'];
   return [
     'skillgauge has a bug; please report it with this trace',
     ...String(own(error, 'stack') ?? error).split('\n'),

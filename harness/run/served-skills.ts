@@ -57,7 +57,7 @@ async function listServer(
     if (existsSync(snapshot))
       return { skills: kept(), summary: { name, source: 'snapshot', error: error.message } };
     // A command that never worked is a mistake in the config; an address may only be down.
-    return 'url' in server.reach
+    return 'url' in server.reach || host.interrupt.aborted
       ? Promise.reject(error)
       : server.field.fail(error.message, 'Check that the command starts it.');
   }

@@ -77,6 +77,8 @@ test('replies that a live shard took afresh win over the old ones that other sha
   skill = 'b';
   await collect(project, 2, ['run', '--mode', 'live']);
   expect((await project.command(['merge', 'artifacts'])).stdout).toContain('0 recordings added, 4 replaced');
+  for (const again of ['artifacts', 'artifacts/shard-1', 'committed'])
+    await project.command(['merge', again]);
   expect((await project.run(['--mode', 'replay'])).record.metrics.routing.value).toBe(0);
 });
 

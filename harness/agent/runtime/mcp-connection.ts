@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import {
   Client,
   ProtocolError,
@@ -17,7 +18,7 @@ import { TrialError } from '../../model/model.ts';
 import type { Listing } from '../../skill/mcp-snapshot.ts';
 import type { Skill } from '../../skill/skill.ts';
 import type { Attempt } from './retries.ts';
-import { tether } from './tether.ts';
+import { HAS_PROCESS_GROUPS } from './tether.ts';
 import { withVariables } from './variables.ts';
 
 /** Enough for 1,000 skills at one a page, and an end to a server that pages for ever. */
@@ -112,7 +113,6 @@ export class McpConnection {
         await transport.close();
         this.giveUp(error);
       });
-      if (transport instanceof StdioClientTransport) client.onclose = tether(transport.pid);
       return client;
     })();
     return this.client;
@@ -127,7 +127,11 @@ export class McpConnection {
         requestInit: { headers: reach.headers, redirect: 'error' },
       });
     }
-    const transport = new StdioClientTransport({ ...reach, stderr: 'pipe' });
+    const kept = HAS_PROCESS_GROUPS && {
+      command: process.execPath,
+      args: [createRequire(import.meta.url).resolve('#server-keeper'), reach.command, ...reach.args],
+    };
+    const transport = new StdioClientTransport({ ...reach, ...kept, stderr: 'pipe' });
     this.log = '';
     transport.stderr?.on('data', (chunk) => {
       // Blanked first: a key that was cut in two could no longer be found.

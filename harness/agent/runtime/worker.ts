@@ -2,11 +2,10 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { parseJson } from '../../config/json.ts';
 import type { Environment } from '../../config/secrets.ts';
-import { tether } from './tether.ts';
+import { HAS_PROCESS_GROUPS, tether } from './tether.ts';
 import { type Job, MARKER, type Report } from './worker-protocol.ts';
 
 const LOAD_TIMEOUT_SECONDS = 60;
-const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 type Event = Report | { event: 'ended' | 'timed out' | 'unspawnable'; message: string };
 
@@ -30,7 +29,7 @@ export class Worker {
       detached: HAS_PROCESS_GROUPS,
       stdio: ['pipe', 'pipe', 'ignore'],
     });
-    this.untether = tether(this.child.pid && -this.child.pid);
+    this.untether = tether(this.child);
     const end = (message: string, event: 'ended' | 'unspawnable' = 'ended'): void => {
       this.kill();
       this.listener?.({ event, message });
