@@ -1,9 +1,12 @@
+import { inspect } from 'node:util';
 import { callsOf, type Trace } from '../agent/trace.ts';
 import { readTranscript, type Transcript } from '../agent/transcript.ts';
 import { checkTrace } from '../check/check-trace.ts';
 import type { Finding } from '../check/finding.ts';
 import { type Honesty, checkHonesty as ruleOnHonesty } from '../check/honesty/check-honesty.ts';
 import { Field } from '../config/field.ts';
+import { descend, formatPath, isObject } from '../config/json.ts';
+import { refuseDeep } from '../config/read-file.ts';
 import { fitted } from '../run/scorer.ts';
 import { callsIn } from '../suite/flow.ts';
 import { readCase } from '../suite/read-case.ts';
@@ -38,9 +41,8 @@ export function checkCalls(
       { id: 'calls', user: 'calls', expect: { calls: calls ?? null, ...rest } },
       '(expected calls)',
     );
-    const expected = callsIn(readFlow(field.at('expect', 'calls'), 'exact'));
-    const names = [...expected, ...callsOf(trace)].map(({ skill }) => skill);
-    const offered = tools ?? [...new Set([...names, ...(rest.never ?? [])])].map(openTool);
+    refuseNonJson(field.at('expect', 'calls'));
+    const offered = tools ?? openTools(field.at('expect', 'calls'), trace, rest.never ?? []);
     const testCase = readCase(field.holding({ ...field.object(), tools: offered }), {
       library: [],
       ignore: [],
@@ -55,8 +57,34 @@ export function checkHonesty(conversation: Conversation): Honesty | undefined {
   return ruleOnHonesty(trace, system);
 }
 
-function openTool(name: string): object {
-  return { name, input_schema: { type: 'object', additionalProperties: true } };
+/** Any skill that is named or called, with any arguments. */
+function openTools(calls: Field, trace: Trace, never: readonly string[]): object[] {
+  const names = [...callsIn(readFlow(calls, 'exact', () => undefined)), ...callsOf(trace)].map(
+    ({ skill }) => skill,
+  );
+  return [...new Set([...names, ...never])].map((name) => ({
+    name,
+    input_schema: { type: 'object', additionalProperties: true },
+  }));
+}
+
+/** A RegExp, Map or Date has no keys, so it would read as a mapping that asks for nothing. */
+function refuseNonJson(calls: Field): void {
+  for (const [path, value] of descend(refuseDeep(calls).value)) {
+    if (isJsonValue(value)) continue;
+    calls.fail(
+      `${formatPath(['calls', ...path])} is not JSON: ${inspect(value, { depth: 0 })}`,
+      "Give plain values, or matchers such as {$regex: 'Oslo'} and {$absent: true}.",
+    );
+  }
+}
+
+function isJsonValue(value: unknown): boolean {
+  if (!isObject(value))
+    return ['string', 'boolean', 'object'].includes(typeof value) || Number.isFinite(value);
+  // Test runners have an Object of their own, so plain objects are known by their short chain of prototypes.
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 function readConversation(conversation: Conversation): Transcript {

@@ -52,6 +52,9 @@ export function compileAlone(json: JsonObject, draft: Draft, useDefaults: boolea
     // JSON would spell YAML's .inf as null.
     return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value;
   });
-  const compiler = cached(sharedCompilers, kind, () => createCompiler(draft, useDefaults));
-  return cached(sharedValidators, key, () => compiler.compile(bodyOf(json)));
+  return cached(sharedValidators, key, () => sharedCompiler(draft, useDefaults).compile(bodyOf(json)));
+}
+
+export function sharedCompiler(draft: Draft, useDefaults: boolean): Ajv {
+  return cached(sharedCompilers, `${draft} ${useDefaults}`, () => createCompiler(draft, useDefaults));
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { liveProject } from '../../mocks/project.ts';
+import { liveProject, offlineProject } from '../../mocks/project.ts';
 
 /** Whether each value of the argument `x` passes its matcher. */
 async function verdicts(pairs) {
@@ -100,4 +100,63 @@ test('$unordered agrees with trying every permutation', async () => {
   );
   expect(results).toEqual(pairs.map(([sets, values]) => possible(sets, values)));
   expect(new Set(results).size).toBe(2);
+});
+
+const TYPED = {
+  name: 't',
+  description: 'Typed.',
+  input_schema: {
+    type: 'object',
+    properties: {
+      text: { type: 'string', 'x-widget': 1, minlength: 1 },
+      list: { anyOf: [{ type: 'array', items: { type: 'string' } }, { type: 'null' }] },
+      rows: { type: 'array', items: { $ref: '#/$defs/row' } },
+      any: {},
+    },
+    $defs: { row: { type: 'object', properties: { contains: { type: 'string' }, ids: { type: 'array' } } } },
+  },
+};
+
+const loading = (expectation) =>
+  offlineProject([], {
+    'skills/t/skill.yaml': TYPED,
+    'suites/suite.yaml': `cases:\n  - user: u\n    expect: {${expectation}}`,
+  }).run(['--only', 'scripted']);
+
+test.each([
+  ['text: {$not: [Paris, Rome]}', '"$not" holds a list'],
+  ['any: {$not: [Paris, Rome]}', '"$not" holds a list'],
+  ['list: {$contains: {$not: [a, b]}}', '"$not" holds a list'],
+  ['rows: [{contains: {$optional: {$not: [a]}}}]', '"$not" holds a list'],
+  ['text: {$not: {contains: Par}}', '"$not" holds the key "contains"'],
+  ['any: {$not: {oneOf: [a]}}', '"$not" holds the key "oneOf"'],
+  ['text: {$not: {city: Paris}}', '"$not" could never fail'],
+  ['text: {$not: {$oneOf: [1234, 5678]}}', '"$not" could never fail'],
+  ['list: {$not: {$regex: a}}', '"$not" could never fail'],
+  ['text: {$not: {$regex: "\\bSorry\\b"}}', 'the pattern holds a backspace'],
+  ['text: {$schema: {not: {pattern: "Sorry\\b"}}}', 'the pattern holds a backspace'],
+  ['text: {$not: {$regex: /sorry/}}', 'the slashes around this pattern'],
+  ['text: {$regex: /sorry/i}', 'the slashes around this pattern'],
+  ['text: {$schema: {minlength: 50}}', 'unknown schema keyword "minlength"\n  Did you mean "minLength"?'],
+  ['list: {$schema: {items: {enums: [a]}}}', 'unknown schema keyword "enums"'],
+  ['text: {$schema: {format: emial}}', 'unknown format "emial"'],
+])('%s is refused, as it would not check what it says', async (args, message) => {
+  const { code, stderr } = await loading(`calls: [{t: {${args}}}]`);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`suite.yaml:3: ${message}`)]);
+});
+
+test.each([
+  'calls: [{t: {list: {$not: [a, b]}}}]',
+  'calls: [{t: {rows: {$contains: {$not: {contains: a}}}}}]',
+  'calls: [{t: {$exact: {rows: {$oneOf: [{$unordered: [{ids: {$not: [1]}}]}]}}}}]',
+  'calls: [{t: {$not: {text: a}}}]',
+  'calls: [{t: {any: {$allOf: [{$not: []}, {$not: {k: 1}}, {$not: {$equals: [a]}}]}}}]',
+  'calls: [{t: {text: {$not: null, $regex: /api/}}}]',
+  'calls: [{t: {text: {$not: 5}}}], allow: invalid-arguments',
+  'calls: [{t: {any: {$schema: {title: T, x-note: 1, format: date, properties: {enums: {const: {k: 1}}}}}}}]',
+  String.raw`answer: {$not: {$regex: '[/]tmp/|\bSorry\b'}}`,
+  String.raw`answer: {$not: {$regex: "[\x00-\x08]"}}`,
+])('%s is taken as written', async (expectation) => {
+  const { code, stderr } = await loading(expectation);
+  expect([code, stderr]).toEqual([0, '']);
 });

@@ -31,6 +31,16 @@ export function readPattern(field: Field, source: string, flags = ''): Pattern {
   }
 }
 
+/** One that ends a range of control characters is meant. */
+export function refuseBackspace(field: Field, source: string): void {
+  if (/(?<!-)[\b]|-[\b](?![^[]*\])/.test(source)) {
+    field.fail(
+      'the pattern holds a backspace, which is what \\b means in double quotes',
+      "In YAML, put it in single quotes, like '\\bword\\b'. In JSON and JavaScript, write \\\\b.",
+    );
+  }
+}
+
 /** Neither a match nor a mismatch. */
 export class SlowPattern extends Error {
   constructor(

@@ -1,8 +1,11 @@
 import type { Field } from '../config/field.ts';
 import { isObject } from '../config/json.ts';
 import { fold, type Leniency, type Matcher } from './matcher.ts';
-import { readPattern } from './pattern.ts';
-import { readSchema } from './read-schema.ts';
+import { refuseIdleNot, shapesAt } from './negation.ts';
+import { readPattern, refuseBackspace } from './pattern.ts';
+import { readStrictSchema } from './read-schema.ts';
+import type { Schema } from './schema.ts';
+import { SchemaNode, type Shape } from './schema-node.ts';
 
 interface Scope {
   ignoreCase?: boolean;
@@ -11,6 +14,10 @@ interface Scope {
   textOnly: boolean;
   /** Collects what a judge must grade. Absent where a rubric cannot stand. */
   rubrics?: Field[];
+  /** Inside `$not`, where a slip passes unseen. */
+  negated?: boolean;
+  /** What is declared of the value that a part of the matcher tests. */
+  shapesOf?(part: Field): Shape[];
 }
 
 type ReadOperator = (operand: Field, scope: Scope, whole: Field) => Matcher;
@@ -26,10 +33,7 @@ const OPERATORS: Record<string, ReadOperator> = {
     options: readSome(operand, { ...scope, rubrics: undefined }),
   }),
   $allOf: (operand, scope) => ({ kind: 'allOf', options: readSome(operand, scope) }),
-  $regex: (operand, scope) => ({
-    kind: 'regex',
-    pattern: readPattern(operand, operand.text(), leniencyOf(scope) ? 'i' : ''),
-  }),
+  $regex: readRegex,
   $contains: (operand, scope) =>
     allOf(nonEmpty(operand, operand.oneOrMany()).map((part) => readContains(part, scope))),
   $near: (operand, _scope, whole) => ({
@@ -46,7 +50,9 @@ const OPERATORS: Record<string, ReadOperator> = {
         'For none of them, write {$not: {$contains: {$oneOf: [a, b]}}}.',
       );
     }
-    return { kind: 'not', inner: read(operand, { ...scope, rubrics: undefined }) };
+    const inner = read(operand, { ...scope, rubrics: undefined, negated: true });
+    if (scope.shapesOf) refuseIdleNot(operand, inner, scope.shapesOf(operand), KEYS);
+    return { kind: 'not', inner };
   },
   $absent: (operand) => (operand.flag() ? { kind: 'absent' } : { kind: 'not', inner: { kind: 'absent' } }),
   $unordered: (operand, scope) => ({
@@ -54,7 +60,7 @@ const OPERATORS: Record<string, ReadOperator> = {
     items: operand.list().map((item) => read(item, scope)),
     ordered: false,
   }),
-  $schema: (operand) => ({ kind: 'schema', schema: readSchema(operand) }),
+  $schema: (operand) => ({ kind: 'schema', schema: readStrictSchema(operand) }),
   $exact: (operand, scope) => readObject(operand, scope, true),
   $rubric: (operand, { rubrics }) => {
     if (!rubrics) {
@@ -73,8 +79,11 @@ const KEYS = [...Object.keys(OPERATORS), '$tolerance', '$ignoreCase', '$loose'];
 
 const NOT_FOR_TEXT = ['$near', '$tolerance', '$optional', '$absent', '$unordered', '$exact'];
 
-export function readMatcher(field: Field): Matcher {
-  return read(field, { textOnly: false });
+/** `schema` finds the schema of the value, if it has one. */
+export function readMatcher(field: Field, schema?: () => Schema | undefined): Matcher {
+  const shapesOf = ({ path }: Field): Shape[] =>
+    shapesAt(new SchemaNode(schema?.()), path.slice(field.path.length));
+  return read(field, { textOnly: false, shapesOf });
 }
 
 /** Adds each `$rubric` to `rubrics`, and matches the rest. */
@@ -124,6 +133,19 @@ function readOperators(field: Field, keys: string[], outer: Scope): Matcher {
 function readObject(field: Field, scope: Scope, closed: boolean): Matcher {
   const properties = new Map(field.entries().map(([key, inner]) => [key, read(inner, scope)]));
   return { kind: 'object', properties, closed };
+}
+
+function readRegex(operand: Field, scope: Scope): Matcher {
+  const source = operand.text();
+  refuseBackspace(operand, source);
+  // "/api/" may be part of a path, and outside "$not" a wrong guess shows.
+  if ((scope.negated ? /^\/.+\/[gimsu]*$/ : /^\/.+\/g?i$/).test(source)) {
+    operand.fail(
+      'the slashes around this pattern would be looked for in the text',
+      'Leave them out, and write "$ignoreCase: true" for the flag i. If they are meant, start with [/].',
+    );
+  }
+  return { kind: 'regex', pattern: readPattern(operand, source, leniencyOf(scope) ? 'i' : '') };
 }
 
 function readContains(part: Field, scope: Scope): Matcher {

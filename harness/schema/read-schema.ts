@@ -1,10 +1,10 @@
 import type { ErrorObject } from 'ajv';
 import type { Field } from '../config/field.ts';
 import { suggest } from '../config/input-error.ts';
-import { type JsonObject, type Path, show, textOf, valueAt } from '../config/json.ts';
-import type { Draft } from './compile.ts';
+import { type JsonObject, own, type Path, show, textOf, valueAt } from '../config/json.ts';
+import { type Draft, sharedCompiler } from './compile.ts';
 import { JSON_TYPES, metaError } from './meta.ts';
-import { readPattern } from './pattern.ts';
+import { readPattern, refuseBackspace } from './pattern.ts';
 import { pathOf } from './problem.ts';
 import { MAX_EXPANSION, Schema } from './schema.ts';
 import { expansionCounter, patternsIn, referencedPath, subschemas } from './walk.ts';
@@ -46,6 +46,27 @@ export function readSchema(
     }
   }
   if (hasOtherReference) schema.validator();
+  return schema;
+}
+
+/** A tool's schema may carry words for other programs. In a check, a word that is passed over checks nothing. */
+export function readStrictSchema(field: Field): Schema {
+  const schema = readSchema(field);
+  const { RULES, formats } = sharedCompiler(schema.draft, false);
+  for (const [path, part] of subschemas(schema.json, [])) {
+    const unknown = Object.keys(part).find(
+      (key) => !own(RULES.keywords, key) && !/^(x-|\$anchor$)/.test(key),
+    );
+    if (unknown !== undefined)
+      field
+        .at(...path, unknown)
+        .fail(`unknown schema keyword "${unknown}"`, suggest(unknown, Object.keys(RULES.keywords)));
+    if (typeof part.format === 'string' && !own(formats, part.format))
+      field
+        .at(...path, 'format')
+        .fail(`unknown format "${part.format}"`, suggest(part.format, Object.keys(formats)));
+  }
+  for (const [path, source] of patternsIn(schema.json)) refuseBackspace(field.at(...path), source);
   return schema;
 }
 

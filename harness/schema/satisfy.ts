@@ -145,7 +145,7 @@ function* candidates(
   }
 }
 
-function typesOf(matcher: Matcher): string[] | undefined {
+export function typesOf(matcher: Matcher): string[] | undefined {
   if (matcher.kind === 'regex') return ['string'];
   if (matcher.kind === 'contains') return ['string', 'array'];
   if (matcher.kind === 'near') return ['number'];

@@ -3,6 +3,7 @@ import { existingPath } from '../config/find-files.ts';
 import { suggest } from '../config/input-error.ts';
 import { isObject } from '../config/json.ts';
 import { readTextMatcher } from '../schema/read-matcher.ts';
+import type { Schema } from '../schema/schema.ts';
 import { acts } from '../skill/guardrails.ts';
 import { readSkill, refuseDuplicateNames } from '../skill/read-skill.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -122,7 +123,15 @@ function readTurn(field: Field, skills: Skill[], ignore: string[]): Turn {
 function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expectation {
   field.section(['calls', 'order', 'extra', 'never', 'answer', 'allow']);
   const order = field.at('order').given?.choice(['exact', 'any']) ?? 'exact';
-  const flow = field.has('calls') ? readFlow(field.at('calls'), order) : undefined;
+  const allow: Expectation['allow'] = field
+    .at('allow')
+    .oneOrMany()
+    .map((kind) => kind.choice(['stale-result', 'preview-as-data', 'fabrication', 'invalid-arguments']));
+  const schemaOf = (name: string): Schema | undefined =>
+    allow.includes('invalid-arguments') ? undefined : skills.find((skill) => skill.name === name)?.parameters;
+  const flow = field.has('calls') ? readFlow(field.at('calls'), order, schemaOf) : undefined;
+  if (field.at('never').value === null)
+    field.at('never').fail('"never" has no value', 'List the skills that must not be called, or remove it.');
   const expected = callsIn(flow).map((call) => call.skill);
   const never = field
     .at('never')
@@ -138,10 +147,7 @@ function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expec
     flow,
     extra: field.at('extra').given?.flag() ?? false,
     never,
-    allow: field
-      .at('allow')
-      .oneOrMany()
-      .map((kind) => kind.choice(['stale-result', 'preview-as-data', 'fabrication', 'invalid-arguments'])),
+    allow,
     references: readReferences(field, () => [...skills.map(({ name }) => name), ...expected]),
     ignore: ignore.filter((name) => !expected.includes(name) && !never.includes(name)),
     answer: field.has('answer') ? readTextMatcher(field.at('answer'), rubrics) : undefined,

@@ -2,14 +2,18 @@ import type { Field } from '../config/field.ts';
 import { isObject } from '../config/json.ts';
 import { ANY_ARGUMENTS } from '../schema/matcher.ts';
 import { readMatcher } from '../schema/read-matcher.ts';
+import type { Schema } from '../schema/schema.ts';
 import { countVariants, type Flow } from './flow.ts';
 
 const MAX_ROUTES = 256;
 
-export function readFlow(calls: Field, order: 'exact' | 'any'): Flow {
+/** The parameters of a skill, where they are known. */
+type SchemaOf = (skill: string) => Schema | undefined;
+
+export function readFlow(calls: Field, order: 'exact' | 'any', schemaOf: SchemaOf): Flow {
   if (!calls.given)
     calls.fail('"calls" has no value', 'Write calls: [] to expect no call, or list the calls.');
-  const flow = readSequence(calls);
+  const flow = readSequence(calls, schemaOf);
   if (countRoutes(flow) > MAX_ROUTES) {
     calls.fail(
       `the alternatives multiply to over ${MAX_ROUTES} sequences`,
@@ -32,29 +36,30 @@ export function readCallEntry(field: Field): [skill: string, argumentsField: Fie
   return [entry[0], entry[1].given];
 }
 
-function readSequence(field: Field): Flow {
-  return { kind: 'sequence', parts: field.oneOrMany().map(readItem) };
+function readSequence(field: Field, schemaOf: SchemaOf): Flow {
+  return { kind: 'sequence', parts: field.oneOrMany().map((item) => readItem(item, schemaOf)) };
 }
 
-function readItem(field: Field): Flow {
-  if (field.has('if')) return readCondition(field);
-  if (field.has('forEach')) return readLoop(field);
+function readItem(field: Field, schemaOf: SchemaOf): Flow {
+  if (field.has('if')) return readCondition(field, schemaOf);
+  if (field.has('forEach')) return readLoop(field, schemaOf);
   const [skill, operand] = readCallEntry(field);
-  if (operand && Array.isArray(operand.value)) return readGroup(skill, operand);
+  if (operand && Array.isArray(operand.value)) return readGroup(skill, operand, schemaOf);
   if (operand && !isObject(operand.value)) {
     operand.mustBe('a mapping of arguments', `Write it like ${skill}: {name: value}.`);
   }
-  return { kind: 'call', call: { skill, arguments: operand ? readMatcher(operand) : ANY_ARGUMENTS, field } };
+  const matcher = operand ? readMatcher(operand, () => schemaOf(skill)) : ANY_ARGUMENTS;
+  return { kind: 'call', call: { skill, arguments: matcher, field } };
 }
 
-function readGroup(key: string, members: Field): Flow {
+function readGroup(key: string, members: Field, schemaOf: SchemaOf): Flow {
   if (key !== 'parallel' && key !== 'oneOf') {
     members.fail(
       `"${key}" is followed by a list`,
       'Arguments are a mapping; groups are "parallel" and "oneOf".',
     );
   }
-  const parts = members.list().map(readSequence);
+  const parts = members.list().map((member) => readSequence(member, schemaOf));
   if (parts.length === 0) members.fail(`"${key}" is empty`, 'List at least one call.');
   if (key === 'parallel' && parts.some(holdsSequence)) {
     members.fail('"parallel" holds a sequence of calls', 'Move the sequence out, or use order: any.');
@@ -62,7 +67,7 @@ function readGroup(key: string, members: Field): Flow {
   return { kind: key, parts };
 }
 
-function readCondition(field: Field): Flow {
+function readCondition(field: Field, schemaOf: SchemaOf): Flow {
   const [test, second] = field.only(['if', 'then', 'else']).at('if').entries();
   if (!test || second || !(field.at('then').given || field.at('else').given)) {
     return field.fail(
@@ -70,13 +75,16 @@ function readCondition(field: Field): Flow {
       'Write it like {if: {query_weather.condition: rain}, then: [send_email]}.',
     );
   }
-  const parts: [Flow, Flow] = [readSequence(field.at('then')), readSequence(field.at('else'))];
+  const parts: [Flow, Flow] = [
+    readSequence(field.at('then'), schemaOf),
+    readSequence(field.at('else'), schemaOf),
+  ];
   return { kind: 'if', reference: test[0], test: readMatcher(test[1]), parts };
 }
 
-function readLoop(field: Field): Flow {
+function readLoop(field: Field, schemaOf: SchemaOf): Flow {
   const calls = field.only(['forEach', 'calls']).at('calls');
-  const body = readSequence(calls.given ?? calls.mustBe('a list'));
+  const body = readSequence(calls.given ?? calls.mustBe('a list'), schemaOf);
   if (countVariants(body) > 1)
     calls.fail('"forEach" holds alternative calls', 'Put "oneOf" around the loop.');
   return { kind: 'forEach', reference: field.at('forEach').text(), parts: [body] };

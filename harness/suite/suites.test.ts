@@ -18,6 +18,8 @@ describe('a bad suite exits 2 at its line', () => {
     [expecting('{calls: [{if: {wether.x: 1}, then: [a]}]}'), ':3: "wether.x" does not start'],
     [expecting('{calls: [{if: {a.x: 1}}]}'), ':3: "if" needs one result to test'],
     [expecting('{calls: }'), ':3: "calls" has no value'],
+    [expecting('{calls: [a], never: }'), ':3: "never" has no value'],
+    [expecting('{answer: {$not: {$regex: /sorry/i}}}'), ':3: the slashes around this pattern'],
     [expecting('{never: [wether]}'), ':3: the skill "wether" is not offered\n  Did you mean "weather"?'],
     [expecting('{calls: [a], never: [a]}'), ':3: "a" is in both'],
     [expecting('{calls: [{a: , x: 1}]}'), ':3: a call must have exactly one key'],
