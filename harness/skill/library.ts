@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Field } from '../config/field.ts';
 import { findFiles, glob, type Source } from '../config/find-files.ts';
 import { suggest } from '../config/input-error.ts';
+import { isObject } from '../config/json.ts';
 import { groupBy } from '../config/lists.ts';
 import { readDocuments } from '../config/read-file.ts';
 import { refuseDuplicateNames } from './read-skill.ts';
@@ -28,7 +29,8 @@ export function loadLibrary(sources: Source[], served: Skill[] = []): Library {
   const all = withoutTwins(
     files
       .filter(({ path, named }) => named || isOwnFile(path))
-      .flatMap((file) => (isSkillMd(file.path) ? readSkillMd(file.path) : readSkillFile(file))),
+      .flatMap((file) => (isSkillMd(file.path) ? readSkillMd(file.path) : readSkillFile(file)))
+      .filter((skill) => !isNamedSuite(skill)),
   );
 
   // A registry is generated from the other files, so they are newer, and a skill that they have lost is gone.
@@ -41,6 +43,13 @@ export function loadLibrary(sources: Source[], served: Skill[] = []): Library {
 
   const byFolder = groupBy(written, ({ field }) => dirname(field.origin.file));
   return { skills, suites: [...byFolder].flatMap(([folder, owners]) => readTests(folder, owners)) };
+}
+
+/** A suite may have a name and a description, as a skill does. */
+function isNamedSuite({ field }: Skill): boolean {
+  const { file } = field.origin;
+  const hasTests = ['cases', 'evals', 'queries'].some((key) => Array.isArray(field.at(key).value));
+  return hasTests && !isSkillMd(file) && !isDefinitionFile(file) && /[\\/](evals?|tests)[\\/]/i.test(file);
 }
 
 /** One SKILL.md is often linked or copied for each client, or only documents the skill.yaml beside it. */
@@ -80,7 +89,12 @@ function readTests(folder: string, owners: Skill[]): Field[] {
     ? glob(['*.{yaml,yml}'], tests).flatMap(readDocuments).filter(isOurs)
     : [];
   const named = byName(owners);
-  for (const document of documents.filter(({ value }) => Array.isArray(value))) {
+  // A trigger set is a list too, and is read with the suites.
+  const isTriggerRow = ({ value }: Field): boolean =>
+    isObject(value) && Object.keys(value).some((key) => /^should.?trigger$/i.test(key));
+  for (const document of documents.filter(
+    (one) => Array.isArray(one.value) && !one.list().some(isTriggerRow),
+  )) {
     for (const sample of document.list()) addSample(sample, named);
   }
   return documents.filter(({ value }) => !Array.isArray(value));

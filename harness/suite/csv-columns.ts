@@ -17,7 +17,10 @@ const HEADINGS = {
 
 // Passed over like a column of notes, these would look like checks and check nothing.
 const UNREAD_CHECKS =
-  /^(expect(ed)?)?(arg(ument)?s|param(eter)?s|answers?)$|^expected(output|response|result)s?$|^(never|forbidden|shouldnot)|^(参数)$/;
+  /^(expect(ed)?)?(arg(ument)?s|param(eter)?s|answers?)$|^expected(output|response|result)s?$|^(never|forbidden|shouldnot)|^(is)?negative$|^(参数)$/;
+
+/** Notes, unless one of their cells says that its row is a negative. */
+const POLARITY = /trigger|activat|invoke|^should|^expect|positive|polarity|^(case|test)?(type|kind)$/;
 
 /** Any cell near the top is tried as a heading, and finding its brackets is quadratic in a long one. */
 const MAX_HEADING_CHARS = 500;
@@ -34,6 +37,18 @@ function columnOf(heading: string): Column | undefined {
 export function isHeader(cells: string[]): boolean {
   const columns = cells.map(columnOf);
   return columns.includes('query') && (columns.includes('skill') || columns.includes('should_trigger'));
+}
+
+/** Among a skill's own files, where "text,label" heads data rather than tests. */
+export function isTestHeader(cells: string[]): boolean {
+  const isTelling = (cell: string): boolean =>
+    /^(should)?trigg?ers?$/.test(foldName(cell)) ||
+    (columnOf(cell) === 'skill' && /skill|tool|技能|工具/i.test(cell));
+  return cells.some((cell) => columnOf(cell) === 'query') && cells.some(isTelling);
+}
+
+export function mayMarkNegatives(heading: string): boolean {
+  return !columnOf(heading) && POLARITY.test(foldName(heading));
 }
 
 /** Where each known column stands. Others are notes. */

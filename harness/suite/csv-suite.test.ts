@@ -99,6 +99,14 @@ test('a should_trigger column makes the table a trigger set', async () => {
   expect(await load('id,should_trigger,prompt\nx,1,u', 'suites/air.csv')).toEqual([['x'], { air: 1 }]);
 });
 
+test('notes stay notes, and a cell may have lines with commas', async () => {
+  const rows = ['"Hi, you\nrain, or not",air,rain,no', 'v,none,no,', 'w,"a,\nb","one, two\nthree, four",'];
+  expect(await load(`query,skill,trigger,reviewed\n${rows.join('\n')}`)).toEqual([
+    ['Hi, you\nrain, or not', 'v', 'w'],
+    { air: 1, a: 1, b: 1 },
+  ]);
+});
+
 test('a misspelt skill fails at its row', async () => {
   const { code, trial } = await projectWith({ 'suites/t.csv': 'query,skill\nu,a\nv,wether' }).run();
   expect(code).toBe(1);
@@ -124,6 +132,15 @@ describe('an unclear table exits 2 at its line', () => {
     ['query,skill\nu,"a, none"', ':2: "a, none" expects both'],
     ['query,skill\nu,a\n"v,a\nw,a', ':3: a quoted cell in this row is not closed'],
     ['query,skill\n"v,a\nw,a\n"x y",a', ':2: a quoted cell in this row is not closed'],
+    [
+      'query,skill,notes\nu,a,"a note\nv,b > c,x\nw,c,size 5"',
+      ':2: a quote in this row makes the rows below',
+    ],
+    ['query\tskill\n"Hi there\tb\nsize 5"\ta', ':2: a quote in this row makes the rows below'],
+    ['query,should_trigger\n"Hi,no\nsize 5",yes', ':2: a quote in this row makes the rows below'],
+    ['query,skill,trigger\nu,a,yes\nv,a,no', ':3: "trigger" says "no", but that column is not read'],
+    ['query,skill,Type\nu,a,Negative', ':2: "Type" says "Negative"'],
+    ['query,skill,negative\nu,a,yes', ':1: the column "negative" would not be checked'],
     ['id,query,skill\n1,u,a\n1,v,a', ':3: duplicate case id "1", first given at suites/t.csv:2'],
     ['query,skill,should_trigger\nu,a,', ':2: "should_trigger" is missing'],
   ])('%j', async (text, message) => {

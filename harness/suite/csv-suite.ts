@@ -3,9 +3,9 @@ import { InputError } from '../config/input-error.ts';
 import { type JsonObject, show } from '../config/json.ts';
 import { groupBy } from '../config/lists.ts';
 import type { Skill } from '../skill/skill.ts';
-import { type Column, isHeader, readColumns } from './csv-columns.ts';
+import { type Column, isHeader, mayMarkNegatives, readColumns } from './csv-columns.ts';
 import type { Draft } from './draft.ts';
-import { type Row, readTable } from './table.ts';
+import { type Row, readTable, type Table } from './table.ts';
 import { readTriggerSet } from './trigger-set.ts';
 
 type Cells = Partial<Record<Column, string>>;
@@ -28,6 +28,7 @@ const JOINTS: Joint[] = [
 // With the words that spreadsheets in German, French, Spanish and Chinese save for a tick box.
 const YES = /^(true|yes|y|1|x|✓|✔|wahr|vrai|verdadero|是)$/i;
 const NO = /^(false|no|n|0|falsch|faux|falso|否)$/i;
+const NEGATIVE = /^(neg(ative)?|(should.?)?not?.?trigger)$/i;
 
 /** Reads a table with a query column and a skill column. */
 export function readCsvSuite(file: string, skills: Skill[]): Draft[] {
@@ -47,6 +48,14 @@ export function readCsvSuite(file: string, skills: Skill[]): Draft[] {
     ({ cells }) => findSkill(cells[columns.get('skill') ?? -1] ?? '') && cells[columns.get('query') ?? -1],
   );
   if (early) at(early).fail('this case stands above the header', 'Move the header to the top.');
+  const swallowing = table.rows.find((row) => swallowsRows(row, columns, findSkill));
+  if (swallowing) {
+    at(swallowing).fail(
+      'a quote in this row makes the rows below it part of one cell',
+      'Put quotes around the whole cell, and double each quote inside it. If the lines are one cell, write the case in YAML.',
+    );
+  }
+  if (!columns.has('should_trigger')) refuseLostNegatives(table, columns, at);
 
   const width = header.cells.findLastIndex(Boolean) + 1;
   // Joined or printed tables repeat their header.
@@ -62,6 +71,39 @@ export function readCsvSuite(file: string, skills: Skill[]): Draft[] {
     const { id, system } = (rows[index] as Field).value as Cells;
     return { field: field.holding({ ...field.object(), id, system }), name };
   });
+}
+
+/** Of the lines of a true cell, only the one on which the label stands looks like a row. */
+function swallowsRows({ unquoted = [] }: Row, columns: Map<Column, number>, findSkill: FindSkill): boolean {
+  const isRow = (cells: string[]): boolean => {
+    const cell = (column: Column): string => cells[columns.get(column) ?? -1] ?? '';
+    if (!cell('query')) return false;
+    if (columns.has('should_trigger'))
+      return YES.test(cell('should_trigger')) || NO.test(cell('should_trigger'));
+    const joint = JOINTS.find(({ separator }) => separator.test(cell('skill')));
+    const names = joint ? split(cell('skill'), joint.separator) : [cell('skill')];
+    return names.length > 0 && names.every((name) => findSkill(name) || NO_CALL.test(name));
+  };
+  return unquoted.filter(isRow).length > 1;
+}
+
+/** With such a column taken for notes, a row would demand the very call that it forbids. */
+function refuseLostNegatives(
+  { header, rows }: Table,
+  columns: Map<Column, number>,
+  at: (row: Row) => Field,
+): void {
+  for (const [index, heading] of header.cells.entries()) {
+    if (!mayMarkNegatives(heading)) continue;
+    for (const row of rows) {
+      const [mark = '', skill = ''] = [row.cells[index], row.cells[columns.get('skill') ?? -1]];
+      if (skill === '' || NO_CALL.test(skill) || !(NO.test(mark) || NEGATIVE.test(mark))) continue;
+      at(row).fail(
+        `"${heading}" says ${show(mark, 60)}, but that column is not read, so the row would expect ${show(skill, 60)}`,
+        'Name the column "should_trigger" and write yes or no in it, or rename it, such as to "notes".',
+      );
+    }
+  }
 }
 
 function readCells({ cells }: Row, columns: Map<Column, number>, width: number, row: Field): JsonObject {

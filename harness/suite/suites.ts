@@ -4,11 +4,12 @@ import { InputError } from '../config/input-error.ts';
 import { isJsonLines } from '../config/parse-json.ts';
 import { readDocuments } from '../config/read-file.ts';
 import type { Library, Skill } from '../skill/skill.ts';
+import { holdsCases, isTable, SUITE_EXTENSIONS, testFilesBeside } from './beside-skills.ts';
 import { allSkills, type Case } from './case.ts';
 import { readCsvSuite } from './csv-suite.ts';
 import { type Draft, identifier } from './draft.ts';
 import { offered, readCase } from './read-case.ts';
-import { isProseEvals, isTriggerRow, triggerSetOf, triggerSetsBeside } from './trigger-files.ts';
+import { isProseEvals, isTriggerRow, triggerSetOf } from './trigger-files.ts';
 import { readTriggerSet } from './trigger-set.ts';
 
 const ADD_A_CASE = 'Add one under "cases:", such as {id: hello, user: Hello, expect: {calls: []}}.';
@@ -29,12 +30,13 @@ export function loadCases(sources: Source[], library: Library): Case[] {
 }
 
 export function findSuites(sources: Source[], { skills, suites }: Library): SuiteEntries[] {
-  const files = findFiles(sources, ['**/*.{yaml,yml,json,jsonl,ndjson,csv,tsv}']);
+  const files = findFiles(sources, [`**/*.{${SUITE_EXTENSIONS.join()}}`]);
   const listed = new Set(files.map(({ path }) => path));
+  const loaded = new Set(suites.map(({ origin }) => origin.file));
   const found = [
     ...files.flatMap((file) => suitesIn(file, skills)),
-    ...suites.filter((suite) => !listed.has(suite.origin.file)).map(entriesOf),
-    ...triggerSetsBeside(skills, listed).map((set) => readTriggerSet(set, skills)),
+    ...suites.filter((suite) => !listed.has(suite.origin.file) && !triggerSetOf(suite)).map(entriesOf),
+    ...testFilesBeside(skills, listed, loaded).flatMap((file) => suitesAmong(file, skills, loaded.has(file))),
   ];
   const entryOf = identifier(
     found.flatMap((suite) => (Array.isArray(suite) ? [] : suite.entries)),
@@ -45,16 +47,10 @@ export function findSuites(sources: Source[], { skills, suites }: Library): Suit
 
 /** A file that is no suite is refused, since passing over it could drop a suite that has a slip in it. */
 function suitesIn({ path: file, named }: FoundFile, skills: Skill[]): (SuiteEntries | Draft[])[] {
-  if (/\.[ct]sv$/i.test(file)) return [readCsvSuite(file, skills)];
+  if (isTable(file)) return [readCsvSuite(file, skills)];
   const documents = readDocuments(file);
   if (documents.length === 0) throw new InputError('the suite has no cases', ADD_A_CASE, { file, line: 1 });
-  if (isJsonLines(file)) {
-    return [
-      documents.some(isTriggerRow)
-        ? readTriggerSet({ file, rows: documents }, skills)
-        : { entries: documents, ignored: [] },
-    ];
-  }
+  if (isJsonLines(file)) return [suiteOfLines(file, documents, skills)];
   return documents.flatMap((document): (SuiteEntries | Draft[])[] => {
     const set = triggerSetOf(document);
     if (set) return [readTriggerSet(set, skills)];
@@ -66,6 +62,25 @@ function suitesIn({ path: file, named }: FoundFile, skills: Skill[]): (SuiteEntr
       );
     return [];
   });
+}
+
+/** What else lies with a skill is not ours to judge. */
+function suitesAmong(file: string, skills: Skill[], hasCasesLoaded: boolean): (SuiteEntries | Draft[])[] {
+  if (isTable(file)) return [readCsvSuite(file, skills)];
+  const documents = readDocuments(file);
+  if (isJsonLines(file))
+    return documents.some((row) => isTriggerRow(row) || holdsCases(row))
+      ? [suiteOfLines(file, documents, skills)]
+      : [];
+  return documents.flatMap((document): (SuiteEntries | Draft[])[] => {
+    const set = triggerSetOf(document);
+    if (set) return [readTriggerSet(set, skills)];
+    return !hasCasesLoaded && holdsCases(document) ? [entriesOf(document)] : [];
+  });
+}
+
+function suiteOfLines(file: string, rows: Field[], skills: Skill[]): SuiteEntries | Draft[] {
+  return rows.some(isTriggerRow) ? readTriggerSet({ file, rows }, skills) : { entries: rows, ignored: [] };
 }
 
 function entriesOf(document: Field): SuiteEntries {

@@ -7,6 +7,8 @@ export interface Row {
   cells: string[];
   /** Where it starts. */
   line: number;
+  /** For a row of several lines, the cells that each would have if quotes meant nothing. */
+  unquoted?: string[][];
 }
 
 /** Rows with some text in them. */
@@ -17,7 +19,7 @@ export interface Table {
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const MAX_HEADER_ROW = 50;
+export const MAX_HEADER_ROW = 50;
 const STRICT: Options = { trim: true, relax_column_count: true, record_delimiter: '\n' };
 // People type quotes inside a cell without quoting the cell.
 const LENIENT: Options = { ...STRICT, relax_quotes: true };
@@ -40,14 +42,23 @@ export function readTable(file: string, isHeader: (cells: string[]) => boolean):
   return header && { above: rows.slice(0, at), header, rows: rows.slice(at + 1) };
 }
 
+function trimmed(cells: string[]): string[] {
+  return cells.map((cell) => cell.trim());
+}
+
 function rowsOf(lines: string[], delimiter: string, file: string): Row[] {
   const rows: Row[] = [];
   let line = 1;
   const addRow = (cells: string[]): null => {
     const height = cells.join('').split('\n').length;
+    const spanned = height > 1 ? lines.slice(line - 1, line - 1 + height) : undefined;
     // Read leniently, a quote that was left open would swallow the rows up to the next quote.
-    if (height > 1) parse(lines.slice(line - 1, line - 1 + height).join('\n'), { ...STRICT, delimiter });
-    rows.push({ cells: cells.map((cell) => cell.trim()), line });
+    if (spanned) parse(spanned.join('\n'), { ...STRICT, delimiter });
+    rows.push({
+      cells: trimmed(cells),
+      line,
+      unquoted: spanned?.map((text) => trimmed(text.split(delimiter))),
+    });
     line += height;
     return null;
   };

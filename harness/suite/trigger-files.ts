@@ -1,13 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import type { Field } from '../config/field.ts';
 import { isObject } from '../config/json.ts';
-import { readDocuments, readText } from '../config/read-file.ts';
-import type { Skill } from '../skill/skill.ts';
 import { keyed, type TriggerSet } from './trigger-set.ts';
 
-const TEST_FOLDER = /^(evals?|tests)$/i;
-const SET_NAME = /trigger|eval.?queries/i;
+export const SET_NAME = /trigger|eval.?queries/i;
 
 export function isTriggerRow(row: Field): boolean {
   return keyed(row, 'should_trigger').value !== undefined;
@@ -45,32 +41,7 @@ export function isProseEvals(document: Field): boolean {
   return rows.length > 0 && rows.every(isProse);
 }
 
-/** The sets that lie with the skills, but for the files in `listed`. Other files there are not ours to judge. */
-export function triggerSetsBeside(skills: Skill[], listed: ReadonlySet<string>): TriggerSet[] {
-  const folders = new Set(skills.map(({ field }) => dirname(field.origin.file)));
-  const files = [...folders]
-    .flatMap(pathsIn)
-    .flatMap((path) =>
-      TEST_FOLDER.test(basename(path))
-        ? pathsIn(path)
-        : /eval|trigger|queries/i.test(basename(path))
-          ? path
-          : [],
-    );
-  return [...new Set(files)]
-    .filter((file) => /\.json$/i.test(file) && !listed.has(file))
-    .filter((file) => SET_NAME.test(basename(file)) || /should.?trigger/i.test(readText(file)))
-    .flatMap(readDocuments)
-    .flatMap((document) => triggerSetOf(document) ?? []);
-}
-
-// A glob for each of a thousand skills would take seconds.
-function pathsIn(folder: string): string[] {
-  const names = existsSync(`${folder}/.`) ? readdirSync(folder).sort() : [];
-  return names.filter((name) => !name.startsWith('.')).map((name) => join(folder, name));
-}
-
-function itemsOf(field: Field): Field[] {
+export function itemsOf(field: Field): Field[] {
   return Array.isArray(field.value) ? field.list() : [];
 }
 

@@ -23,6 +23,14 @@ async function idsOf(files, library = LIBRARY) {
 
 test.each([
   ['skills/pdf/evals/trigger_eval.json', ROWS],
+  ['skills/pdf/evals/t.csv', 'query,should_trigger\nyes,true\nno,false'],
+  ['skills/pdf/tests/t.tsv', 'Title\n"Prompt"\t"Should trigger"\nyes\t1\nno\t0'],
+  ['skills/pdf/evals/t.jsonl', ROWS.map((row) => JSON.stringify(row)).join('\n')],
+  ['skills/pdf/evals/t.yaml', ROWS],
+  ['skills/pdf/tests/t.yaml', ROWS],
+  ['skills/pdf/tests/t.yml', { evals: ROWS }],
+  ['skills/pdf/evals/sub/t.json', ROWS],
+  ['skills/pdf/triggers.yaml', ROWS],
   ['skills/pdf/eval_queries.json', { queries: ROWS }],
   ['skills/pdf/evals/evals.json', { evals: [...ROWS, { prompt: 'p', expectations: ['It is short.'] }] }],
   ['skills/docx/evals/other.json', { skill_name: 'pdf', version: 1, evals: ROWS }],
@@ -64,9 +72,32 @@ test('queries may repeat, and other evals are passed over', async () => {
     'skills/pdf/evals/evals.json': prose,
     'skills/pdf/evals/trigger-results.json': { skill_name: 'pdf', results: ROWS },
     'skills/pdf/tests/broken.json': '{',
+    'skills/pdf/evals/files/set.json': ROWS,
+    'skills/pdf/evals/reviews.csv': 'text,label\nGood,positive',
+    'skills/pdf/evals/staff.csv': Buffer.from('name,skill\nRené,"', 'latin1'),
+    'skills/pdf/evals/log.jsonl': '{"user": "bob"}\n{',
+    'skills/pdf/evals/theirs.yaml': { user: 'bob', cases: [{ input: 1, expect: 2 }] },
     'suites/evals.json': prose,
   });
   expect(ids).toEqual(['docx: yes', 'pdf: yes', 'pdf: yes (2)']);
+});
+
+const CASE = { user: 'u', expect: { calls: [] } };
+
+test.each([
+  ['evals/cases.yaml', { cases: [CASE] }],
+  ['evals/deep/er/list.json', [{ turns: [CASE] }]],
+  ['tests/cases.yaml', { cases: [{ ...CASE, tags: 'should-trigger' }] }],
+  ['tests/cases.jsonl', JSON.stringify(CASE)],
+  ['evals/cases.csv', 'query,skill\nu,none'],
+])("a suite at a skill's %s is run, once", async (name, content) => {
+  expect(await idsOf({ [`skills/pdf/${name}`]: content })).toEqual(['u']);
+});
+
+test('a suite with a name and a description is no skill', async () => {
+  const files = { 'skills/pdf/evals/a.yaml': { ...skill('smoke'), cases: [CASE] } };
+  const { record } = await new TestProject({ ...LIBRARY, ...files }).run(['--only', 'scripted']);
+  expect([record.cases.total, record.skills.length]).toEqual([1, 4]);
 });
 
 /** Each query lists the skills that the model calls, one a reply. */
@@ -124,6 +155,13 @@ describe('an unclear set exits 2 at its line', () => {
       { cases: [{ user: 'u', expect: {} }], evals: ROWS },
       ':3: this case stands in a trigger set',
     ],
+    ['skills/pdf/evals/t.csv', 'query,trigger\nu,no', ':1: no header row'],
+    [
+      'skills/pdf/evals/t.csv',
+      Buffer.from('\ufeffquery,should_trigger\nu,no', 'utf16le'),
+      ': the file is not UTF-8',
+    ],
+    ['skills/pdf/evals/a.yaml', { cases: [{ user: 'u', expcet: {} }] }, ':3: unknown key "expcet"'],
     ['suites/data.json', { rows: [1] }, ':2: unknown key "rows"'],
     [
       'skills/pdf/eval_queries.json',
