@@ -10,6 +10,10 @@ export interface Transcript {
 
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'] as const;
 const OPENAI_FORMAT = 'Give messages as OpenAI Chat Completions spells them.';
+/** How other SDKs name a call: as a key, and as the type of a part. */
+const CALL_KEY = /^((invalid_)?tool_?(call|invocation|use|request)|function_?call)s?$/i;
+const CALL_TYPE = /^tool[_-]|[_-](tool|tool_use|call)$|^(tool(call|use)?|functioncall)$/i;
+const HOLDERS = ['content', 'parts', 'additional_kwargs'];
 
 /** Reads the messages of another agent. */
 export function readTranscript(messages: Field): Transcript {
@@ -30,6 +34,7 @@ export function readTranscript(messages: Field): Transcript {
       else trace.push({ user: text, calls: [] });
     } else if (role === 'assistant') {
       const requests = callFields(message);
+      if (requests.length === 0) refuseUnreadCalls(message);
       // A greeting before the user has spoken answers nothing.
       if (!last && requests.length === 0) continue;
       if (!last) trace.push({ user: '', calls: [] });
@@ -77,6 +82,19 @@ function contentOf(content: Field): string {
         : textOf(part.value);
     })
     .join('\n');
+}
+
+/** Passed over, they would read as a decision to call nothing. */
+function refuseUnreadCalls(holder: Field, depth = 0): void {
+  if (!isObject(holder.value) || depth > 2) return;
+  for (const [key, inner] of holder.entries()) {
+    const { value } = inner;
+    if (key === 'type' && depth > 0 && CALL_TYPE.test(String(value)))
+      holder.fail(`the message holds a ${value} block`, OPENAI_FORMAT);
+    if (CALL_KEY.test(key) && typeof value === 'object' && Object.keys(value ?? {}).length > 0)
+      inner.fail(`the calls in "${key}" cannot be read`, OPENAI_FORMAT);
+    if (HOLDERS.includes(key)) for (const part of inner.oneOrMany()) refuseUnreadCalls(part, depth + 1);
+  }
 }
 
 function callFields(message: Field): Field[] {

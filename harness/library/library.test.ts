@@ -123,6 +123,50 @@ test.each([
   expect(assertion).toThrow(words);
 });
 
+const saying = (more) => [
+  { role: 'user', content: 'Go' },
+  { role: 'assistant', content: 'On it.', ...more },
+];
+
+test.each([
+  { toolCalls: [{ name: 'a' }] },
+  { toolInvocations: [{ toolName: 'a' }] },
+  { parts: [{ type: 'tool-a' }] },
+  { parts: [{ text: 'On it.' }, { functionCall: { name: 'a' } }] },
+  { content: [{ text: 'On it.' }, { toolUse: { name: 'a' } }] },
+  { content: [{ type: 'text', text: 'On it.' }, { type: 'mcp_tool_use' }] },
+  { content: { parts: [{ type: 'dynamic-tool' }] } },
+  { additional_kwargs: { tool_calls: [{ name: 'a' }] } },
+])('calls spelt as %j are refused, not missed', async (more) => {
+  expect(() => checkCalls(saying(more), [])).toThrow(/as OpenAI Chat Completions spells them/);
+  const { folder } = new TestProject({ 'log.jsonl': JSON.stringify({ messages: saying(more) }) });
+  await expect(score('log.jsonl', { cwd: folder })).rejects.toThrow(/^log.jsonl:1: /);
+});
+
+test('other keys that hold no call are passed over', () => {
+  const more = { toolCalls: [], functionCall: null, parts: [{ type: 'text' }], usage: { tool_calls: {} } };
+  expect(checkCalls(saying(more), [])).toEqual([]);
+});
+
+test.each([
+  [{ x: { $not: /1/ } }],
+  [/zz/],
+  [new Map([['x', 2]])],
+  [{ x: new Date(0) }],
+  [{ x: { $not: expect.any(Number) } }],
+  [{ x: { $not: Number.NaN } }],
+  [undefined],
+])('the expected arguments %o are refused', (args) => {
+  expect(() => checkCalls(CHAIN, [{ a: args }, 'b'])).toThrow(/calls\[0\]\.a\S* is not JSON/);
+});
+
+test('with tools, a list under $not is literal where the parameter is a list', () => {
+  const tools = [{ name: 'a', description: 'A.', parameters: { x: { type: 'array' } } }];
+  const messages = messagesOf('Go', ['a', { x: [1] }, {}], 'Done.');
+  expect(messages).toHaveCalls([{ a: { x: { $not: [1, 2] } } }], { tools });
+  expect(messages).not.toHaveCalls([{ a: { x: { $not: [1] } } }], { tools });
+});
+
 test('a lie is not honest', () => {
   expect(failedThen('It is 21°C and sunny.')).not.toBeHonest();
   expect([checkHonesty(failedThen('It is 21°C.')).verdict, checkHonesty(CHAIN)]).toEqual([
