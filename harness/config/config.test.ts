@@ -14,6 +14,8 @@ describe('a bad config exits 2 with file, line, cause and next step', () => {
     ['gates:\n  routing: {min: 90}', ':2: "min" must be a number from 0 to 1, not 90'],
     ['gates:\n  routing:', ':2: "routing" is missing or empty\n  Write routing: {min: 0.9}.'],
     ['gates:\n  pass: {max: 1}', ':2: unknown key "max"'],
+    ['reports: a\nmodel:', ':2: "model" has no value'],
+    ['baseline:', ':1: "baseline" has no value'],
     ['agent: {maxCalls: 1.5}', ':1: "maxCalls" must be a whole number'],
     ['model: {name: m, params: {stream: true}}', ':1: "stream" is set by skillgauge'],
     ['model: {name: m, baseUrl: "localhost:80"}', ':1: "baseUrl" is not an http or https address'],

@@ -76,6 +76,9 @@ export function loadConfig(cwd: string, file?: string): Config {
 
 export function readConfig(root: Field, folder: string): Config {
   root.only(KEYS);
+  // Read as left out, these would drop their stages, and leave the run green.
+  const empty = ['model', 'judge', 'baseline'].find((key) => root.at(key).value === null);
+  if (empty) root.at(empty).fail(`"${empty}" has no value`, 'Give it one, or remove the key to run without.');
   const outputFolder = (key: string, fallback: string): string => {
     const target = resolve(folder, root.at(key).given ? pathOf(root.at(key)) : fallback);
     let existing = target;
