@@ -142,6 +142,15 @@ test.each([
 
 const incomplete = (reason) => ({ status: 'incomplete', incomplete_details: { reason } });
 const refused = (status, error) => ({ status, body: { error } });
+const said = (part, phase) => ({ body: { output: [{ type: 'message', phase, content: [part] }] } });
+
+test.each([
+  ['chat', reply({ content: null, refusal: 'I cannot.' }, 'stop')],
+  ['responses', said({ type: 'refusal', refusal: 'I cannot.' }, 'final_answer')],
+])("%s: a refusal in the model's own words is its answer", async (api, first) => {
+  const { trial } = await play(api, [], [first]);
+  expect(trial('it')).toMatchObject({ status: 'pass', turns: [{ answer: 'I cannot.' }] });
+});
 
 test.each([
   ['chat', reply({ content: 'Let me' }, 'length'), 'truncated'],
@@ -162,6 +171,7 @@ test.each([
     'malformed-call',
   ],
   ['responses', { body: { output: [{ type: 'reasoning', summary: [] }] } }, 'no-answer'],
+  ['responses', said({ type: 'output_text', text: 'Looking.' }, 'commentary'), 'no-answer'],
   ['anthropic', anthropic([call('a', '{}')], { stop_reason: 'max_tokens' }), 'truncated'],
   ['anthropic', anthropic('Let me', { stop_reason: 'model_context_window_exceeded' }), 'truncated'],
   ['anthropic', anthropic('No', { stop_reason: 'refusal' }), 'no-answer'],

@@ -51,8 +51,13 @@ function read(body: unknown, settings: JsonObject): Reading {
   const ofType = (wanted: string): JsonObject[] => output.filter(({ type }) => type === wanted);
   const [messages, calls] = [ofType('message'), ofType(ITEMS.callType)];
   const isPlain = messages.length + calls.length === output.length && !messages.some(({ phase }) => phase);
+  // Commentary is said on the way to a call or an answer. With neither, the model has not decided anything.
+  const isPreamble =
+    calls.length === 0 &&
+    !defect &&
+    messages.every(({ phase, content }) => phase === 'commentary' || !contentText(content));
   return {
-    text: messages.map(({ content }) => contentText(content)).join('\n'),
+    text: isPreamble ? '' : messages.map(({ content }) => contentText(content)).join('\n'),
     calls: calls.map((call) => ({ id: call.call_id, name: call.name, arguments: call.arguments })),
     defect: defect ?? (output.some((item) => item.status === 'incomplete') ? 'truncated' : undefined),
     // Only functions are offered, so a call of another kind is one that went astray.
