@@ -125,3 +125,15 @@ test('no value in any position of a config, skill or suite crashes the run', asy
     { numRuns: 400 },
   );
 });
+
+test('of two configs, neither is passed over', async () => {
+  const project = offlineProject(CASES, {
+    'skillgauge.yaml': '',
+    'skillgauge.yml': 'gates: {pass: {min: 1}}',
+  });
+  const { code, stderr } = await project.run();
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringContaining('skillgauge.yml: skillgauge.yaml is a config too'),
+  ]);
+});

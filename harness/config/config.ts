@@ -6,6 +6,7 @@ import { Field } from './field.ts';
 import { existingPath, type Source } from './find-files.ts';
 import { type FuzzConfig, readFuzzConfig } from './fuzz-config.ts';
 import { type GatesConfig, readGatesConfig } from './gates-config.ts';
+import { InputError } from './input-error.ts';
 import { type LintConfig, readLintConfig } from './lint-config.ts';
 import { isServerEntry, type McpServer, readServers } from './mcp-config.ts';
 import { type JudgeConfig, type ModelConfig, readJudgeConfig, readModelConfig } from './model-config.ts';
@@ -140,8 +141,12 @@ function pathOf(field: Field): string {
 
 // A config missed over its spelling would leave the run with no model and no gates, and green.
 export function findDefault(cwd: string): string | undefined {
-  const name = readdirSync(cwd)
+  const [name, rival] = readdirSync(cwd)
     .sort()
-    .find((entry) => /^skillgauge\.ya?ml$/i.test(entry));
+    .filter((entry) => /^skillgauge\.ya?ml$/i.test(entry));
+  if (rival)
+    throw new InputError(`${name} is a config too`, 'Remove one, or choose with --config.', {
+      file: join(cwd, rival),
+    });
   return name && join(cwd, name);
 }
