@@ -27,8 +27,8 @@ install folder "$clone"
 install packed "$scratch/$(cd "$clone" && npm pack --silent --ignore-scripts --pack-destination "$scratch" | tail -1)"
 wait "$from_git"
 
-# Both must give the same files, so that running one speaks for the other.
-diff -r "$scratch"/{git,packed}/node_modules/skillgauge
+# Both must give the same files, so that running one speaks for the other. Bytecode differs with each build.
+diff -r --exclude="*.bytecode" "$scratch"/{git,packed}/node_modules/skillgauge
 grep -q '^yaml ' "$scratch/packed/node_modules/skillgauge/dist/THIRD-PARTY-NOTICES.txt"
 for way in git packed; do
   size=$(du -sm "$scratch/$way/node_modules" | cut -f1)
