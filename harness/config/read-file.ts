@@ -11,6 +11,7 @@ import { parseYamlDocuments } from './parse-yaml.ts';
 import { TOO_DEEP } from './syntax-hint.ts';
 
 const MAX_FILE_MIB = 128;
+export const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
 /** A run's record is several times its suite, and cannot be split. V8 holds no longer text than 512 MiB. */
 const RECORD = { opening: /^\{\s*"format": \d+,\s*"verdict"/, maxMib: 500 };
 /** Of the lists at the top of a file, where each becomes a case or a skill. */
@@ -33,7 +34,7 @@ export function readText(file: string): string {
     throw unreadable(file, error);
   }
   const isRecord = RECORD.opening.test(bytes?.toString('latin1', 0, 64) ?? '');
-  if (!bytes || (!isRecord && bytes.length > MAX_FILE_MIB * 2 ** 20))
+  if (!bytes || (!isRecord && bytes.length > MAX_FILE_BYTES))
     throw new InputError(`the file is over ${MAX_FILE_MIB} MiB`, 'Split it up.', { file });
   if (!isUtf8(bytes)) throw notUtf8(file);
   const text = new TextDecoder().decode(bytes);

@@ -62,7 +62,7 @@ export function endpointOf(config: ModelConfig, env: Environment): Endpoint {
   if (apiKey && !/^[\x21-\x7e]+$/.test(apiKey)) {
     throw new TrialError(`${keyName} holds spaces or other characters that no key has`, 'Set the key again.');
   }
-  if (!/^https?:/i.test(address) || !URL.canParse(address))
+  if (!isWebAddress(address))
     throw new TrialError(`${provider.addressVariable} is not an http or https address`, 'Set it again.');
   const headers = baseUrl === undefined ? accountHeaders(provider, env) : {};
   if (apiKey) headers.authorization = `Bearer ${apiKey}`;
@@ -87,6 +87,10 @@ function accountHeaders(
 /** The variable whose value is sent as the key, if one is. */
 export function keyNameOf({ api, baseUrl, apiKeyEnv }: ModelConfig): string | undefined {
   return apiKeyEnv ?? (baseUrl === undefined ? providerOf(api).keyVariable : undefined);
+}
+
+export function isWebAddress(address: string): boolean {
+  return /^https?:/i.test(address) && URL.canParse(address);
 }
 
 export function isOnThisMachine(address: string): boolean {

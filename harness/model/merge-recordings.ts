@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { glob } from '../config/find-files.ts';
 import { InputError } from '../config/input-error.ts';
 import { groupBy } from '../config/lists.ts';
-import { type Entry, holdsRecordings, readEntries, supersedes } from './recording-file.ts';
+import { type Entry, holdsRecordings, JOURNAL_ENDING, readEntries, supersedes } from './recording-file.ts';
 import { byKey, mainFileOf, Recordings } from './recordings.ts';
 
 export interface Merged {
@@ -45,7 +45,7 @@ function recordingsIn(path: string): string[] {
     });
   // An artifact may hold suites and an audit log too.
   if (statSync(path).isDirectory())
-    return glob(['**/*.jsonl', '**/*.jsonl.*.pending'], path, { dot: true }).filter(holdsRecordings);
+    return glob(['**/*.jsonl', `**/*.jsonl.*${JOURNAL_ENDING}`], path, { dot: true }).filter(holdsRecordings);
   if (holdsRecordings(path)) return [path];
   throw new InputError('this file holds no recordings', "Name a shard's recordings folder.", { file: path });
 }

@@ -1,5 +1,5 @@
 import type { Agent } from 'node:http';
-import { isOnThisMachine } from './endpoint.ts';
+import { isOnThisMachine, isWebAddress } from './endpoint.ts';
 import { TrialError } from './model.ts';
 
 export const CHECK_PROXY = 'Check HTTPS_PROXY or HTTP_PROXY, or name the host in NO_PROXY.';
@@ -17,7 +17,7 @@ export async function proxyFor(url: URL): Promise<Proxy | undefined> {
   if (!found) return undefined;
   // The library gives a bare host the model's scheme, while curl, and so users, take it to be http.
   const address = Object.values(process.env).includes(found) ? found : found.replace(/^https/, 'http');
-  if (!/^https?:/i.test(address) || !URL.canParse(address))
+  if (!isWebAddress(address))
     throw new TrialError('the proxy in the environment is not an http or https address', CHECK_PROXY);
   const agent =
     url.protocol === 'https:'

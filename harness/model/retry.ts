@@ -45,7 +45,7 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
   async function throttled(request: ModelRequest): Promise<Reply> {
     const place = await throttle.enter();
     try {
-      if (stopped() || pausedUntil > 0) await wait(0);
+      await wait(0);
       const reply = await attempt(request);
       throttle.leave(place, 'answered');
       return reply;

@@ -22,7 +22,9 @@ export function points(difference: number): string {
 }
 
 export function dollars(amount: number): string {
-  return `$${amount > 0 && amount < 0.1 ? amount.toFixed(Math.min(20, 1 - Math.floor(Math.log10(amount)))).replace(/0+$/, '') : amount.toFixed(2)}`;
+  if (!(amount > 0 && amount < 0.1)) return `$${amount.toFixed(2)}`;
+  const decimalsForTwoDigits = Math.min(20, 1 - Math.floor(Math.log10(amount)));
+  return `$${amount.toFixed(decimalsForTwoDigits).replace(/0+$/, '')}`;
 }
 
 // Not toLocaleString, whose first call loads tables for longer than a one-case run's trial takes.

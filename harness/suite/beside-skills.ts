@@ -2,6 +2,7 @@ import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'no
 import { basename, dirname, join } from 'node:path';
 import type { Field } from '../config/field.ts';
 import { compareText } from '../config/json.ts';
+import { MAX_FILE_BYTES } from '../config/read-file.ts';
 import type { Skill } from '../skill/skill.ts';
 import { isTestHeader } from './csv-columns.ts';
 import { MAX_HEADER_ROW } from './table.ts';
@@ -10,7 +11,6 @@ import { itemsOf, SET_NAME } from './trigger-files.ts';
 const TEST_FOLDER = /^(evals?|tests)$/i;
 /** skill-creator keeps the inputs of its evals in "files". */
 const DATA_FOLDER = /^(files|fixtures|node_modules)$/i;
-const MAX_BYTES = 128 * 2 ** 20;
 
 export const SUITE_EXTENSIONS = ['yaml', 'yml', 'json', 'jsonl', 'ndjson', 'csv', 'tsv'];
 const SUITE_FILE = new RegExp(`\\.(${SUITE_EXTENSIONS.join('|')})$`, 'i');
@@ -48,7 +48,7 @@ export function holdsCases(document: Field): boolean {
 
 function looksLikeTests(file: string, hasCasesLoaded: boolean): boolean {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size > MAX_BYTES) return false;
+  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return false;
   if (/\.json$/i.test(file) && SET_NAME.test(basename(file))) return true;
   // Without its zero bytes, a test that was saved as UTF-16 is known, and then refused.
   const text = readFileSync(file, 'utf8').replaceAll('\0', '');

@@ -1,4 +1,5 @@
 import type { Call } from '../../agent/trace.ts';
+import { cached } from '../../config/cached.ts';
 
 // Each turn and each call is read against all that came before it, so the same things are read again and again.
 
@@ -26,8 +27,5 @@ export function remembered<Result extends object>(read: (text: string) => Result
 
 export function perCall<Result>(read: (call: Call) => Result): (call: Call) => Result {
   const known = new WeakMap<Call, Result>();
-  return (call) => {
-    if (!known.has(call)) known.set(call, read(call));
-    return known.get(call) as Result;
-  };
+  return (call) => cached(known, call, () => read(call));
 }
