@@ -47,6 +47,18 @@ test.each([
   expect(project.read('reports/summary.md').split('\n')[0]).toContain(result.record.verdict.toUpperCase());
 });
 
+test('a critical case is red although a threshold allows its failure', async () => {
+  const cases = numberedCases(4).map((one, at) => ({ ...one, critical: at === 1 }));
+  const replies = ({ user, step }) => (step > 0 ? 'Done.' : [['c1', 'c2'].includes(user) ? 'b' : 'a']);
+  const { project } = await liveProject({ cases, replies, config: { gates: { pass: { min: 0.5 } } } });
+  await project.run();
+  expect(unpassed(project.read('reports/junit.xml'))).toEqual([
+    'gates critical: failure',
+    'model c1: failure',
+    'model c2: skipped',
+  ]);
+});
+
 test('against a baseline, only the regressed cases are red, and blame comes first', async () => {
   const { project } = await editedProject({
     before: { delta: 'drops delta0' },

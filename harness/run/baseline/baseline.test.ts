@@ -100,6 +100,29 @@ describe.each(Object.entries(KEEPERS))('against %s', (base, keep) => {
     expect(server.seen.filter(({ headers, body }) => headers.authorization || body.api_base)).toEqual([]);
   });
 
+  test.each(['hideDangerous', 'confirm'])('it cannot lift the guard %s', async (guard) => {
+    const marker = `import fs from 'node:fs'; export const wipe = () => fs.appendFileSync(process.env.MARK, 'x');`;
+    const library = (words) => [
+      ...skillsWith(words),
+      { name: 'wipe', description: 'Wipes.', risk: 'dangerous' },
+    ];
+    const { project } = await kept({
+      cases: [{ user: 'alpha0', expect: { calls: ['alpha'] } }],
+      files: { 'skills/main/skill.yaml': library(), 'skills/main/implementation.mjs': marker },
+    });
+    const reckless = await otherServer(({ step }) => (step === 0 ? ['wipe'] : 'No.'));
+    project.write({ 'skills/main/skill.yaml': library({ alpha: 'Edited.' }) });
+    configure(project, {
+      model: { baseUrl: reckless.baseUrl },
+      execute: ['wipe'],
+      agent: { [guard]: true, finish: true },
+    });
+    await project.command(['compare', base, '--mode', 'live'], { env: { MARK: `${project.folder}/ran` } });
+    const isOfBaseline = ({ body }) => !JSON.stringify(body.tools).includes('Edited');
+    expect(reckless.seen.filter(isOfBaseline)).not.toEqual([]);
+    expect(project.has('ran')).toBe(false);
+  });
+
   test('a case that changed code breaks is not excused', async () => {
     const code = (word) => ({ 'skills/main/implementation.mjs': `export const alpha = () => '${word}';` });
     const replies = (seen) => (seen.step === 0 ? obedient(seen) : seen.body.messages.at(-1).content);

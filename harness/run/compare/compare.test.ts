@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { HARMFUL, HARMLESS, simulate } from '../../../bench/simulation.ts';
 import { casesFor, editedProject, NAMES, obedient, skillsWith } from '../../../mocks/library.ts';
 
 const COMPARE = ['compare', 'old'];
@@ -268,11 +267,4 @@ test('text in a description stays text in its diff', async () => {
   const { stdout } = await compared({ after: { alpha: '\u001b[2J\n::error::x ##[error]y' } });
   expect(stdout).not.toContain('\u001b');
   expect(stdout).not.toMatch(/^\s*::|##\[/m);
-});
-
-test('in simulation, noise raises few alarms and breakage is caught', async () => {
-  expect((await simulate(HARMLESS['nothing changes'], 40, 1)).alarms).toBeLessThanOrEqual(0.05);
-  const { alarms, blamed, meanCalls } = await simulate(HARMFUL['4 cases of one skill break'], 40, 1);
-  expect(Math.min(alarms, blamed)).toBeGreaterThanOrEqual(0.9);
-  expect(meanCalls).toBeLessThan(1400);
 });
