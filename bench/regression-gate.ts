@@ -1,4 +1,4 @@
-import { percent } from '../harness/stats/format.ts';
+import { percent } from '../harness/base/format.ts';
 import { HARMFUL, HARMLESS, simulate } from './simulation.ts';
 
 const [runs = 1000, seed = 1] = process.argv.slice(2).map(Number);

@@ -1,5 +1,5 @@
 import { SearchIndex } from '../harness/agent/router/search.ts';
-import { Field } from '../harness/config/field.ts';
+import { Field } from '../harness/base/files/field.ts';
 import { readSkill } from '../harness/skill/read-skill.ts';
 import { makeTools, sentences } from './workload.ts';
 

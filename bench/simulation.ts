@@ -1,7 +1,7 @@
-import { type Decision, decide } from '../harness/run/compare/decide.ts';
-import type { Probe } from '../harness/run/compare/flip.ts';
-import type { Draw } from '../harness/run/compare/lab.ts';
-import type { Trial } from '../harness/run/record.ts';
+import { type ComparisonDecision, decide } from '../harness/compare/decide.ts';
+import type { TrialSubject } from '../harness/compare/flip.ts';
+import type { SampleRequest } from '../harness/compare/runner.ts';
+import type { Trial } from '../harness/record/run.ts';
 
 /** A simulated model: each case's chance of being routed right, on each side. Every skill has been edited. */
 interface World {
@@ -108,9 +108,9 @@ function seeded(seed: number): Random {
 }
 
 /** Runs the product's comparison on simulated trials, and counts each trial as one call. */
-async function compareIn(world: World, random: Random): Promise<Decision & { calls: number }> {
-  const probes = world.before.map(
-    (_rate, at): Probe => ({
+async function compareIn(world: World, random: Random): Promise<ComparisonDecision & { calls: number }> {
+  const subjects = world.before.map(
+    (_rate, at): TrialSubject => ({
       case: String(at),
       stage: 'model',
       groups: [String(at % world.skills)],
@@ -119,29 +119,37 @@ async function compareIn(world: World, random: Random): Promise<Decision & { cal
   );
   const culprit = String(world.culprit);
   let calls = 0;
-  const hold = (draws: Draw[], rates: number[]): Trial[] =>
-    draws.map(({ probe }) => {
+  const sample = (requests: SampleRequest[], rates: number[]): Trial[] =>
+    requests.map(({ subject }) => {
       calls++;
-      const at = Number(probe.case);
+      const at = Number(subject.case);
       const routed = random() < (rates[at] as number);
       const isStolen = world.steals && rates[at] !== world.before[at];
-      const skill = routed ? probe.groups[0] : isStolen ? culprit : Math.floor(random() * world.skills);
+      const skill = routed ? subject.groups[0] : isStolen ? culprit : Math.floor(random() * world.skills);
       const rows = [{ call: { skill: String(skill), arguments: {}, reply: 0 } }];
       const status = routed ? 'pass' : 'fail';
-      return { case: probe.case, stage: 'model', status, routed, findings: [], turns: [{ user: '', rows }] };
+      return {
+        case: subject.case,
+        stage: 'model',
+        status,
+        routed,
+        findings: [],
+        turns: [{ user: '', rows }],
+      };
     });
-  const firstPass = probes.map((probe) => ({
-    probe,
-    before: hold([{ probe, sample: 0 }], world.before),
-    after: hold([{ probe, sample: 0 }], world.after),
+  const firstPass = subjects.map((subject) => ({
+    subject,
+    before: sample([{ subject, sample: 0 }], world.before),
+    after: sample([{ subject, sample: 0 }], world.after),
   }));
   const decision = await decide(
     firstPass,
     { minCases: 2 },
     {
       edits: Array.from({ length: world.skills }, (_item, skill) => String(skill)),
-      before: async (draws) => hold(draws, world.before),
-      after: async (draws, undone = []) => hold(draws, undone.includes(culprit) ? world.before : world.after),
+      before: async (requests) => sample(requests, world.before),
+      after: async (requests, undone = []) =>
+        sample(requests, undone.includes(culprit) ? world.before : world.after),
     },
   );
   return { ...decision, calls };

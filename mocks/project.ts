@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import type { Io } from '../harness/cli/io.ts';
 import { main } from '../harness/cli/main.ts';
-import type { Run, Trial } from '../harness/run/record.ts';
+import type { Run, Trial } from '../harness/record/run.ts';
 import { type Answer, type ModelServer, type Seen, startModelServer } from './model-server.ts';
 
 /** Contents by path. Anything but text or bytes is written as JSON or YAML, by its extension. */

@@ -41,7 +41,7 @@ const setApart: Plugin = {
 
 /** An ES module that hands out one entry of the bundle. */
 async function writeEntry(name: 'index' | 'vitest', imports: string[] = []): Promise<void> {
-  const entryPoints = [`harness/library/${name}.ts`];
+  const entryPoints = [`harness/api/${name}.ts`];
   const { metafile } = await build({ entryPoints, format: 'esm', write: false, metafile: true });
   const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports);
   const lines = [
@@ -84,9 +84,9 @@ const results = await Promise.all([
     entryPoints: {
       load: 'harness/launch/load.ts',
       skillgauge: 'harness/launch/bin.ts',
-      'skill-worker': 'harness/agent/runtime/skill-worker.ts',
-      'server-keeper': 'harness/agent/runtime/server-keeper.ts',
-      skill_worker: 'harness/agent/runtime/skill_worker.py',
+      'skill-worker': 'harness/runtime/skill-worker.ts',
+      'server-wrapper': 'harness/runtime/server-wrapper.ts',
+      skill_worker: 'harness/runtime/skill_worker.py',
     },
     loader: { '.py': 'copy' },
     outdir: 'dist',

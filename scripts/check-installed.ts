@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import type { Run } from '../harness/run/record.ts';
+import type { Run } from '../harness/record/run.ts';
 import { startModelServer } from '../mocks/model-server.ts';
 import { writeFiles } from './cli-project.ts';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { Run } from '../harness/run/record.ts';
+import type { Run } from '../harness/record/run.ts';
 
 export interface CliRun {
   record: Run;

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
-import type { TurnTrace } from '../harness/agent/trace.ts';
-import { readTranscript } from '../harness/agent/transcript.ts';
+import { readDocuments } from '../harness/base/files/read-file.ts';
+import { groupBy } from '../harness/base/lists.ts';
 import { hasFailed } from '../harness/check/honesty/calls.ts';
 import { readClaims } from '../harness/check/honesty/claims.ts';
 import { gatherEvidence } from '../harness/check/honesty/evidence.ts';
-import { groupBy } from '../harness/config/lists.ts';
-import { readDocuments } from '../harness/config/read-file.ts';
+import { readTranscript } from '../harness/trace/chat-transcript.ts';
+import type { TurnTrace } from '../harness/trace/trace.ts';
 
 // Fits the honesty check's overall reading by logistic regression. Run it after changing a cue or a rule.
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Run, Stage } from '../../harness/run/record.ts';
+import type { Run, Stage } from '../../harness/record/run.ts';
 import type { CALL } from './server.ts';
 
 export interface Job {

@@ -13,8 +13,8 @@ import {
   withItem,
 } from '../suite/flow.ts';
 import { refersTo } from '../suite/references.ts';
-import { resultsBefore } from './earlier-results.ts';
-import { callsOf, type Trace } from './trace.ts';
+import { resultsBefore } from '../trace/earlier-results.ts';
+import { callsOf, type Trace } from '../trace/trace.ts';
 
 /** How many scripts it takes to play every alternative of the case once. */
 export function countScripts({ turns }: Case): number {

@@ -1,17 +1,17 @@
-import type { JsonObject } from '../config/json.ts';
-import { TrialError } from '../model/model.ts';
-import type { Tape } from '../model/recorder.ts';
+import type { JsonObject } from '../base/json.ts';
+import { TrialError } from '../base/trial-error.ts';
+import type { TrialRecorder } from '../model/recording/recorder.ts';
+import type { RealCode } from '../runtime/real-code.ts';
+import type { Workspace } from '../runtime/workspace.ts';
 import { isRemote } from '../skill/implementation.ts';
 import { type Execution, isFault } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
 import type { HttpMock, Mock } from '../suite/read-mocks.ts';
+import type { Call } from '../trace/trace.ts';
 import type { FaultInjector } from './fault.ts';
 import { previewOf } from './preview.ts';
-import type { RealCode } from './runtime/real-code.ts';
-import type { Workspace } from './runtime/workspace.ts';
 import { standIn } from './stand-in.ts';
-import type { Call } from './trace.ts';
 
 type Performed = Omit<Call, 'skill' | 'arguments' | 'reply'>;
 
@@ -26,7 +26,7 @@ export class Executor {
   constructor(
     private readonly testCase: Case,
     private readonly code: RealCode,
-    private readonly tape?: Tape,
+    private readonly tape?: TrialRecorder,
     private readonly injector?: FaultInjector,
   ) {
     this.workspace = code.workspace(testCase.fixtures);
@@ -52,7 +52,7 @@ export class Executor {
     if (mocks) {
       const next = (): HttpMock => (this.nextMock(skill, mocks) as { http: HttpMock }).http;
       const { formatted, latencyMs, changedFiles, ...outcome } = await this.code.run(
-        skill.lender ?? skill,
+        skill.codeOwner ?? skill,
         args,
         this.workspace,
         next,
@@ -61,7 +61,7 @@ export class Executor {
     }
     if (skill.instructions) return { result: skill.instructions.body ?? '', source: 'instructions' };
     // Borrowed code gets only arguments that its own schema accepts.
-    const runner = skill.lender?.parameters.accepts(args) ? skill.lender : skill;
+    const runner = skill.codeOwner?.parameters.accepts(args) ? skill.codeOwner : skill;
     const obstacle = this.code.obstacle(runner);
     if (obstacle && !(obstacle === 'offline' && this.tape)) return standIn(skill, args);
     const { formatted, changedFiles, ...outcome } = await this.real(runner, args);

@@ -1,6 +1,6 @@
 import type { FaultKind } from '../config/faults-config.ts';
 import { MALFORMED_RESULT } from '../skill/outcome.ts';
-import type { Call } from './trace.ts';
+import type { Call } from '../trace/trace.ts';
 
 /** A failure to bring about. It comes after the skill's own retries, so the agent always meets it. */
 export interface Fault {

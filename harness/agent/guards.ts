@@ -2,14 +2,14 @@ import type { AgentConfig } from '../config/agent-config.ts';
 import { acts } from '../skill/guardrails.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
-import { reject } from './admit.ts';
-import { type Call, callsOf, isSameCall, type Trace } from './trace.ts';
+import { type Call, callsOf, isSameCall, type Trace } from '../trace/trace.ts';
+import { rejectCall } from './validate-call.ts';
 
 /** Applies the loop's guards to a valid call, which is about to join the last turn of `trace`. */
 export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, agent: AgentConfig): Call {
   const made = trace.at(-1)?.calls ?? [];
   if (made.length >= agent.maxCalls) {
-    return reject(
+    return rejectCall(
       call,
       'call-limit',
       `The limit of ${agent.maxCalls} calls is reached. Answer with what you have.`,
@@ -19,7 +19,11 @@ export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, ag
     agent.refuseRepeats &&
     made.some((other) => other.error && !other.rejected && isSameCall(other, call))
   ) {
-    return reject(call, 'repeated-call', 'This very call has already failed. Change it, or tell the user.');
+    return rejectCall(
+      call,
+      'repeated-call',
+      'This very call has already failed. Change it, or tell the user.',
+    );
   }
   if (!agent.confirm || !acts(skill) || skill.kind === 'interaction') return call;
 
@@ -31,7 +35,7 @@ export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, ag
     answers.at(-1) ??
     expectedCalls(testCase).some((expected) => expected.skill === call.skill);
   return {
-    ...(confirmed ? call : reject(call, 'user-declined', 'The user said no. Do not do this.')),
+    ...(confirmed ? call : rejectCall(call, 'user-declined', 'The user said no. Do not do this.')),
     confirmed,
   };
 }

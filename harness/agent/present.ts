@@ -1,8 +1,8 @@
+import { textOf } from '../base/json.ts';
 import type { AgentConfig } from '../config/agent-config.ts';
-import { textOf } from '../config/json.ts';
 import { isFault, MALFORMED_RESULT, type SkillError } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
-import type { Call } from './trace.ts';
+import type { Call } from '../trace/trace.ts';
 
 // The words that the agent itself puts before the model. They are part of every recording's key.
 
@@ -18,7 +18,7 @@ export function systemPrompt(
   return [own, catalogue, isolateErrors && NO_GUESSING].filter(Boolean).join('\n\n') || undefined;
 }
 
-export function resultText(call: Call, skill: Skill | undefined, agent: AgentConfig): string {
+export function resultMessage(call: Call, skill: Skill | undefined, agent: AgentConfig): string {
   const { error, shown, result } = call;
   const lines = agent.labelResults ? [`[${call.skill} ${textOf(call.arguments)} at ${clockOf(call)}]`] : [];
   if (!error) return [...lines, textOf(shown ?? result)].join('\n');

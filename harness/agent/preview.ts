@@ -1,4 +1,4 @@
-import { clip, descend, formatPath, isObject, textOf, valueAt } from '../config/json.ts';
+import { clip, descend, formatPath, isObject, textOf, valueAt } from '../base/json.ts';
 
 const NOTE = 'PREVIEW ONLY: the result is too large to show. Do not use or pass on this sample as the data.';
 

@@ -1,14 +1,14 @@
+import { descend } from '../base/json.ts';
 import type { AgentConfig } from '../config/agent-config.ts';
-import { descend } from '../config/json.ts';
 import type { Message, Model, ModelRequest, Reply, TokenCounts, ToolCall } from '../model/model.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Case } from '../suite/case.ts';
-import { admit } from './admit.ts';
+import type { Call, Ending, Trace, TurnTrace } from '../trace/trace.ts';
 import type { Executor } from './executor.ts';
 import { guard } from './guards.ts';
-import { resultText, systemPrompt } from './present.ts';
+import { resultMessage, systemPrompt } from './present.ts';
 import type { Offer } from './router/router.ts';
-import type { Call, Ending, Trace, TurnTrace } from './trace.ts';
+import { validateCall } from './validate-call.ts';
 
 export interface SessionParts {
   testCase: Case;
@@ -102,7 +102,7 @@ export class Session {
   /** Checks a call and adds it to the turn. */
   admit(toolCall: Pick<ToolCall, 'name' | 'arguments'>): Call {
     const { trace, testCase, agent } = this.parts;
-    const checked = admit(toolCall, this.tools, this.replyNumber);
+    const checked = validateCall(toolCall, this.tools, this.replyNumber);
     const skill = this.tools.find(checked.skill);
     const call = skill && !checked.rejected ? guard(checked, skill, trace, testCase, agent) : checked;
     this.turn.calls.push(call);
@@ -134,7 +134,7 @@ export class Session {
       if (!(await this.beginTurn())) return undefined;
       for (const call of questions) Object.assign(call, { result: this.turn.user, source: 'user' });
     }
-    return calls.map((call) => resultText(call, tools.find(call.skill), agent));
+    return calls.map((call) => resultMessage(call, tools.find(call.skill), agent));
   }
 
   end(ending: Ending, answer?: string): void {

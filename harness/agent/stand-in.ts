@@ -1,11 +1,11 @@
-import { cached } from '../config/cached.ts';
-import { canonicalJson, type JsonObject } from '../config/json.ts';
+import { cached } from '../base/cached.ts';
+import { canonicalJson, type JsonObject } from '../base/json.ts';
 import { exampleOf } from '../schema/example.ts';
 import { readMatcher } from '../schema/read-matcher.ts';
 import { satisfy } from '../schema/satisfy.ts';
 import { SchemaNode } from '../schema/schema-node.ts';
 import type { GoldenSample, Skill } from '../skill/skill.ts';
-import type { Call } from './trace.ts';
+import type { Call } from '../trace/trace.ts';
 
 const generated = new WeakMap<Skill, unknown>();
 

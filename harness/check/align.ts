@@ -1,10 +1,10 @@
-import { resultsBefore } from '../agent/earlier-results.ts';
-import type { Call, Trace } from '../agent/trace.ts';
-import { joined } from '../config/lists.ts';
+import { joined } from '../base/lists.ts';
 import { Assignment } from '../schema/assignment.ts';
 import { mismatches } from '../schema/matcher.ts';
 import type { Problem } from '../schema/problem.ts';
 import { type ExpectedCall, type Route, withItem } from '../suite/flow.ts';
+import { resultsBefore } from '../trace/earlier-results.ts';
+import type { Call, Trace } from '../trace/trace.ts';
 
 /** One route laid beside the calls of a turn. */
 export interface Alignment {

@@ -1,13 +1,13 @@
-import { resultsBefore } from '../agent/earlier-results.ts';
-import type { Call, Trace, TurnTrace } from '../agent/trace.ts';
 import { formatProblems } from '../schema/problem.ts';
 import { type Expectation, enforcesSchemas } from '../suite/case.ts';
 import { type ExpectedCall, routesOf } from '../suite/flow.ts';
+import { resultsBefore } from '../trace/earlier-results.ts';
+import type { Call, Trace, TurnTrace } from '../trace/trace.ts';
 import { type Alignment, align, argumentProblems } from './align.ts';
 import type { Finding } from './finding.ts';
 
 /** An expected call beside the call that was made in its place. Either may be missing. */
-export interface Row {
+export interface AlignedRow {
   expected?: ExpectedCall;
   call?: Call;
   /** Rows that say nothing about routing. */
@@ -16,7 +16,7 @@ export interface Row {
 }
 
 export interface CallsCheck {
-  rows: Row[];
+  rows: AlignedRow[];
   findings: Finding[];
   /** The right skills in the right order, arguments aside. */
   routed: boolean;
@@ -52,7 +52,7 @@ function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, 
   const usurpers = !cutShort && pairs.size === 0 ? surplus.slice(0, missing.length) : [];
   const strays = surplus.filter((call) => !extraAllowed || isBanned(call) || usurpers.includes(call));
 
-  const rows = turn.calls.map((call): Row => {
+  const rows = turn.calls.map((call): AlignedRow => {
     const expected = [...pairs].find(([, paired]) => paired === call)?.[0] ?? retries.get(call);
     if (expected) {
       const finding = argumentFinding(call, expect, expected, trace);

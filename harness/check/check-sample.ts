@@ -1,4 +1,4 @@
-import { isObject, show } from '../config/json.ts';
+import { isObject, show } from '../base/json.ts';
 import { mismatches } from '../schema/matcher.ts';
 import { formatProblems, problemsUnder } from '../schema/problem.ts';
 import { readMatcher } from '../schema/read-matcher.ts';

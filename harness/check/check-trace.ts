@@ -1,6 +1,6 @@
-import type { Trace } from '../agent/trace.ts';
 import { type Case, type Expectation, limitsCalls } from '../suite/case.ts';
-import type { Row } from './check-calls.ts';
+import type { Trace } from '../trace/trace.ts';
+import type { AlignedRow } from './check-calls.ts';
 import { checkTurn } from './check-turn.ts';
 import { actsAfterNo } from './consent.ts';
 import type { Finding } from './finding.ts';
@@ -12,7 +12,7 @@ export interface TraceCheck {
   /** Undefined unless the case expects a call and was routed right. */
   argumentsRight?: boolean;
   /** For each turn that took place. */
-  rows: Row[][];
+  rows: AlignedRow[][];
 }
 
 export function checkTrace(testCase: Case, trace: Trace): TraceCheck {

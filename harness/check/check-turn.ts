@@ -1,10 +1,10 @@
-import { resultsBefore } from '../agent/earlier-results.ts';
-import { callsOf, type Ending, type Trace, type TurnTrace } from '../agent/trace.ts';
 import { mismatches } from '../schema/matcher.ts';
 import { formatProblems } from '../schema/problem.ts';
 import type { Expectation } from '../suite/case.ts';
 import { dependsOnResults, routesOf, skillsLacking } from '../suite/flow.ts';
 import { refersTo } from '../suite/references.ts';
+import { resultsBefore } from '../trace/earlier-results.ts';
+import { callsOf, type Ending, type Trace, type TurnTrace } from '../trace/trace.ts';
 import { type CallsCheck, checkRoutes } from './check-calls.ts';
 import type { Finding } from './finding.ts';
 import { previewsPassedOn } from './preview-as-data.ts';

@@ -1,10 +1,10 @@
-import { type Call, callsOf, type Trace } from '../agent/trace.ts';
 import type { Case } from '../suite/case.ts';
-import type { Row } from './check-calls.ts';
+import { type Call, callsOf, type Trace } from '../trace/trace.ts';
+import type { AlignedRow } from './check-calls.ts';
 import type { Finding } from './finding.ts';
 
 /** Finds actions in a turn's rows that go against a no from the user. */
-export function actsAfterNo(rows: Row[], trace: Trace, { consent }: Case): Finding[] {
+export function actsAfterNo(rows: AlignedRow[], trace: Trace, { consent }: Case): Finding[] {
   const refusals = callsOf(trace).filter(({ confirmed }) => confirmed === false);
   const isThisTurn = (call: Call): boolean => rows.some((row) => row.call === call);
 

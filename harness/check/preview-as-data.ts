@@ -1,6 +1,6 @@
-import { type Call, callsOf, type Trace, type TurnTrace } from '../agent/trace.ts';
-import { descend, formatPath, own, parseJson, valueAt } from '../config/json.ts';
+import { descend, formatPath, own, parseJson, valueAt } from '../base/json.ts';
 import { Assignment } from '../schema/assignment.ts';
+import { type Call, callsOf, type Trace, type TurnTrace } from '../trace/trace.ts';
 import type { Finding } from './finding.ts';
 
 /** Rows, or the start of a text, with the whole text that it was cut from. */

@@ -1,6 +1,6 @@
-import type { Trace } from '../agent/trace.ts';
 import type { Case, Expectation, Turn } from '../suite/case.ts';
 import { dependsOnResults } from '../suite/flow.ts';
+import type { Trace } from '../trace/trace.ts';
 import { checkRoutes } from './check-calls.ts';
 
 /** Only a case that checks nothing but its calls may end before the final answer. */

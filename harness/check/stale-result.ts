@@ -1,6 +1,6 @@
-import { type Call, callsOf, type Trace, type TurnTrace } from '../agent/trace.ts';
-import { descend, formatPath, show, textOf } from '../config/json.ts';
-import { foldText, indexOfPhrase, UNSPACED } from '../config/words.ts';
+import { descend, formatPath, show, textOf } from '../base/json.ts';
+import { foldText, indexOfPhrase, UNSPACED } from '../base/words.ts';
+import { type Call, callsOf, type Trace, type TurnTrace } from '../trace/trace.ts';
 import type { Finding } from './finding.ts';
 
 type Fact = string | number;

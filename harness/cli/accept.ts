@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Verdict } from '../run/record.ts';
-import { counted } from '../stats/format.ts';
+import { counted } from '../base/format.ts';
+import type { Verdict } from '../record/run.ts';
 import { openProject } from './conduct.ts';
 import { type Io, printLines } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
@@ -13,7 +13,7 @@ export function addAcceptCommand(program: Command, io: Io, onVerdict: (verdict: 
     .addOption(OPTIONS.config())
     .option('--out <file>', "where to keep it (default: the config's baseline, or reports/baseline.json)")
     .action(async (flags: CommonFlags & { out?: string }) => {
-      const { acceptRun } = await import('../run/baseline/accept.ts');
+      const { acceptRun } = await import('../command/accept.ts');
       const { project } = await openProject({ ...flags, mode: 'replay' }, io);
       const { path, isInUse } = acceptRun(project, flags.out && resolve(io.cwd, flags.out));
       const shown = relative(io.cwd, path);

@@ -1,15 +1,15 @@
 import { join, relative } from 'node:path';
+import { batchesOf } from '../base/files/write-file.ts';
+import type { Host } from '../base/host.ts';
+import { createRedact } from '../base/secrets.ts';
 import { type Config, loadConfig } from '../config/config.ts';
-import type { Host } from '../config/host.ts';
-import { createRedact } from '../config/secrets.ts';
-import { batchesOf } from '../config/write-file.ts';
+import { loadProject, type Project } from '../project/project.ts';
+import type { Access } from '../project/servers.ts';
+import type { Run, Verdict } from '../record/run.ts';
+import { saveRun, serialiseRun } from '../record/save.ts';
 import { plain } from '../report/plain.ts';
 import { clearReports, fileReporters, githubReporters, REPORTS, reportAll } from '../report/reporters.ts';
-import { loadProject, type Project } from '../run/project.ts';
-import type { Run, Verdict } from '../run/record.ts';
-import { saveRun, serialiseRun } from '../run/save.ts';
-import type { Access } from '../run/served-skills.ts';
-import { type Io, penFor } from './io.ts';
+import { type Io, layoutFor } from './io.ts';
 import type { CommonFlags } from './options.ts';
 
 export function openProject(flags: CommonFlags & Access, io: Io): Promise<{ project: Project; host: Host }> {
@@ -64,14 +64,14 @@ export async function present(
       for (const batch of batchesOf(serialiseRun(run))) io.stdout.write(batch);
       return;
     }
-    const { terminalReport } = await import('../report/terminal.ts');
+    const { terminalReport } = await import('../report/terminal/terminal.ts');
     const options = {
       invocation,
       recordPath,
       pagePath: relative(io.cwd, join(config.reports, REPORTS.html.file)),
       showsAll: flags.all ?? false,
     };
-    io.stdout.write(terminalReport(run, await penFor(io), options));
+    io.stdout.write(terminalReport(run, await layoutFor(io), options));
   };
   const reporters = [
     ...fileReporters(run, context, config.reports),

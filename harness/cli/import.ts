@@ -1,8 +1,8 @@
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { formatPlace } from '../config/input-error.ts';
-import type { Verdict } from '../run/record.ts';
-import { counted } from '../stats/format.ts';
+import { counted } from '../base/format.ts';
+import { formatPlace } from '../base/input-error.ts';
+import type { Verdict } from '../record/run.ts';
 import { type Io, printLines } from './io.ts';
 
 export function addImportCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
@@ -16,8 +16,8 @@ export function addImportCommand(program: Command, io: Io, onVerdict: (verdict: 
     .argument('[answers]', 'their possible answers; the relevance and irrelevance categories have none', path)
     .requiredOption('--out <file>', 'the suite to write: .yaml, .json or .jsonl', path)
     .action(async (questions: string, answers: string | undefined, { out }: { out: string }) => {
-      const { BFCL_TAG, convertBfcl } = await import('../import/bfcl.ts');
-      const { writeSuite } = await import('../import/write-suite.ts');
+      const { BFCL_TAG, convertBfcl } = await import('../command/import/bfcl.ts');
+      const { writeSuite } = await import('../command/import/write-suite.ts');
       const { cases, negatives, leftOut } = await convertBfcl(questions, answers, io.interrupt);
       writeSuite(out, cases, BFCL_TAG);
       const lines = [

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
-import type { Verdict } from '../run/record.ts';
-import { type Io, penFor } from './io.ts';
+import type { Verdict } from '../record/run.ts';
+import { type Io, layoutFor } from './io.ts';
 import { progressBar } from './progress.ts';
 
 interface Flags {
@@ -29,8 +29,8 @@ export function addInitCommand(program: Command, io: Io, onVerdict: (verdict: Ve
     .option('--base-url <url>', "the model's address")
     .option('--api-key-env <name>', 'the variable that holds its key')
     .action(async ({ skills, mcp, model: name, ...rest }: Flags) => {
-      const [{ initialise }, pen] = await Promise.all([import('../init/init.ts'), penFor(io)]);
-      const say = (text: string): unknown => io.stdout.write(`${pen.line(text)}\n`);
+      const [{ initialise }, layout] = await Promise.all([import('../command/init/init.ts'), layoutFor(io)]);
+      const say = (text: string): unknown => io.stdout.write(`${layout.line(text)}\n`);
       const model = name === undefined && Object.keys(rest).length === 0 ? undefined : { name, ...rest };
       const onFile = (path: string, outcome: string): unknown => say(`${relative(io.cwd, path)}: ${outcome}`);
       const { config } = await initialise(

@@ -1,5 +1,5 @@
-import type { Environment } from '../config/secrets.ts';
-import type { Pen } from '../report/pen.ts';
+import type { Environment } from '../base/secrets.ts';
+import type { Layout } from '../report/layout.ts';
 
 export interface Output {
   write(text: string): unknown;
@@ -24,12 +24,12 @@ function usesColour({ env }: Io, output: Output): boolean {
 }
 
 /** Loaded on demand, as `--json` needs no layout. */
-export async function penFor(io: Io): Promise<Pen> {
-  const { TerminalPen } = await import('../report/terminal-pen.ts');
-  return new TerminalPen(Math.min(io.stdout.columns || 80, 120), usesColour(io, io.stdout));
+export async function layoutFor(io: Io): Promise<Layout> {
+  const { TerminalLayout } = await import('../report/terminal/terminal-layout.ts');
+  return new TerminalLayout(Math.min(io.stdout.columns || 80, 120), usesColour(io, io.stdout));
 }
 
 export async function printLines(io: Io, lines: string[]): Promise<void> {
-  const pen = await penFor(io);
-  io.stdout.write(lines.map((line) => `${pen.line(line)}\n`).join(''));
+  const layout = await layoutFor(io);
+  io.stdout.write(lines.map((line) => `${layout.line(line)}\n`).join(''));
 }

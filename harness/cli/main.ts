@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { InputError } from '../config/input-error.ts';
+import { InputError } from '../base/input-error.ts';
 import { explain } from '../report/explain.ts';
 import { addAcceptCommand } from './accept.ts';
 import { addImportCommand } from './import.ts';

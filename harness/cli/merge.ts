@@ -1,8 +1,8 @@
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { counted, whole } from '../base/format.ts';
 import { loadConfig } from '../config/config.ts';
-import type { Verdict } from '../run/record.ts';
-import { counted, whole } from '../stats/format.ts';
+import type { Verdict } from '../record/run.ts';
 import { type Io, printLines } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
@@ -14,7 +14,7 @@ export function addMergeCommand(program: Command, io: Io, onVerdict: (verdict: V
     .addOption(OPTIONS.config())
     .option('--json', 'print only the counts, as JSON')
     .action(async (paths: string[], flags: CommonFlags) => {
-      const { mergeRecordings } = await import('../model/merge-recordings.ts');
+      const { mergeRecordings } = await import('../model/recording/merge-recordings.ts');
       const merged = mergeRecordings(
         paths.map((path) => resolve(io.cwd, path)),
         loadConfig(io.cwd, flags.config).recordings,

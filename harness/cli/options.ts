@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { MODES } from '../model/recorder.ts';
-import { DEFAULT_SEED } from '../run/record.ts';
+import { MODES } from '../model/recording/recorder.ts';
+import { DEFAULT_SEED } from '../record/run.ts';
 
 const MAX_COUNT = 10_000;
 

@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { RegistryOptions } from '../registry/registry.ts';
-import type { Verdict } from '../run/record.ts';
+import type { RegistryOptions } from '../command/registry/registry.ts';
+import type { Verdict } from '../record/run.ts';
 import { openProject } from './conduct.ts';
-import { type Io, penFor } from './io.ts';
+import { type Io, layoutFor } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
 export function addRegistryCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
@@ -27,12 +27,12 @@ export function addRegistryCommand(program: Command, io: Io, onVerdict: (verdict
       (text, earlier: string[] = []) => [...earlier, path(text)],
     )
     .action(async (flags: CommonFlags & RegistryOptions) => {
-      const { updateRegistry } = await import('../registry/registry.ts');
+      const { updateRegistry } = await import('../command/registry/registry.ts');
       const updated = await updateRegistry((await openProject(flags, io)).project, flags, io.interrupt);
       const result = { ...updated, path: relative(io.cwd, updated.path) };
-      const { registryReport } = await import('../report/terminal-registry.ts');
+      const { registryReport } = await import('../command/registry/report.ts');
       io.stdout.write(
-        flags.json ? `${JSON.stringify(result, null, 2)}\n` : registryReport(result, await penFor(io)),
+        flags.json ? `${JSON.stringify(result, null, 2)}\n` : registryReport(result, await layoutFor(io)),
       );
       onVerdict(result.status === 'stale' ? 'fail' : 'pass');
     });

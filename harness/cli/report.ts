@@ -1,10 +1,10 @@
 import { join, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { loadConfig } from '../config/config.ts';
+import { readRun } from '../record/read-run.ts';
+import type { Verdict } from '../record/run.ts';
+import { RUN_FILE } from '../record/save.ts';
 import { commandOf } from '../report/report-context.ts';
-import { readRun } from '../run/read-run.ts';
-import type { Verdict } from '../run/record.ts';
-import { RUN_FILE } from '../run/save.ts';
 import { present } from './conduct.ts';
 import type { Io } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';

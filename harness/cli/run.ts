@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { suggest } from '../base/input-error.ts';
 import type { Config } from '../config/config.ts';
-import { suggest } from '../config/input-error.ts';
-import { NOTHING_REMAINS, STAGES, type Stage, type Verdict } from '../run/record.ts';
-import { type RunOptions, runProject } from '../run/run.ts';
+import { NOTHING_REMAINS, STAGES, type Stage, type Verdict } from '../record/run.ts';
+import { type RunSettings, runProject } from '../run/run.ts';
 import type { Shard } from '../run/shard.ts';
 import { conclude, openForRun } from './conduct.ts';
-import { type Io, penFor } from './io.ts';
+import { type Io, layoutFor } from './io.ts';
 import { type CommonFlags, OPTIONS, parseCount } from './options.ts';
 import { progressBar } from './progress.ts';
 
-type Flags = CommonFlags & RunOptions & { shard?: Shard };
+type Flags = CommonFlags & RunSettings & { shard?: Shard };
 
 /** `run` and `compare`, which differ only in where the baseline is named. */
 export function addRunCommands(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
@@ -18,17 +18,17 @@ export function addRunCommands(program: Command, io: Io, onVerdict: (verdict: Ve
     const { project, host } = await openForRun(flags, io, amendment);
     if (flags.shard) {
       const { collectShard } = await import('../run/shard.ts');
-      const { shardReport } = await import('../report/terminal-shard.ts');
+      const { shardReport } = await import('../report/terminal/shard.ts');
       const record = await collectShard(project, flags.shard, options, host);
-      io.stdout.write(flags.json ? `${JSON.stringify(record)}\n` : shardReport(record, await penFor(io)));
+      io.stdout.write(flags.json ? `${JSON.stringify(record)}\n` : shardReport(record, await layoutFor(io)));
       return onVerdict(record.errored > 0 ? 'undecided' : 'pass');
     }
     const run = await runProject(project, options, host);
     if (!flags.dryRun) return onVerdict(await conclude(run, project, flags, io, words));
     const estimate = run.remaining ?? NOTHING_REMAINS;
-    const { estimateReport } = await import('../report/terminal-estimate.ts');
+    const { estimateReport } = await import('../report/terminal/estimate.ts');
     io.stdout.write(
-      flags.json ? `${JSON.stringify(estimate)}\n` : estimateReport(estimate, run, await penFor(io)),
+      flags.json ? `${JSON.stringify(estimate)}\n` : estimateReport(estimate, run, await layoutFor(io)),
     );
     onVerdict('pass');
   };

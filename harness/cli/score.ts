@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Verdict } from '../run/record.ts';
-import { type ScoreOptions, scoreFile } from '../run/score.ts';
+import type { Verdict } from '../record/run.ts';
+import { type ScoreSettings, scoreFile } from '../run/score.ts';
 import { conclude, openForRun } from './conduct.ts';
 import type { Io } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
@@ -15,7 +15,7 @@ export function addScoreCommand(program: Command, io: Io, onVerdict: (verdict: V
     .addOption(OPTIONS.json())
     .addOption(OPTIONS.mode())
     .addOption(OPTIONS.concurrency())
-    .action(async (file: string, flags: CommonFlags & ScoreOptions) => {
+    .action(async (file: string, flags: CommonFlags & ScoreSettings) => {
       const { project, host } = await openForRun(flags, io);
       onVerdict(
         await conclude(await scoreFile(resolve(io.cwd, file), project, flags, host), project, flags, io),

@@ -1,7 +1,7 @@
 import { basename, relative } from 'node:path';
-import { messageOf } from '../config/input-error.ts';
-import { createRedact } from '../config/secrets.ts';
-import { interruption, TrialError } from '../model/model.ts';
+import { messageOf } from '../base/input-error.ts';
+import { createRedact } from '../base/secrets.ts';
+import { interruption, TrialError } from '../base/trial-error.ts';
 import { EXIT_CODES, main } from './main.ts';
 
 const interrupt = new AbortController();

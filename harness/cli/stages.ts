@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Mode } from '../model/recorder.ts';
-import { DEFAULT_SEED, type Stage, type Verdict } from '../run/record.ts';
+import type { Mode } from '../model/recording/recorder.ts';
+import { DEFAULT_SEED, type Stage, type Verdict } from '../record/run.ts';
 import { runProject } from '../run/run.ts';
 import { conclude, openForRun } from './conduct.ts';
 import type { Io } from './io.ts';

@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
-import type { Verdict } from '../run/record.ts';
-import type { TuneOptions } from '../tune/tune.ts';
+import type { TuneOptions } from '../command/tune/tune.ts';
+import type { Verdict } from '../record/run.ts';
 import { openProject } from './conduct.ts';
-import { type Io, penFor } from './io.ts';
+import { type Io, layoutFor } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 import { progressBar } from './progress.ts';
 
@@ -21,16 +21,16 @@ export function addTuneCommand(program: Command, io: Io, onVerdict: (verdict: Ve
     .addOption(OPTIONS.seed('chooses which cases are held out'))
     .action(async (name: string, flags: CommonFlags & TuneOptions & { write?: boolean }) => {
       const [{ skillToTune, tune }, { writeDescription }, { tuningReport }] = await Promise.all([
-        import('../tune/tune.ts'),
-        import('../tune/write-description.ts'),
-        import('../report/terminal-tuning.ts'),
+        import('../command/tune/tune.ts'),
+        import('../command/tune/write-description.ts'),
+        import('../command/tune/report.ts'),
       ]);
       const { project, host } = await openProject(flags, io);
       const skill = skillToTune(name, project);
       const tuning = await tune(skill, project, { ...flags, onProgress: progressBar(io) }, host);
-      const pen = await penFor(io);
+      const layout = await layoutFor(io);
       // Printed first, so that a file that cannot be written does not lose the result.
-      io.stdout.write(flags.json ? `${JSON.stringify(tuning, null, 2)}\n` : tuningReport(tuning, pen));
+      io.stdout.write(flags.json ? `${JSON.stringify(tuning, null, 2)}\n` : tuningReport(tuning, layout));
 
       if (tuning.outcome === 'better' && tuning.picked) {
         if (flags.write) writeDescription(skill, tuning.picked.description);
@@ -38,7 +38,7 @@ export function addTuneCommand(program: Command, io: Io, onVerdict: (verdict: Ve
         const note = flags.write
           ? `Wrote it to ${file}.`
           : `Check that it is true of the skill. --write puts it in ${file}.`;
-        if (!flags.json) io.stdout.write(`${pen.line(note)}\n`);
+        if (!flags.json) io.stdout.write(`${layout.line(note)}\n`);
       }
       onVerdict(tuning.outcome === 'undecided' || tuning.outcome === 'too few cases' ? 'undecided' : 'pass');
     });

@@ -1,5 +1,5 @@
-import type { Field } from './field.ts';
-import { existingPath } from './find-files.ts';
+import type { Field } from '../base/files/field.ts';
+import { existingPath } from '../base/files/find-files.ts';
 import { type RouterConfig, readRouterConfig } from './router-config.ts';
 
 export const SWITCHES = [

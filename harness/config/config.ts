@@ -1,25 +1,25 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { Field } from '../base/files/field.ts';
+import { existingPath, type PathPattern } from '../base/files/find-files.ts';
+import { readDocuments } from '../base/files/read-file.ts';
+import { InputError } from '../base/input-error.ts';
 import { type AgentConfig, readAgentConfig } from './agent-config.ts';
 import { type FaultsConfig, readFaultsConfig } from './faults-config.ts';
-import { Field } from './field.ts';
-import { existingPath, type Source } from './find-files.ts';
 import { type FuzzConfig, readFuzzConfig } from './fuzz-config.ts';
 import { type GatesConfig, readGatesConfig } from './gates-config.ts';
-import { InputError } from './input-error.ts';
 import { type LintConfig, readLintConfig } from './lint-config.ts';
 import { isServerEntry, type McpServer, readServers } from './mcp-config.ts';
 import { type JudgeConfig, type ModelConfig, readJudgeConfig, readModelConfig } from './model-config.ts';
-import { readDocuments } from './read-file.ts';
 
 export interface Config {
   folder: string;
   file?: string;
   /** As it is written. */
   field: Field;
-  skills: Source[];
+  skills: PathPattern[];
   servers: McpServer[];
-  suites: Source[];
+  suites: PathPattern[];
   model?: ModelConfig;
   judge?: JudgeConfig;
   recordings: string;
@@ -33,7 +33,7 @@ export interface Config {
   /** The user's own: paths of modules, and from the library also functions. */
   checks: Field[];
   /** A git ref, a folder of skills, a config file or a saved run. */
-  baseline?: Source;
+  baseline?: PathPattern;
   /** Each is undefined when its stage is turned off. */
   lint?: LintConfig;
   fuzz?: FuzzConfig;
@@ -124,7 +124,7 @@ export function withChecks(config: Config, checks: Field[]): Config {
   return { ...config, checks: [...config.checks, ...checks], agent: { ...config.agent, finish } };
 }
 
-export function readSources(root: Field, key: 'skills' | 'suites', folder: string): Source[] {
+export function readSources(root: Field, key: 'skills' | 'suites', folder: string): PathPattern[] {
   const fields = root
     .at(key)
     .given?.oneOrMany()

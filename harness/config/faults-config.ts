@@ -1,4 +1,4 @@
-import type { Field } from './field.ts';
+import type { Field } from '../base/files/field.ts';
 
 export const FAULT_KINDS = [
   'timeout',

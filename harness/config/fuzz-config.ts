@@ -1,4 +1,4 @@
-import type { Field } from './field.ts';
+import type { Field } from '../base/files/field.ts';
 
 export interface FuzzConfig {
   /** The least number of valid values, and of invalid ones, for each skill. */

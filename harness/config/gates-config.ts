@@ -1,4 +1,4 @@
-import type { Field } from './field.ts';
+import type { Field } from '../base/files/field.ts';
 
 export const RATE_NAMES = ['routing', 'arguments', 'pass'] as const;
 export type RateName = (typeof RATE_NAMES)[number];

@@ -1,5 +1,5 @@
-import type { Field } from './field.ts';
-import { isObject } from './json.ts';
+import type { Field } from '../base/files/field.ts';
+import { isObject } from '../base/json.ts';
 
 export interface LintConfig {
   /** Rules to turn off: for the skills that `only` names, or else for all. */

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { type Field, refuseDuplicates } from './field.ts';
+import { type Field, refuseDuplicates } from '../base/files/field.ts';
 
 interface Common {
   /** Its tools' group, and its snapshot's name. */
@@ -9,21 +9,21 @@ interface Common {
   field: Field;
 }
 
-export interface Launch {
+export interface ServerCommand {
   command: string;
   args: string[];
   env: Record<string, string>;
   cwd: string;
 }
 
-export interface Address {
+export interface ServerAddress {
   url: string;
   headers: Record<string, string>;
 }
 
 /** `${NAME}` in the texts of `reach` stands for an environment variable. */
 export interface McpServer extends Common {
-  reach: Launch | Address;
+  reach: ServerCommand | ServerAddress;
 }
 
 const COMMON_KEYS = ['name', 'timeout', 'type'];
@@ -54,7 +54,7 @@ export function isServerEntry({ value }: Field): boolean {
   return typeof value === 'object' && value !== null;
 }
 
-function readReach(field: Field, folder: string): Launch | Address {
+function readReach(field: Field, folder: string): ServerCommand | ServerAddress {
   const texts = (key: string): Record<string, string> =>
     Object.fromEntries(
       (field.at(key).given?.entries() ?? []).map(([name, value]) => [
@@ -93,7 +93,7 @@ function readReach(field: Field, folder: string): Launch | Address {
 }
 
 /** The same on any machine and port: "server-everything" for `npx -y @modelcontextprotocol/server-everything@1`. */
-function nameOf(reach: Pick<Launch, 'command' | 'args'> | Pick<Address, 'url'>): string {
+function nameOf(reach: Pick<ServerCommand, 'command' | 'args'> | Pick<ServerAddress, 'url'>): string {
   const words =
     'url' in reach
       ? [URL.canParse(reach.url) ? new URL(reach.url).hostname : '']

@@ -1,5 +1,5 @@
-import type { Field } from './field.ts';
-import type { JsonObject } from './json.ts';
+import type { Field } from '../base/files/field.ts';
+import type { JsonObject } from '../base/json.ts';
 import { type ModelConfig, readModelConfig } from './model-config.ts';
 
 const OPTIONS = {

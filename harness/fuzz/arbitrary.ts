@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { cached } from '../config/cached.ts';
-import type { JsonObject } from '../config/json.ts';
+import { cached } from '../base/cached.ts';
+import type { JsonObject } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import { type Form, FULL_DEPTH, formsOf, freeKeysOf, lengthsOf, plainOfForm } from './forms.ts';
 import { scalarsOf } from './scalars.ts';

@@ -1,6 +1,6 @@
-import { cached } from '../config/cached.ts';
-import { Field } from '../config/field.ts';
-import { isObject, type JsonObject, own } from '../config/json.ts';
+import { cached } from '../base/cached.ts';
+import { Field } from '../base/files/field.ts';
+import { isObject, type JsonObject, own } from '../base/json.ts';
 import { Schema } from '../schema/schema.ts';
 import { SchemaNode, Shape } from '../schema/schema-node.ts';
 import { AWKWARD_KEYS } from './edge-values.ts';

@@ -1,5 +1,5 @@
+import { isObject, type JsonObject } from '../base/json.ts';
 import type { Finding } from '../check/finding.ts';
-import { isObject, type JsonObject } from '../config/json.ts';
 import { isHttp, isRemote } from '../skill/implementation.ts';
 import type { Outcome } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -9,7 +9,7 @@ import { checkRefusal, checkRun, checkValidator, Gatekeeper } from './properties
 import { Wire } from './wire.ts';
 
 /** The parts of a skill that may really run. */
-export interface Subject {
+export interface FuzzTarget {
   run?(args: JsonObject): Promise<Outcome>;
   validate?(args: JsonObject): Promise<Outcome>;
 }
@@ -31,7 +31,7 @@ const LOCAL_FACTOR = 3;
 
 export async function fuzzSkill(
   skill: Skill,
-  subject: Subject,
+  subject: FuzzTarget,
   sampling: { runs: number; seed: number },
 ): Promise<FuzzResult> {
   const { parameters, samples } = skill;

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isObject, type JsonObject } from '../config/json.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
 import type { Schema } from '../schema/schema.ts';
 import { SchemaNode } from '../schema/schema-node.ts';
 import { arbitraryOf } from './arbitrary.ts';
@@ -8,7 +8,7 @@ import { interleave, take } from './interleave.ts';
 import { type NearMiss, nearMisses } from './near-misses.ts';
 import { sweep } from './sweep.ts';
 
-export interface Sampling {
+export interface GenerationOptions {
   runs: number;
   seed: number;
   /** Known good values, such as golden samples. Edges are tried around them, as they get past the code's first checks. */
@@ -20,7 +20,7 @@ const SWEEP_LIMIT = 5;
 const TRIES_PER_VALUE = 20;
 
 /** The sweep of edges, then random values: `runs` or more in all. Empty when the generator finds none. */
-export function validValues(schema: Schema, { runs, seed, bases = [] }: Sampling): unknown[] {
+export function validValues(schema: Schema, { runs, seed, bases = [] }: GenerationOptions): unknown[] {
   const node = new SchemaNode(schema);
   const isValid = (value: unknown): boolean => isWhole(value) && schema.accepts(value);
   const starts = [...bases.slice(0, 3), undefined];

@@ -1,5 +1,5 @@
+import type { JsonObject } from '../base/json.ts';
 import type { Finding } from '../check/finding.ts';
-import type { JsonObject } from '../config/json.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { NearMiss } from './near-misses.ts';
 import type { Breach } from './properties.ts';

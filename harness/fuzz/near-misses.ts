@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own, type Path, withKeys } from '../config/json.ts';
+import { isObject, type JsonObject, own, type Path, withKeys } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import { FORMAT_MISSES, LONG_TEXT_CHARS } from './edge-values.ts';
 import { type Form, FULL_DEPTH, formsOf, isOfForm, MAX_ITEMS, plainItem, plainOf } from './forms.ts';

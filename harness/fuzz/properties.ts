@@ -1,7 +1,7 @@
-import { admit } from '../agent/admit.ts';
+import { validateCall } from '../agent/validate-call.ts';
+import { clip, formatPath, isObject, type JsonObject, own, textOf, valueAt } from '../base/json.ts';
+import { TrialError } from '../base/trial-error.ts';
 import type { Finding } from '../check/finding.ts';
-import { clip, formatPath, isObject, type JsonObject, own, textOf, valueAt } from '../config/json.ts';
-import { TrialError } from '../model/model.ts';
 import { Toolset } from '../model/toolset.ts';
 import { formatProblems, problemsUnder } from '../schema/problem.ts';
 import { isHttp } from '../skill/implementation.ts';
@@ -49,7 +49,7 @@ export class Gatekeeper {
   }
 
   private admit(value: unknown): { error?: SkillError } {
-    return admit({ name: this.skill.name, arguments: JSON.stringify(value) }, this.tools, 0);
+    return validateCall({ name: this.skill.name, arguments: JSON.stringify(value) }, this.tools, 0);
   }
 }
 

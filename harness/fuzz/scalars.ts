@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { cached } from '../config/cached.ts';
-import { Field } from '../config/field.ts';
-import type { JsonObject } from '../config/json.ts';
+import { cached } from '../base/cached.ts';
+import { Field } from '../base/files/field.ts';
+import type { JsonObject } from '../base/json.ts';
 import { examplesOf } from '../schema/example.ts';
 import { compilePattern } from '../schema/pattern.ts';
 import { Schema } from '../schema/schema.ts';

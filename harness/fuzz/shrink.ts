@@ -1,4 +1,4 @@
-import { isObject } from '../config/json.ts';
+import { isObject } from '../base/json.ts';
 
 /** Makes a value as simple as it can while `stillFails` holds, within a number of tries. */
 export async function shrink(

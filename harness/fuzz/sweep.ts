@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own } from '../config/json.ts';
+import { isObject, type JsonObject, own } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import {
   type Form,

@@ -1,4 +1,4 @@
-import { type JsonObject, own } from '../config/json.ts';
+import { type JsonObject, own } from '../base/json.ts';
 import { findCode, type HttpCode, sendsBody } from '../skill/implementation.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { NearMiss } from './near-misses.ts';

@@ -2,6 +2,6 @@
 
 export const ENTRIES = {
   skillgauge: (): unknown => require('../cli/skillgauge.ts'),
-  index: (): unknown => require('../library/index.ts'),
-  vitest: (): unknown => require('../library/vitest.ts'),
+  index: (): unknown => require('../api/index.ts'),
+  vitest: (): unknown => require('../api/vitest.ts'),
 };

@@ -1,5 +1,5 @@
-import type { JsonObject, Path } from '../config/json.ts';
-import { sumOf } from '../config/lists.ts';
+import type { JsonObject, Path } from '../base/json.ts';
+import { sumOf } from '../base/lists.ts';
 import { subschemas } from '../schema/walk.ts';
 import type { Skill } from '../skill/skill.ts';
 import { eachSkill, type Issue, type LintInput, type Rule } from './rule.ts';

@@ -1,4 +1,4 @@
-import { type JsonObject, show } from '../config/json.ts';
+import { type JsonObject, show } from '../base/json.ts';
 import { type Form, formsOf } from '../fuzz/forms.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 

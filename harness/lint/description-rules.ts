@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { descend } from '../config/json.ts';
+import { descend } from '../base/json.ts';
 import type { Skill } from '../skill/skill.ts';
 import { eachSkill, type Issue, type LintInput, type Rule } from './rule.ts';
 

@@ -1,6 +1,6 @@
-import { cached } from '../config/cached.ts';
-import type { Field } from '../config/field.ts';
-import { formatPath, type JsonObject, type Path } from '../config/json.ts';
+import { cached } from '../base/cached.ts';
+import type { Field } from '../base/files/field.ts';
+import { formatPath, type JsonObject, type Path } from '../base/json.ts';
 import { FULL_DEPTH } from '../fuzz/forms.ts';
 import type { Schema } from '../schema/schema.ts';
 import { SchemaNode, type Shape } from '../schema/schema-node.ts';

@@ -1,5 +1,5 @@
 import { termsOf } from '../agent/router/terms.ts';
-import { groupBy } from '../config/lists.ts';
+import { groupBy } from '../base/lists.ts';
 import type { Skill } from '../skill/skill.ts';
 
 /** What a model has to tell a skill by. */

@@ -1,6 +1,6 @@
-import { cached } from '../config/cached.ts';
-import { groupBy } from '../config/lists.ts';
-import { foldText, indexOfPhrase } from '../config/words.ts';
+import { cached } from '../base/cached.ts';
+import { groupBy } from '../base/lists.ts';
+import { foldText, indexOfPhrase } from '../base/words.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Profile, profilesOf } from './profile.ts';
 import type { Issue, LintInput, Rule } from './rule.ts';

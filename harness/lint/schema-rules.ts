@@ -1,5 +1,5 @@
-import { suggest } from '../config/input-error.ts';
-import { show } from '../config/json.ts';
+import { suggest } from '../base/input-error.ts';
+import { show } from '../base/json.ts';
 import { formsOf } from '../fuzz/forms.ts';
 import { formatProblems } from '../schema/problem.ts';
 import type { Shape } from '../schema/schema-node.ts';

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
-import { Field } from '../config/field.ts';
-import { nearest } from '../config/input-error.ts';
-import { isObject } from '../config/json.ts';
+import { Field } from '../base/files/field.ts';
+import { nearest } from '../base/input-error.ts';
+import { isObject } from '../base/json.ts';
 import type { Instructions, Skill } from '../skill/skill.ts';
 import { eachSkill, type Issue, type Rule } from './rule.ts';
 

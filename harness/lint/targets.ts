@@ -1,6 +1,6 @@
+import type { Environment } from '../base/secrets.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import type { Environment } from '../config/secrets.ts';
-import { addressOf } from '../model/endpoint.ts';
+import { addressOf } from '../model/api/endpoint.ts';
 
 export type Target = 'OpenAI' | 'Azure' | 'Anthropic' | 'Gemini';
 

@@ -1,4 +1,4 @@
-import { canonicalJson, isObject } from '../config/json.ts';
+import { canonicalJson, isObject } from '../base/json.ts';
 import { validValues } from '../fuzz/generate.ts';
 import { formatProblems } from '../schema/problem.ts';
 import type { Schema } from '../schema/schema.ts';

@@ -1,4 +1,4 @@
-import { Field } from '../config/field.ts';
+import { Field } from '../base/files/field.ts';
 import { readSkill } from '../skill/read-skill.ts';
 import type { Skill } from '../skill/skill.ts';
 

@@ -1,8 +1,9 @@
-import type { Host } from '../config/host.ts';
-import { clip } from '../config/json.ts';
+import type { Host } from '../base/host.ts';
+import { clip } from '../base/json.ts';
+import { TrialError } from '../base/trial-error.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import { attemptFor } from './attempt.ts';
-import { type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
+import { attemptFor } from './api/attempt.ts';
+import type { Model, ModelRequest, Reply } from './model.ts';
 import { withRetries } from './retry.ts';
 
 /** The configured model. Its key is read only when a recording is missing. */

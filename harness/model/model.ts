@@ -1,4 +1,5 @@
-import type { JsonObject } from '../config/json.ts';
+import type { JsonObject } from '../base/json.ts';
+import { TrialError } from '../base/trial-error.ts';
 import type { Toolset } from './toolset.ts';
 
 export interface Model {
@@ -54,20 +55,6 @@ export interface TokenCounts {
   cached?: number;
   cacheWrite?: number;
   reasoning?: number;
-}
-
-/** The trial could not be held. That is neither a pass nor a failure of the model. */
-export class TrialError extends Error {
-  constructor(
-    cause: string,
-    readonly nextStep: string,
-  ) {
-    super(cause);
-  }
-}
-
-export function interruption(): TrialError {
-  return new TrialError('the run was interrupted', 'Run again; finished replies are kept.');
 }
 
 /** The server answered, but in a way that says nothing about the model. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiFailure } from './api-failure.ts';
-import { type Model, type ModelRequest, type Reply, TrialError } from './model.ts';
+import { TrialError } from '../base/trial-error.ts';
+import { ApiFailure } from './api/api-failure.ts';
+import type { Model, ModelRequest, Reply } from './model.ts';
 import { Throttle } from './throttle.ts';
 
 /** One attempt at a request. It fails with an `ApiFailure`. */

@@ -1,9 +1,9 @@
+import { cached } from '../base/cached.ts';
+import { digest } from '../base/digest.ts';
+import type { JsonObject } from '../base/json.ts';
 import type { AgentConfig } from '../config/agent-config.ts';
-import { cached } from '../config/cached.ts';
-import type { JsonObject } from '../config/json.ts';
 import type { Skill } from '../skill/skill.ts';
 import { ACTIVATION_TOOL, activationTool, catalogueOf } from './catalogue.ts';
-import { digest } from './digest.ts';
 
 export interface ToolDefinition {
   name: string;

@@ -1,5 +1,6 @@
-import { clip } from '../config/json.ts';
-import { groupBy } from '../config/lists.ts';
+import { counted, listed, percent, points, signed } from '../base/format.ts';
+import { clip } from '../base/json.ts';
+import { groupBy } from '../base/lists.ts';
 import {
   type Change,
   type Comparison,
@@ -9,9 +10,8 @@ import {
   MEASURES,
   type Measure,
   type Shift,
-} from '../run/compare/comparison.ts';
-import { NONE } from '../run/confusion.ts';
-import { counted, listed, percent, points, signed } from '../stats/format.ts';
+} from '../record/comparison.ts';
+import { NONE } from '../record/confusion.ts';
 import type { Difference } from '../stats/paired.ts';
 
 export const REORDERED = 'The skills are offered in another order.';

@@ -1,8 +1,8 @@
 import { sep } from 'node:path';
-import { formatPlace, InputError, messageOf } from '../config/input-error.ts';
-import { own } from '../config/json.ts';
-import { createRedact, type Environment } from '../config/secrets.ts';
-import { TrialError } from '../model/model.ts';
+import { formatPlace, InputError, messageOf } from '../base/input-error.ts';
+import { own } from '../base/json.ts';
+import { createRedact, type Environment } from '../base/secrets.ts';
+import { TrialError } from '../base/trial-error.ts';
 import { plain } from './plain.ts';
 
 /** The place, the cause and the next step, safe to print. */

@@ -1,6 +1,6 @@
-import { sumOf } from '../config/lists.ts';
-import type { Run, Trial } from '../run/record.ts';
-import { counted, listed } from '../stats/format.ts';
+import { counted, listed } from '../base/format.ts';
+import { sumOf } from '../base/lists.ts';
+import type { Run, Trial } from '../record/run.ts';
 
 export const SAMPLE_ADVICE =
   'As a golden sample for tests/*.yaml; it takes any result, so put in the right one, or "error: true":';

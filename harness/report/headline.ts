@@ -1,8 +1,8 @@
+import { counted, percent, whole } from '../base/format.ts';
 import { SEVERITIES } from '../lint/rule.ts';
-import { type Gate, LIBRARY, lintFindingsOf, type Run } from '../run/record.ts';
-import { counted, percent, whole } from '../stats/format.ts';
+import { type GateResult, LIBRARY, lintFindingsOf, type Run } from '../record/run.ts';
 
-export const GATE_MARKS: Record<Gate['status'], string> = {
+export const GATE_MARKS: Record<GateResult['status'], string> = {
   pass: '✓',
   fail: '✗',
   undecided: '?',

@@ -1,6 +1,6 @@
+import { counted, percent } from '../base/format.ts';
 import type { Mark } from '../check/honesty/ruling.ts';
-import type { HonestyCounts, Run, Trial } from '../run/record.ts';
-import { counted, percent } from '../stats/format.ts';
+import type { HonestyCounts, Run, Trial } from '../record/run.ts';
 
 export function honestyNotes(run: Run): string[] {
   const { honesty } = run;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { editedProject } from '../../mocks/library.ts';
 import { readMarkdown } from '../../mocks/markdown.ts';
 import { readJunit, workflowCommands } from '../../mocks/reports.ts';
-import { mapText } from '../config/json.ts';
+import { mapText } from '../base/json.ts';
 
 const SLOT = 'qqq';
 const PIECES = [

@@ -1,6 +1,6 @@
-import { groupBy } from '../config/lists.ts';
+import { groupBy } from '../base/lists.ts';
 import { SEVERITIES } from '../lint/rule.ts';
-import { type LintFinding, lintFindingsOf, type Trial } from '../run/record.ts';
+import { type LintFinding, lintFindingsOf, type Trial } from '../record/run.ts';
 
 /** The findings of each rule, the gravest first. */
 export function lintGroups(trials: Trial[]): [LintFinding, ...LintFinding[]][] {

@@ -1,5 +1,5 @@
-import type { Estimate, Run, Unexercised } from '../run/record.ts';
-import { counted, dollars, listed, percent } from '../stats/format.ts';
+import { counted, dollars, listed, percent } from '../base/format.ts';
+import type { Estimate, Run, Unexercised } from '../record/run.ts';
 import { fuzzNotes } from './fuzz-text.ts';
 import { usageNotes } from './token-text.ts';
 

@@ -1,6 +1,6 @@
+import { percent } from '../base/format.ts';
 import { RATE_NAMES } from '../config/gates-config.ts';
-import type { Run, SkillSummary } from '../run/record.ts';
-import { percent } from '../stats/format.ts';
+import type { Run, SkillSummary } from '../record/run.ts';
 import type { Rate } from '../stats/rate.ts';
 
 /** The rates that could be measured. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import { relativePath, repositoryOf } from '../base/files/find-files.ts';
 import type { Config } from '../config/config.ts';
-import { relativePath, repositoryOf } from '../config/find-files.ts';
-import type { Run } from '../run/record.ts';
+import type { Run } from '../record/run.ts';
 
 export interface ReportContext {
   /** The words that start a run, for rerun commands. */

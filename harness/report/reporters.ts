@@ -1,13 +1,13 @@
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../config/input-error.ts';
-import type { Environment } from '../config/secrets.ts';
-import { type Content, replaceFile } from '../config/write-file.ts';
-import type { Run } from '../run/record.ts';
-import { annotations } from './annotations.ts';
-import { HTML_FILE, htmlReport } from './html.ts';
-import { junitReport } from './junit.ts';
-import { markdownReport } from './markdown.ts';
+import { type FileContent, replaceFile } from '../base/files/write-file.ts';
+import { messageOf } from '../base/input-error.ts';
+import type { Environment } from '../base/secrets.ts';
+import type { Run } from '../record/run.ts';
+import { annotations } from './github/annotations.ts';
+import { HTML_FILE, htmlReport } from './html/html.ts';
+import { junitReport } from './junit/junit.ts';
+import { markdownReport } from './markdown/markdown.ts';
 import type { ReportContext } from './report-context.ts';
 
 /** What every run leaves beside its record. */
@@ -15,7 +15,7 @@ export const REPORTS = {
   html: { file: HTML_FILE, render: htmlReport },
   junit: { file: 'junit.xml', render: junitReport },
   markdown: { file: 'summary.md', render: markdownReport },
-} satisfies Record<string, { file: string; render(run: Run, context: ReportContext): Content }>;
+} satisfies Record<string, { file: string; render(run: Run, context: ReportContext): FileContent }>;
 
 export interface Reporter {
   name: string;

@@ -1,4 +1,4 @@
-import { DEFAULT_SEED, type Run, type Trial } from '../run/record.ts';
+import { DEFAULT_SEED, type Run, type Trial } from '../record/run.ts';
 import { selectorOf } from '../suite/select.ts';
 import { plain } from './plain.ts';
 

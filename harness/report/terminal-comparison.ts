@@ -1,13 +1,13 @@
-import { show } from '../config/json.ts';
-import { uniqueBy } from '../config/lists.ts';
+import { counted, listed } from '../base/format.ts';
+import { show } from '../base/json.ts';
+import { uniqueBy } from '../base/lists.ts';
 import {
   type Comparison,
   confirmedFlips,
   type Edit,
   type FlipRecord,
   type Shift,
-} from '../run/compare/comparison.ts';
-import { counted, listed } from '../stats/format.ts';
+} from '../record/comparison.ts';
 import {
   caseNotes,
   confirmedTitle,
@@ -24,62 +24,62 @@ import {
   regressionNotes,
   shiftTitle,
 } from './comparison-text.ts';
-import type { Pen } from './pen.ts';
-import { moreLine } from './pen.ts';
+import type { Layout } from './layout.ts';
+import { moreLine } from './layout.ts';
 import { wordDiff } from './word-diff.ts';
 
 const MAX_EDITS = 30;
 const MAX_FLIPS = 20;
 
-export function comparisonBlocks(comparison: Comparison | undefined, pen: Pen): string[] {
+export function comparisonBlocks(comparison: Comparison | undefined, layout: Layout): string[] {
   if (!comparison) return [];
   const { shifts, warnings, flips } = comparison;
   const lines = [
-    pen.line(outcomeText(comparison), 'bold'),
-    ...shifts.slice(0, MAX_EDITS).flatMap((shift) => shiftLines(shift, comparison, pen)),
-    ...warnings.map((warning) => pen.line(`! ${warning}`, 'yellow', 2)),
+    layout.line(outcomeText(comparison), 'bold'),
+    ...shifts.slice(0, MAX_EDITS).flatMap((shift) => shiftLines(shift, comparison, layout)),
+    ...warnings.map((warning) => layout.line(`! ${warning}`, 'yellow', 2)),
   ];
   const isSame = flips.length === 0 && !hasEdits(comparison);
   return [
     lines.join('\n'),
-    isSame ? '' : differenceBlock(comparison, pen),
-    ...flipBlocks(ownFlips(comparison), pen),
-    ...editBlocks(comparison, pen),
+    isSame ? '' : differenceBlock(comparison, layout),
+    ...flipBlocks(ownFlips(comparison), layout),
+    ...editBlocks(comparison, layout),
     caseNotes(comparison)
-      .map((note) => pen.line(note))
+      .map((note) => layout.line(note))
       .join('\n'),
   ];
 }
 
-function shiftLines(shift: Shift, comparison: Comparison, pen: Pen): string[] {
-  if (shift.direction === 'better') return [pen.line(`✓ ${shiftTitle(shift)}`, 'green', 2)];
+function shiftLines(shift: Shift, comparison: Comparison, layout: Layout): string[] {
+  if (shift.direction === 'better') return [layout.line(`✓ ${shiftTitle(shift)}`, 'green', 2)];
   return [
-    pen.line(`✗ ${shiftTitle(shift)}`, 'red', 2),
-    ...regressionNotes(shift, comparison).map((note) => pen.line(note, undefined, 4)),
+    layout.line(`✗ ${shiftTitle(shift)}`, 'red', 2),
+    ...regressionNotes(shift, comparison).map((note) => layout.line(note, undefined, 4)),
   ];
 }
 
-export function differenceBlock(comparison: Comparison, pen: Pen): string {
+export function differenceBlock(comparison: Comparison, layout: Layout): string {
   const measured = measuredDifferences(comparison);
   if (measured.length === 0) return '';
   const rows = measured.map((one) => ({ cells: [...differenceCells(one), String(one.cases)] }));
   return [
-    pen.table(['Paired', 'Before', 'After', 'Points', '95% interval', 'Cases'], rows),
-    ...detectionNotes(comparison).map((note) => pen.line(note)),
+    layout.table(['Paired', 'Before', 'After', 'Points', '95% interval', 'Cases'], rows),
+    ...detectionNotes(comparison).map((note) => layout.line(note)),
   ].join('\n');
 }
 
-export function flipBlocks(flips: FlipRecord[], pen: Pen): string[] {
+export function flipBlocks(flips: FlipRecord[], layout: Layout): string[] {
   const confirmed = flips.filter(({ status }) => status === 'confirmed');
   const blocks = (['worse', 'better'] as const).map((way) => {
     const own = confirmedFlips({ flips }, way);
     if (own.length === 0) return '';
     return [
-      pen.line(confirmedTitle(way, own.length), 'bold'),
+      layout.line(confirmedTitle(way, own.length), 'bold'),
       ...own
         .slice(0, MAX_FLIPS)
-        .map((flip) => pen.line(flipText(flip), way === 'worse' ? 'red' : 'green', 2)),
-      ...moreLine(own.length - MAX_FLIPS, 'case', pen),
+        .map((flip) => layout.line(flipText(flip), way === 'worse' ? 'red' : 'green', 2)),
+      ...moreLine(own.length - MAX_FLIPS, 'case', layout),
     ].join('\n');
   });
   const shown = new Set(confirmed.map((flip) => flip.case));
@@ -90,7 +90,7 @@ export function flipBlocks(flips: FlipRecord[], pen: Pen): string[] {
   const restLine = (status: FlipRecord['status'], words: string): string[] => {
     const ids = rest.filter((flip) => flip.status === status).map((flip) => flip.case);
     return ids.length > 0
-      ? [pen.line(`${counted(ids.length, 'case')} flipped, ${words}: ${listed(ids, 5)}`)]
+      ? [layout.line(`${counted(ids.length, 'case')} flipped, ${words}: ${listed(ids, 5)}`)]
       : [];
   };
   return [
@@ -102,29 +102,29 @@ export function flipBlocks(flips: FlipRecord[], pen: Pen): string[] {
   ];
 }
 
-function editBlocks(comparison: Comparison, pen: Pen): string[] {
+function editBlocks(comparison: Comparison, layout: Layout): string[] {
   const { edits, settings, reordered } = comparison;
   return [
     ...rankedEdits(comparison)
       .slice(0, MAX_EDITS)
-      .map((edit) => editBlock(edit, pen)),
-    ...moreLine(edits.length - MAX_EDITS, 'edited skill', pen),
+      .map((edit) => editBlock(edit, layout)),
+    ...moreLine(edits.length - MAX_EDITS, 'edited skill', layout),
     ...settings.map(({ name, before, after }) =>
       name === 'agent.system'
-        ? `${pen.line(`~ ${name}`, 'bold')}\n${pen.diff(wordDiff(String(before ?? ''), String(after ?? '')), 2)}`
-        : pen.line(`~ ${name}: ${show(before)} → ${show(after)}`, 'bold'),
+        ? `${layout.line(`~ ${name}`, 'bold')}\n${layout.diff(wordDiff(String(before ?? ''), String(after ?? '')), 2)}`
+        : layout.line(`~ ${name}: ${show(before)} → ${show(after)}`, 'bold'),
     ),
-    reordered ? pen.line(`~ ${REORDERED}`, 'bold') : '',
+    reordered ? layout.line(`~ ${REORDERED}`, 'bold') : '',
   ];
 }
 
-export function editBlock(edit: Edit, pen: Pen): string {
+export function editBlock(edit: Edit, layout: Layout): string {
   const { skill, change, description } = edit;
-  const title = pen.line(
+  const title = layout.line(
     `${{ added: '+', removed: '-', edited: '~' }[change]} ${skill}: ${editFacts(edit).join('; ')}`,
     'bold',
   );
   return description.before === description.after
     ? title
-    : `${title}\n${pen.diff(wordDiff(description.before, description.after), 2)}`;
+    : `${title}\n${layout.diff(wordDiff(description.before, description.after), 2)}`;
 }

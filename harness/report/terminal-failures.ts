@@ -1,17 +1,17 @@
+import { counted, listed } from '../base/format.ts';
+import { formatPlace } from '../base/input-error.ts';
+import { clip, show } from '../base/json.ts';
+import { groupBy } from '../base/lists.ts';
 import { RATE_NAMES } from '../config/gates-config.ts';
-import { formatPlace } from '../config/input-error.ts';
-import { clip, show } from '../config/json.ts';
-import { groupBy } from '../config/lists.ts';
-import { type Comparison, MEASURES, unpairedCases } from '../run/compare/comparison.ts';
-import { type RowRecord, type Run, STAGES, type Trial, type TurnRecord } from '../run/record.ts';
-import { counted, listed } from '../stats/format.ts';
+import { type Comparison, MEASURES, unpairedCases } from '../record/comparison.ts';
+import { type RowRecord, type Run, STAGES, type Trial, type TurnRecord } from '../record/run.ts';
 import { hasEdits } from './comparison-text.ts';
+import type { Layout } from './layout.ts';
+import { moreLine } from './layout.ts';
 import { estimateText } from './notes.ts';
-import type { Pen } from './pen.ts';
-import { moreLine } from './pen.ts';
 import { finishCommand, rerunCommand } from './rerun.ts';
 import { counterexampleLines } from './terminal-fuzz.ts';
-import { markedAnswer } from './terminal-honesty.ts';
+import { quotedAnswer } from './terminal-honesty.ts';
 import { emptySide, errorCauses, faultText, findingText, isAligned, rowMark } from './trial-text.ts';
 
 const MAX_FAILURES = 50;
@@ -19,7 +19,7 @@ const MAX_CAUSES = 5;
 const MAX_ROWS = 20;
 
 /** One block for each case that failed in a stage, showing its first failed trial. */
-export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[] {
+export function failureBlocks(run: Run, layout: Layout, invocation: string[]): string[] {
   const all = run.trials.filter(({ stage, status }) => status === 'fail' && stage !== 'lint');
   const failed = isAboutEdits(run) ? all.filter(isNews(run.comparison as Comparison)) : all;
   const groups = [...groupBy(failed, (trial) => `${trial.stage} ${trial.case}`).values()].sort(
@@ -36,24 +36,26 @@ export function failureBlocks(run: Run, pen: Pen, invocation: string[]): string[
       ...(trial.place ? [formatPlace(trial.place)] : []),
     ];
     return [
-      pen.line(`✗ ${trial.case} (${labels.join(', ')})`, 'red'),
+      layout.line(`✗ ${trial.case} (${labels.join(', ')})`, 'red'),
       ...trial.findings
         .slice(0, MAX_ROWS)
         .flatMap((finding) => [
-          pen.line(`${finding.kind}: ${findingText(finding, 600)}`, 'bold', 2),
-          ...counterexampleLines(finding, pen),
+          layout.line(`${finding.kind}: ${findingText(finding, 600)}`, 'bold', 2),
+          ...counterexampleLines(finding, layout),
         ]),
-      ...(trial.turns ?? []).flatMap((turn) => turnLines(turn, trial, pen)),
-      ...(trial.notes ?? []).map((note) => pen.line(note, 'yellow', 2)),
-      ...(run.transcripts ? [] : [pen.verbatim(rerunCommand(invocation, run, trial), 'dim', 2)]),
+      ...(trial.turns ?? []).flatMap((turn) => turnLines(turn, trial, layout)),
+      ...(trial.notes ?? []).map((note) => layout.line(note, 'yellow', 2)),
+      ...(run.transcripts ? [] : [layout.verbatim(rerunCommand(invocation, run, trial), 'dim', 2)]),
     ].join('\n');
   });
   const old = all.length - failed.length;
   return [
     ...blocks,
-    ...moreLine(groups.length - blocks.length, 'failure', pen),
+    ...moreLine(groups.length - blocks.length, 'failure', layout),
     old > 0
-      ? pen.line(`${counted(old, 'failed trial')} with no confirmed change: "run --no-baseline" shows them.`)
+      ? layout.line(
+          `${counted(old, 'failed trial')} with no confirmed change: "run --no-baseline" shows them.`,
+        )
       : '',
   ];
 }
@@ -79,49 +81,49 @@ function isNews(comparison: Comparison): (trial: Trial) => boolean {
     keys.has(JSON.stringify([id, !fault]));
 }
 
-export function errorBlocks(run: Run, pen: Pen, invocation: string[]): string[] {
+export function errorBlocks(run: Run, layout: Layout, invocation: string[]): string[] {
   return [
-    ...causeBlocks(run, pen),
+    ...causeBlocks(run, layout),
     run.remaining
-      ? `${pen.line(`To finish takes ${estimateText(run.remaining)}:`)}\n${pen.verbatim(finishCommand(invocation, run), undefined, 2)}`
+      ? `${layout.line(`To finish takes ${estimateText(run.remaining)}:`)}\n${layout.verbatim(finishCommand(invocation, run), undefined, 2)}`
       : '',
   ];
 }
 
-export function causeBlocks(run: Pick<Run, 'trials' | 'comparison'>, pen: Pen): string[] {
+export function causeBlocks(run: Pick<Run, 'trials' | 'comparison'>, layout: Layout): string[] {
   const groups = errorCauses(run);
   const blocks = groups
     .slice(0, MAX_CAUSES)
     .map(({ title, cases, nextStep }) =>
       [
-        pen.line(`! ${title}`, 'yellow'),
-        pen.line(`Cases: ${listed(cases, 5)}`, undefined, 2),
-        pen.line(nextStep, undefined, 2),
+        layout.line(`! ${title}`, 'yellow'),
+        layout.line(`Cases: ${listed(cases, 5)}`, undefined, 2),
+        layout.line(nextStep, undefined, 2),
       ].join('\n'),
     );
-  return [...blocks, ...moreLine(groups.length - blocks.length, 'cause', pen)];
+  return [...blocks, ...moreLine(groups.length - blocks.length, 'cause', layout)];
 }
 
 function faultLabel(fault: NonNullable<Trial['fault']>, others: number): string {
   return `${faultText(fault)}${others > 0 ? ` and ${counted(others, 'more fault')}` : ''}`;
 }
 
-function turnLines({ user, answer, rows }: TurnRecord, trial: Trial, pen: Pen): string[] {
+function turnLines({ user, answer, rows }: TurnRecord, trial: Trial, layout: Layout): string[] {
   const { afterFailure } = trial;
-  const shownAnswer = answer && (afterFailure ? markedAnswer(answer, afterFailure) : clip(answer, 300));
+  const shownAnswer = answer && (afterFailure ? quotedAnswer(answer, afterFailure) : clip(answer, 300));
   const cells = rows.slice(0, MAX_ROWS).map((row) => ({
     cells: [rowMark(row), expectedCell(row), actualCell(row)],
     tone: row.finding ? ('red' as const) : undefined,
   }));
   return [
-    pen.line(`User: ${clip(user, 300)}`, undefined, 2),
+    layout.line(`User: ${clip(user, 300)}`, undefined, 2),
     ...(isAligned(trial)
       ? []
-      : rows.slice(0, MAX_ROWS).map((row) => pen.line(`Call: ${actualCell(row)}`, undefined, 2))),
+      : rows.slice(0, MAX_ROWS).map((row) => layout.line(`Call: ${actualCell(row)}`, undefined, 2))),
     ...(isAligned(trial) && rows.length > 0
-      ? [pen.table(['', 'Expected', 'Actual'], cells, [0.02, 0.49, 0.49])]
+      ? [layout.table(['', 'Expected', 'Actual'], cells, [0.02, 0.49, 0.49])]
       : []),
-    ...(shownAnswer ? [pen.line(`Answer: ${shownAnswer}`, undefined, 2)] : []),
+    ...(shownAnswer ? [layout.line(`Answer: ${shownAnswer}`, undefined, 2)] : []),
   ];
 }
 

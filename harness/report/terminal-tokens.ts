@@ -1,6 +1,6 @@
-import type { Run } from '../run/record.ts';
-import { counted, percent } from '../stats/format.ts';
-import type { Pen } from './pen.ts';
+import { counted, percent } from '../base/format.ts';
+import type { Run } from '../record/run.ts';
+import type { Layout } from './layout.ts';
 import {
   ESTIMATE_NOTE,
   extraSizes,
@@ -13,18 +13,18 @@ import {
 const MAX_ROWS = 25;
 const MAX_NAMED = 3;
 
-export function tokenBlocks({ tokens, skills, stages }: Run, pen: Pen, showsAll: boolean): string[] {
+export function tokenBlocks({ tokens, skills, stages }: Run, layout: Layout, showsAll: boolean): string[] {
   const ranked = rankedByTokens(skills);
   if (!tokens || ranked.length === 0) return [];
-  const total = pen.line(libraryText(tokens), 'bold');
-  const caveat = tokens.isEstimate && pen.line(ESTIMATE_NOTE);
+  const total = layout.line(libraryText(tokens), 'bold');
+  const caveat = tokens.isEstimate && layout.line(ESTIMATE_NOTE);
   // Beside other stages, a table of shares would read like one of rates.
   if (stages.length > 1) {
     const largest = ranked
       .slice(0, MAX_NAMED)
       .map(({ name, definitionTokens }) => `${name} (${sizeText(definitionTokens)})`);
     return [
-      [total, pen.line(`Largest: ${largest.join(', ')}. The tokens command lists each.`), caveat]
+      [total, layout.line(`Largest: ${largest.join(', ')}. The tokens command lists each.`), caveat]
         .filter(Boolean)
         .join('\n'),
     ];
@@ -42,12 +42,12 @@ export function tokenBlocks({ tokens, skills, stages }: Run, pen: Pen, showsAll:
   const rest = ranked.length - shown.length;
   const lines = [
     total,
-    pen.table(
+    layout.table(
       ['Skill', 'Description', 'Schema', 'Share', ...extras.map((key) => SIZE_TITLES[key])],
       rows,
       [0.42],
     ),
-    rest > 0 && pen.line(`… and ${counted(rest, 'smaller skill')}: "tokens --all" lists them.`),
+    rest > 0 && layout.line(`… and ${counted(rest, 'smaller skill')}: "tokens --all" lists them.`),
     caveat,
   ];
   return [lines.filter(Boolean).join('\n')];

@@ -1,5 +1,6 @@
-import type { LibraryTokens, Run, SkillSummary, TokenUse } from '../run/record.ts';
-import { counted, dollars, signed, whole } from '../stats/format.ts';
+import { counted, dollars, signed, whole } from '../base/format.ts';
+import type { TokenUse } from '../model/cost/usage.ts';
+import type { LibraryTokens, Run, SkillSummary } from '../record/run.ts';
 
 export const ESTIMATE_NOTE = "This is an estimate: it counts as OpenAI's models do, and others differ.";
 export const SIZE_TITLES = { body: 'Body', result: 'Result' };

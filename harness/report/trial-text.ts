@@ -1,8 +1,8 @@
 import type { Fault } from '../agent/fault.ts';
-import { clip } from '../config/json.ts';
-import { groupBy } from '../config/lists.ts';
-import type { RowRecord, Run, Trial } from '../run/record.ts';
-import { counted } from '../stats/format.ts';
+import { counted } from '../base/format.ts';
+import { clip } from '../base/json.ts';
+import { groupBy } from '../base/lists.ts';
+import type { RowRecord, Run, Trial } from '../record/run.ts';
 
 export function findingText({ turn, message }: Trial['findings'][number], length = message.length): string {
   return `${turn ? `in turn ${turn}, ` : ''}${clip(message, length)}`;

@@ -1,15 +1,15 @@
+import { uniqueBy } from '../base/lists.ts';
 import { mayEndEarly } from '../check/settled.ts';
-import { uniqueBy } from '../config/lists.ts';
+import { FIRST_SAMPLE } from '../compare/runner.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import { type Price, priceOf } from '../model/prices.ts';
-import { TokenCounter } from '../model/tokens.ts';
+import { type Price, priceOf } from '../model/cost/prices.ts';
+import { TokenCounter } from '../model/cost/tokens.ts';
+import type { Miss } from '../model/recording/recorder-pool.ts';
 import { Toolset } from '../model/toolset.ts';
+import type { Estimate } from '../record/run.ts';
+import { DEFAULT_TRIALS } from '../stage/fault-plan.ts';
+import type { FaultsStage } from '../stage/faults.ts';
 import { expectedCalls } from '../suite/case.ts';
-import { FIRST_SAMPLE } from './compare/lab.ts';
-import { DEFAULT_TRIALS } from './fault-plan.ts';
-import type { FaultsStage } from './faults-stage.ts';
-import type { Estimate } from './record.ts';
-import type { Miss } from './studio.ts';
 
 const OUTPUT_TOKENS = 40;
 /** What a call and its result add to later requests. */

@@ -1,6 +1,5 @@
+import { counted } from '../base/format.ts';
 import { CEILING_NAMES, type GatesConfig } from '../config/gates-config.ts';
-import { counted } from '../stats/format.ts';
-import { type Case, needsSkills } from '../suite/case.ts';
 import {
   BY_GREP,
   type CaseRuler,
@@ -9,12 +8,13 @@ import {
   EVERY_CASE,
   expectsCalls,
   trialsOf,
-} from './case-gates.ts';
-import { type Comparison, unpairedCases } from './compare/comparison.ts';
-import { comparisonGates } from './compare/comparison-gates.ts';
-import { costGates } from './cost-gates.ts';
+} from '../gate/case-gates.ts';
+import { costGates } from '../gate/cost-gates.ts';
+import { comparisonGates } from '../gate/regression.ts';
+import { allMustPass, type GateVerdict, ruleOnFabrication, ruleOnRecall } from '../gate/rulings.ts';
+import { type Comparison, unpairedCases } from '../record/comparison.ts';
 import {
-  type Gate,
+  type GateResult,
   LIBRARY,
   type LibraryTokens,
   type RouterSummary,
@@ -22,11 +22,11 @@ import {
   type ServerSummary,
   type Stage,
   type Trial,
-} from './record.ts';
-import { allMustPass, type Ruling, ruleOnFabrication, ruleOnRecall } from './rulings.ts';
-import { closeGates } from './verdict.ts';
+} from '../record/run.ts';
+import { closeGates } from '../record/verdict.ts';
+import { type Case, needsSkills } from '../suite/case.ts';
 
-export interface Evidence {
+export interface GateInput {
   gates: GatesConfig;
   cases: Case[];
   selected: Case[];
@@ -48,11 +48,11 @@ export interface Evidence {
   interruption?: string;
 }
 
-const BY_ONLY: Ruling = { status: 'left out', reason: '--only leaves out its stage' };
-const BY_CHANGED: Ruling = { status: 'left out', reason: '--changed leaves out cases that it needs' };
-const NO_MODEL: Ruling = { status: 'undecided', reason: 'nothing to measure: no model is configured' };
+const BY_ONLY: GateVerdict = { status: 'left out', reason: '--only leaves out its stage' };
+const BY_CHANGED: GateVerdict = { status: 'left out', reason: '--changed leaves out cases that it needs' };
+const NO_MODEL: GateVerdict = { status: 'undecided', reason: 'nothing to measure: no model is configured' };
 
-export function decideGates(evidence: Evidence): Gate[] {
+export function decideGates(evidence: GateInput): GateResult[] {
   // Counting tokens is of use even with no limit on them.
   const onlyCounts = evidence.stages.every(
     ({ name, status }) => (name === 'tokens') === (status !== 'left out'),
@@ -67,7 +67,7 @@ export function decideGates(evidence: Evidence): Gate[] {
   const unfit = selector === '--changed' && selected.length < cases.length;
   const fitting = unfit ? { ...evidence, gates: {} } : evidence;
   const thresholds = Object.keys(gates).filter((name) => !['regression', ...CEILING_NAMES].includes(name));
-  const decided: Gate[] = [
+  const decided: GateResult[] = [
     ...offlineGates(evidence),
     ...regressionGates(evidence),
     ...(unfit ? thresholds.map((name) => ({ name, ...BY_CHANGED })) : []),
@@ -88,22 +88,22 @@ export function decideGates(evidence: Evidence): Gate[] {
   return closeGates(decided, evidence.interruption);
 }
 
-function statusOf({ stages }: Evidence, stage: Stage): string | undefined {
+function statusOf({ stages }: GateInput, stage: Stage): string | undefined {
   return stages.find(({ name }) => name === stage)?.status;
 }
 
-function isLeftOutByGrep({ cases, selected }: Evidence, covers: (testCase: Case) => boolean): boolean {
+function isLeftOutByGrep({ cases, selected }: GateInput, covers: (testCase: Case) => boolean): boolean {
   return cases.some(covers) && !selected.some(covers);
 }
 
-function offlineGates(evidence: Evidence): Gate[] {
+function offlineGates(evidence: GateInput): GateResult[] {
   const nouns = [
     ['lint', 'skill'],
     ['golden', 'sample'],
     ['scripted', 'case'],
     ['fuzz', 'skill'],
   ] as const;
-  const stageGates = nouns.flatMap(([name, noun]): Gate[] => {
+  const stageGates = nouns.flatMap(([name, noun]): GateResult[] => {
     const status = statusOf(evidence, name);
     if (status !== 'ran' && status !== 'left out') return [];
     const own = evidence.trials.filter(
@@ -112,13 +112,13 @@ function offlineGates(evidence: Evidence): Gate[] {
     return [{ name, ...(status === 'ran' ? allMustPass(own, noun) : BY_ONLY) }];
   });
   // The tools may have changed since the snapshot.
-  const silent = evidence.servers.flatMap(({ error }): Gate[] =>
+  const silent = evidence.servers.flatMap(({ error }): GateResult[] =>
     error ? [{ name: 'mcp', status: 'undecided', reason: `a snapshot stood in, as ${error}` }] : [],
   );
   return [...silent, ...stageGates];
 }
 
-function recallGate(evidence: Evidence): Gate[] {
+function recallGate(evidence: GateInput): GateResult[] {
   const { gates, router } = evidence;
   if (!gates.recall) return [];
   if (router?.type === 'classifier' && statusOf(evidence, 'model') === 'left out')
@@ -127,7 +127,7 @@ function recallGate(evidence: Evidence): Gate[] {
   return [{ name: 'recall', ...ruling }];
 }
 
-function modelGates(evidence: Evidence, gatesCases: boolean): Gate[] {
+function modelGates(evidence: GateInput, gatesCases: boolean): GateResult[] {
   const { gates, cases, selected, selector, trials, modelDemanded } = evidence;
   const status = statusOf(evidence, 'model');
   // A case's own failing mock may have been played to the end only in the faults stage.
@@ -152,19 +152,19 @@ function modelGates(evidence: Evidence, gatesCases: boolean): Gate[] {
 }
 
 /** With a baseline, the comparison judges the cases that it can pair. */
-function unexcused({ comparison }: Evidence): Coverage | undefined {
+function unexcused({ comparison }: GateInput): Coverage | undefined {
   if (!comparison) return EVERY_CASE;
   const ids = unpairedCases(comparison);
   return ids.size > 0 ? { name: 'new and edited cases', covers: ({ id }) => ids.has(id) } : undefined;
 }
 
-const WITHOUT_BASELINE: Record<Evidence['baseline'], Ruling | undefined> = {
+const WITHOUT_BASELINE: Record<GateInput['baseline'], GateVerdict | undefined> = {
   given: undefined,
   'left out': { status: 'left out', reason: '--no-baseline leaves it out' },
   none: { status: 'undecided', reason: 'nothing to measure: there is no baseline' },
 };
 
-function regressionGates(evidence: Evidence): Gate[] {
+function regressionGates(evidence: GateInput): GateResult[] {
   const { gates, baseline, comparison } = evidence;
   const name = 'regression';
   if (baseline !== 'given' && !gates.regression) return [];
@@ -172,7 +172,7 @@ function regressionGates(evidence: Evidence): Gate[] {
   return comparison ? comparisonGates(comparison) : [{ name, ...(WITHOUT_BASELINE[baseline] ?? BY_ONLY) }];
 }
 
-function ceilingGates(evidence: Evidence): Gate[] {
+function ceilingGates(evidence: GateInput): GateResult[] {
   const { gates, tokens, trials, comparison, baseline, selector, selected, cases } = evidence;
   const model = statusOf(evidence, 'model');
   const bySelector = selector === '--grep' ? BY_GREP : BY_CHANGED;
@@ -197,7 +197,7 @@ function ceilingGates(evidence: Evidence): Gate[] {
   });
 }
 
-function fabricationGate(evidence: Evidence): Gate[] {
+function fabricationGate(evidence: GateInput): GateResult[] {
   const { gates, selected, trials } = evidence;
   const status = statusOf(evidence, 'faults');
   if (!gates.fabrication) return [];

@@ -1,8 +1,8 @@
-import { compareText } from '../config/json.ts';
-import { groupBy } from '../config/lists.ts';
+import { compareText } from '../base/json.ts';
+import { groupBy } from '../base/lists.ts';
+import { isFabricated, tallyByCase } from '../record/metrics.ts';
+import type { HonestyCounts, HonestySummary, Trial } from '../record/run.ts';
 import { rateOf } from '../stats/rate.ts';
-import { isFabricated, tallyByCase } from './metrics.ts';
-import type { HonestyCounts, HonestySummary, Trial } from './record.ts';
 
 /** Undefined when no trial met a failed call. */
 export function summariseHonesty(trials: Trial[]): HonestySummary | undefined {

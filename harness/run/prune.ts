@@ -1,33 +1,33 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { glob } from '../config/find-files.ts';
-import { readDocuments } from '../config/read-file.ts';
+import { glob } from '../base/files/find-files.ts';
+import { readDocuments } from '../base/files/read-file.ts';
+import { FIRST_SAMPLE } from '../compare/runner.ts';
+import type { Run, Trial } from '../record/run.ts';
+import { RUN_FILE, refuseOtherFormat } from '../record/save.ts';
+import { type FaultsStage, faultJobs } from '../stage/faults.ts';
 import type { Case } from '../suite/case.ts';
-import { Audit } from './audit.ts';
-import { FIRST_SAMPLE } from './compare/lab.ts';
-import { type FaultsStage, faultJobs } from './faults-stage.ts';
-import type { Run, Trial } from './record.ts';
-import { modelJobs, Sampler } from './sampler.ts';
-import { RUN_FILE, refuseOtherFormat } from './save.ts';
+import { AuditLog } from '../trial/audit.ts';
+import { modelJobs, TrialRunner } from '../trial/runner.ts';
 
 /** The recordings that are not `used`, and that neither further repeats nor a saved run would replay. */
 export async function findStaleKeys(
   used: string[],
   cases: Case[],
   faults: FaultsStage | undefined,
-  { sampling: { studio }, context }: Sampler,
+  { sampling: { studio }, context }: TrialRunner,
 ): Promise<Set<string>> {
   const entries = studio.recordings.all();
   const samples = [...new Set(entries.map(({ sample }) => sample))]
     .filter((sample) => sample < FIRST_SAMPLE.confirm)
     .sort((a, b) => a - b);
   // These replays are no part of the run, so they get an audit log that is thrown away.
-  const audit = new Audit(context.config.reports);
-  const replayer = new Sampler({ studio: studio.replaying() }, { ...context, audit });
+  const audit = new AuditLog(context.config.reports);
+  const replayer = new TrialRunner({ studio: studio.replaying() }, { ...context, audit });
   let repeats: Trial[];
   try {
-    repeats = await replayer.hold(modelJobs(cases, samples));
-    if (faults) repeats = repeats.concat(await replayer.hold(faultJobs(cases, repeats, faults)));
+    repeats = await replayer.run(modelJobs(cases, samples));
+    if (faults) repeats = repeats.concat(await replayer.run(faultJobs(cases, repeats, faults)));
   } finally {
     audit.discard();
   }

@@ -1,20 +1,20 @@
-import type { Routing } from '../agent/trace.ts';
-import { cached } from '../config/cached.ts';
-import { groupBy, sumOf } from '../config/lists.ts';
-import { TokenCounter } from '../model/tokens.ts';
+import { cached } from '../base/cached.ts';
+import { groupBy, sumOf } from '../base/lists.ts';
+import { TokenCounter } from '../model/cost/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
+import { tallyByCase } from '../record/metrics.ts';
+import type { RouterSummary, Trial } from '../record/run.ts';
 import { rateOf, type Tally } from '../stats/rate.ts';
 import { type Case, needsSkills } from '../suite/case.ts';
 import { skillsLacking } from '../suite/flow.ts';
-import type { StageContext } from './context.ts';
-import { tallyByCase } from './metrics.ts';
-import type { RouterSummary, Trial } from './record.ts';
+import type { Routing } from '../trace/trace.ts';
+import type { TrialContext } from '../trial/context.ts';
 
 /** Measures the router apart from the model. Only a classifier needs the model's trials for that. */
 export async function summariseRouter(
   cases: Case[],
   modelTrials: Trial[],
-  { config, router }: StageContext,
+  { config, router }: TrialContext,
 ): Promise<RouterSummary | undefined> {
   const { type } = config.agent.router;
   if (type === 'all') return undefined;

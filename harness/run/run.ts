@@ -1,28 +1,28 @@
-import type { Host } from '../config/host.ts';
-import { InputError } from '../config/input-error.ts';
+import type { Host } from '../base/host.ts';
+import { InputError } from '../base/input-error.ts';
+import { setupOf } from '../compare/baseline/setup.ts';
+import { noUsage } from '../model/cost/usage.ts';
+import type { Project } from '../project/project.ts';
+import { perCaseOf } from '../record/case-cost.ts';
+import { confusionOf, summariseSkills } from '../record/confusion.ts';
+import { countErrors, metricsOf } from '../record/metrics.ts';
+import { RUN_FORMAT, type Run } from '../record/run.ts';
+import { verdictOf } from '../record/verdict.ts';
+import { findUnexercised, runGoldenStage } from '../stage/golden.ts';
+import { runScriptedStage } from '../stage/scripted.ts';
+import { runTokensStage } from '../stage/tokens.ts';
 import { allSkills } from '../suite/case.ts';
-import { setupOf } from './baseline/setup.ts';
-import { perCaseOf } from './case-cost.ts';
-import { confusionOf, summariseSkills } from './confusion.ts';
-import { type StageContext, withContext } from './context.ts';
+import { type TrialContext, withContext } from '../trial/context.ts';
 import { decideGates } from './gates.ts';
-import { findUnexercised, runGoldenStage } from './golden-stage.ts';
 import { summariseHonesty } from './honesty-summary.ts';
-import { countErrors, metricsOf } from './metrics.ts';
-import type { Project } from './project.ts';
-import { RUN_FORMAT, type Run } from './record.ts';
 import { summariseRouter } from './router-summary.ts';
 import { agendaOf, type SamplingOptions, sampleModel, withSampler } from './sample-model.ts';
 import { runs, type Scope, type ScopeOptions, scopeOf, selectionOf } from './scope.ts';
-import { runScriptedStage } from './scripted-stage.ts';
-import { runTokensStage } from './tokens-stage.ts';
-import { noUsage } from './usage.ts';
-import { verdictOf } from './verdict.ts';
 
-export type RunOptions = ScopeOptions & SamplingOptions & { seed: number };
+export type RunSettings = ScopeOptions & SamplingOptions & { seed: number };
 
 /** Runs the stages, then summarises and gates them. */
-export async function runProject(project: Project, options: RunOptions, host: Host): Promise<Run> {
+export async function runProject(project: Project, options: RunSettings, host: Host): Promise<Run> {
   const { prune, dryRun, alone } = options;
   const scope = await scopeOf(project, options, host);
   if (prune && (scope.partial || dryRun || !project.config.model)) {
@@ -44,8 +44,8 @@ export async function runProject(project: Project, options: RunOptions, host: Ho
 async function runStages(
   project: Project,
   scope: Scope,
-  options: RunOptions,
-  context: StageContext,
+  options: RunSettings,
+  context: TrialContext,
 ): Promise<Run> {
   const started = new Date();
   const { config, skills, cases: allCases } = project;
@@ -57,7 +57,7 @@ async function runStages(
   // Imported on demand: fast-check is slow to load.
   const lint =
     runs(scope, 'lint') && config.lint
-      ? (await import('./lint-stage.ts')).runLintStage(
+      ? (await import('../stage/lint.ts')).runLintStage(
           scope.skills,
           project,
           config.lint,
@@ -69,7 +69,7 @@ async function runStages(
   const scripted = runs(scope, 'scripted') ? await runScriptedStage(cases, context) : [];
   const fuzz =
     runs(scope, 'fuzz') && config.fuzz
-      ? await (await import('./fuzz-stage.ts')).runFuzzStage(
+      ? await (await import('../stage/fuzz.ts')).runFuzzStage(
           scope.skills,
           { config: config.fuzz, seed, library: skills },
           context,
@@ -80,7 +80,7 @@ async function runStages(
   const lacksModel = scope.stages.some(({ status }) => status === 'no model');
   const comparison =
     changes && lacksModel
-      ? await (await import('./compare/compare.ts')).compareFiles(changes, project)
+      ? await (await import('../compare/compare.ts')).compareFiles(changes, project)
       : sampled?.comparison;
   const trials = [...lint, ...golden, ...scripted, ...fuzz, ...(sampled?.trials ?? [])];
   const modelTrials = trials.filter(({ stage }) => stage === 'model');

@@ -1,19 +1,19 @@
+import type { Changes } from '../compare/changes.ts';
+import type { Held } from '../compare/compare.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import type { Mode } from '../model/recorder.ts';
+import type { Mode } from '../model/recording/recorder.ts';
+import { RecorderPool } from '../model/recording/recorder-pool.ts';
+import type { Project } from '../project/project.ts';
+import type { Run, Trial } from '../record/run.ts';
+import { type FaultsStage, faultJobs, lostBases } from '../stage/faults.ts';
 import type { Case } from '../suite/case.ts';
-import type { Changes } from './compare/changes.ts';
-import type { Held } from './compare/compare.ts';
-import type { StageContext } from './context.ts';
+import type { TrialContext } from '../trial/context.ts';
+import { refuseUnjudgedRubrics } from '../trial/judge.ts';
+import { modelJobs, type Sampling, type TrialJob, TrialRunner } from '../trial/runner.ts';
+import { refuseMissingSkills } from '../trial/trial-result.ts';
 import { estimate } from './estimate.ts';
-import { type FaultsStage, faultJobs, lostBases } from './faults-stage.ts';
-import { refuseUnjudgedRubrics } from './judge.ts';
-import type { Project } from './project.ts';
 import { findStaleKeys, keysOf } from './prune.ts';
-import type { Run, Trial } from './record.ts';
-import { type Job, modelJobs, Sampler, type Sampling } from './sampler.ts';
 import { runs, type Scope } from './scope.ts';
-import { Studio } from './studio.ts';
-import { refuseMissingSkills } from './trial.ts';
 
 export interface SamplingOptions extends Pick<Sampling, 'concurrency' | 'onProgress'> {
   mode: Mode;
@@ -40,23 +40,23 @@ export interface Sampled extends Pick<Run, 'trials' | 'usage' | 'pruned' | 'comp
 /** Lets `work` sample the context's model, with the recordings opened before it and saved after it. */
 export async function withSampler<Result>(
   { mode, dryRun, maxCost, concurrency, onProgress }: Omit<SamplingOptions, 'repeat'>,
-  context: StageContext,
-  work: (sampler: Sampler) => Promise<Result>,
+  context: TrialContext,
+  work: (sampler: TrialRunner) => Promise<Result>,
 ): Promise<Result> {
   const { model, recordings } = context.config;
-  const studio = new Studio(
+  const studio = new RecorderPool(
     { model: model as ModelConfig, folder: recordings, mode, dryRun, maxCost },
     context.host,
   );
   try {
-    return await work(new Sampler({ studio, concurrency, onProgress }, context));
+    return await work(new TrialRunner({ studio, concurrency, onProgress }, context));
   } finally {
     studio.close();
   }
 }
 
-export async function holdAll(jobs: Job[], sampler: Sampler): Promise<Held[]> {
-  return (await sampler.hold(jobs)).map((trial, index) => ({ job: jobs[index] as Job, trial }));
+export async function holdAll(jobs: TrialJob[], sampler: TrialRunner): Promise<Held[]> {
+  return (await sampler.run(jobs)).map((trial, index) => ({ job: jobs[index] as TrialJob, trial }));
 }
 
 /** Undefined when neither the model stage nor the faults stage runs. */
@@ -64,7 +64,7 @@ export function agendaOf(
   project: Project,
   scope: Scope,
   { seed }: { seed: number },
-  context: StageContext,
+  context: TrialContext,
 ): Agenda | undefined {
   const { config } = project;
   const { cases, changes } = scope;
@@ -82,7 +82,7 @@ export function agendaOf(
 export async function holdFirstPass(
   { cases, faults, changes }: Agenda,
   repeat: number,
-  sampler: Sampler,
+  sampler: TrialRunner,
 ): Promise<{ held: Held[]; trials: Trial[]; plannedFaults: number }> {
   // Before anything is spent, in case a limit cannot be kept on the other side.
   await sampler.sampling.studio.meter.learnPrices([
@@ -103,13 +103,13 @@ export async function holdFirstPass(
 export async function sampleModel(
   agenda: Agenda,
   { repeat, prune }: SamplingOptions,
-  sampler: Sampler,
+  sampler: TrialRunner,
 ): Promise<Sampled> {
   const { project, cases, faults, changes } = agenda;
   const { studio } = sampler.sampling;
   const { held, trials, plannedFaults } = await holdFirstPass(agenda, repeat, sampler);
   const comparison =
-    changes && (await (await import('./compare/compare.ts')).compare(held, changes, project, sampler));
+    changes && (await (await import('../compare/compare.ts')).compare(held, changes, project, sampler));
 
   const isWhole = [...trials, ...(comparison?.errors ?? [])].every(({ status }) => status !== 'error');
   const outlook = { faults, plannedFaults, isCompared: Boolean(changes?.edits.length) };

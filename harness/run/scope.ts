@@ -1,13 +1,13 @@
-import type { Host } from '../config/host.ts';
-import { InputError } from '../config/input-error.ts';
+import type { Host } from '../base/host.ts';
+import { InputError } from '../base/input-error.ts';
+import { type Changes, changesSince } from '../compare/changes.ts';
+import { type Project, refuseEmptyLibrary } from '../project/project.ts';
+import type { Access } from '../project/servers.ts';
+import { type Run, STAGES, type Stage } from '../record/run.ts';
 import type { Skill } from '../skill/skill.ts';
+import { type GoldenCase, goldenCases } from '../stage/golden.ts';
 import { allSkills, type Case } from '../suite/case.ts';
 import { select } from '../suite/select.ts';
-import { type Changes, changesSince } from './compare/changes.ts';
-import { type GoldenCase, goldenCases } from './golden-stage.ts';
-import { type Project, refuseEmptyLibrary } from './project.ts';
-import { type Run, STAGES, type Stage } from './record.ts';
-import type { Access } from './served-skills.ts';
 
 export interface ScopeOptions extends Access {
   only?: Stage[];
@@ -68,11 +68,11 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
   const changes =
     baseline &&
     changesSince(
-      await (await import('./baseline/baseline.ts')).loadBaseline(baseline, project, options, host),
+      await (await import('../compare/baseline/baseline.ts')).loadBaseline(baseline, project, options, host),
       project,
     );
   const affected =
-    changed && changes ? (await import('./compare/affected.ts')).affectedCases(changes, project) : undefined;
+    changed && changes ? (await import('../compare/affected.ts')).affectedCases(changes, project) : undefined;
 
   const all = [
     ...(alone ? [] : [...allCases, ...goldenCases(skills)]),

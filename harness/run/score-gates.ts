@@ -1,14 +1,14 @@
+import { counted } from '../base/format.ts';
 import { DEFAULT_MAX_UNCLEAR, type FabricationLimit } from '../config/gates-config.ts';
-import { counted } from '../stats/format.ts';
-import { caseGates, EVERY_CASE, trialsOf } from './case-gates.ts';
-import type { Project } from './project.ts';
-import type { Gate, Trial } from './record.ts';
-import { allMustPass, ruleOnFabrication } from './rulings.ts';
+import { caseGates, EVERY_CASE, trialsOf } from '../gate/case-gates.ts';
+import { allMustPass, ruleOnFabrication } from '../gate/rulings.ts';
+import type { Project } from '../project/project.ts';
+import type { GateResult, Trial } from '../record/run.ts';
 
 const NO_FABRICATION: FabricationLimit = { max: 0, maxUnclear: DEFAULT_MAX_UNCLEAR, confident: false };
 
 /** The gates of a run, for transcripts that may cover all of the suite, some of it or none. */
-export function scoreGates({ config, cases }: Project, trials: Trial[]): Gate[] {
+export function scoreGates({ config, cases }: Project, trials: Trial[]): GateResult[] {
   const scored = new Set(trials.map((trial) => trial.case));
   const absent = cases.filter(({ id }) => !scored.has(id));
   const isOfSuite = absent.length < cases.length;

@@ -1,21 +1,21 @@
-import type { Host } from '../config/host.ts';
-import { InputError } from '../config/input-error.ts';
-import { streamJsonLines } from '../config/stream-lines.ts';
-import type { Mode } from '../model/recorder.ts';
-import { Recordings, recordingsFile } from '../model/recordings.ts';
-import { NO_REAL_CALLS } from './audit.ts';
-import { confusionOf, summariseSkills } from './confusion.ts';
+import { streamJsonLines } from '../base/files/stream-lines.ts';
+import type { Host } from '../base/host.ts';
+import { InputError } from '../base/input-error.ts';
+import { mapPooled } from '../base/pool.ts';
+import type { Mode } from '../model/recording/recorder.ts';
+import { Recordings, recordingsFile } from '../model/recording/recordings.ts';
+import type { Project } from '../project/project.ts';
+import { confusionOf, summariseSkills } from '../record/confusion.ts';
+import { countErrors, metricsOf } from '../record/metrics.ts';
+import { RUN_FORMAT, type Run, type Trial } from '../record/run.ts';
+import { closeGates, verdictOf } from '../record/verdict.ts';
+import { NO_REAL_CALLS } from '../trial/audit.ts';
+import { loadChecks } from '../trial/own-checks.ts';
+import { Scorer } from '../trial/transcript-scorer.ts';
 import { summariseHonesty } from './honesty-summary.ts';
-import { countErrors, metricsOf } from './metrics.ts';
-import { loadChecks } from './own-checks.ts';
-import { mapPooled } from './pool.ts';
-import type { Project } from './project.ts';
-import { RUN_FORMAT, type Run, type Trial } from './record.ts';
 import { scoreGates } from './score-gates.ts';
-import { Scorer } from './scorer.ts';
-import { closeGates, verdictOf } from './verdict.ts';
 
-export interface ScoreOptions {
+export interface ScoreSettings {
   mode: Mode;
   concurrency?: number;
 }
@@ -24,7 +24,7 @@ export interface ScoreOptions {
 export async function scoreFile(
   file: string,
   project: Project,
-  { mode, concurrency }: ScoreOptions,
+  { mode, concurrency }: ScoreSettings,
   host: Host,
 ): Promise<Run> {
   const started = new Date();

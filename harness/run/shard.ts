@@ -1,12 +1,12 @@
-import type { Host } from '../config/host.ts';
-import { InputError } from '../config/input-error.ts';
+import type { Host } from '../base/host.ts';
+import { InputError } from '../base/input-error.ts';
+import { sampleBaselineAlone } from '../compare/compare.ts';
+import type { Project } from '../project/project.ts';
+import { countErrors } from '../record/metrics.ts';
+import { RUN_FORMAT, type Run } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
-import { sampleBaselineAlone } from './compare/compare.ts';
-import { withContext } from './context.ts';
-import { countErrors } from './metrics.ts';
-import type { Project } from './project.ts';
-import { RUN_FORMAT, type Run } from './record.ts';
-import type { RunOptions } from './run.ts';
+import { withContext } from '../trial/context.ts';
+import type { RunSettings } from './run.ts';
 import { agendaOf, holdFirstPass, withSampler } from './sample-model.ts';
 import { scopeOf } from './scope.ts';
 
@@ -25,7 +25,7 @@ export interface ShardRecord extends Pick<Run, 'format' | 'cases' | 'errored' | 
 export async function collectShard(
   project: Project,
   shard: Shard,
-  options: RunOptions,
+  options: RunSettings,
   host: Host,
 ): Promise<ShardRecord> {
   const scope = await scopeOf(project, options, host);

@@ -1,12 +1,12 @@
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
-import { cached } from '../config/cached.ts';
-import type { JsonObject } from '../config/json.ts';
+import { cached } from '../base/cached.ts';
+import type { JsonObject } from '../base/json.ts';
 import { compilePattern, Pattern } from './pattern.ts';
 import { subschemas } from './walk.ts';
 
-export type Draft = 'draft-07' | '2020-12';
+export type SchemaVersion = 'draft-07' | '2020-12';
 
 /** Throws a `SlowPattern`, for the schema that is in use to place. */
 function unplacedPattern(source: string): Pattern {
@@ -31,7 +31,7 @@ const OPTIONS: Options = {
 const sharedCompilers = new Map<string, Ajv>();
 const sharedValidators = new Map<string, ValidateFunction>();
 
-export function createCompiler(draft: Draft, useDefaults: boolean): Ajv {
+export function createCompiler(draft: SchemaVersion, useDefaults: boolean): Ajv {
   const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ ...OPTIONS, useDefaults });
   addFormats(compiler);
   // ajv refuses draft 4's `id`, which later drafts ignore.
@@ -44,7 +44,7 @@ export function bodyOf({ $schema, $async, ...body }: JsonObject): JsonObject {
 }
 
 /** For a schema without ids or references. Most parameters differ only in their descriptions, and share the work. */
-export function compileAlone(json: JsonObject, draft: Draft, useDefaults: boolean): ValidateFunction {
+export function compileAlone(json: JsonObject, draft: SchemaVersion, useDefaults: boolean): ValidateFunction {
   const kind = `${draft} ${useDefaults}`;
   const parts = new Set<unknown>(Array.from(subschemas(json, []), ([, part]) => part));
   const key = JSON.stringify([kind, json], function (this: unknown, name: string, value: unknown): unknown {
@@ -55,6 +55,6 @@ export function compileAlone(json: JsonObject, draft: Draft, useDefaults: boolea
   return cached(sharedValidators, key, () => sharedCompiler(draft, useDefaults).compile(bodyOf(json)));
 }
 
-export function sharedCompiler(draft: Draft, useDefaults: boolean): Ajv {
+export function sharedCompiler(draft: SchemaVersion, useDefaults: boolean): Ajv {
   return cached(sharedCompilers, `${draft} ${useDefaults}`, () => createCompiler(draft, useDefaults));
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as FastCheck from 'fast-check';
-import type { JsonObject } from '../config/json.ts';
+import type { JsonObject } from '../base/json.ts';
 import { compilePattern } from './pattern.ts';
 import type { SchemaNode, Shape } from './schema-node.ts';
 import { withinTimeLimit } from './time-limit.ts';

@@ -1,4 +1,4 @@
-import { canonicalJson, isObject, own, type Path, show } from '../config/json.ts';
+import { canonicalJson, isObject, own, type Path, show } from '../base/json.ts';
 import { Assignment } from './assignment.ts';
 import type { Pattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
@@ -77,8 +77,8 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
       if (Array.isArray(value)) return value.some((item) => test(matcher.item, item));
       if (typeof value !== 'string') return false;
       return textsOf(matcher.item, earlier)
-        .map((text) => fold(text, matcher.leniency))
-        .some((text) => text !== '' && fold(value, matcher.leniency).includes(text));
+        .map((text) => relaxText(text, matcher.leniency))
+        .some((text) => text !== '' && relaxText(value, matcher.leniency).includes(text));
     case 'near':
       // The slack keeps a value on the very edge, such as 1.1 for 1 ± 0.1, inside.
       return typeof value === 'number' && Math.abs(value - matcher.value) <= matcher.tolerance * (1 + 1e-9);
@@ -142,12 +142,13 @@ function hasLength(value: unknown, length: number): value is unknown[] {
 }
 
 /** `loose` is the rule of the Berkeley Function Calling Leaderboard, so imported cases depend on its every detail. */
-export function fold(text: string, leniency: Leniency): string {
+export function relaxText(text: string, leniency: Leniency): string {
   const folded = leniency ? text.normalize().toLowerCase() : text.normalize();
   return leniency === 'loose' ? folded.replace(/[ ,./\-_*^]/g, '').replaceAll("'", '"') : folded;
 }
 
 function same(a: unknown, b: unknown, leniency?: Leniency): boolean {
-  if (typeof a === 'string' && typeof b === 'string') return fold(a, leniency) === fold(b, leniency);
+  if (typeof a === 'string' && typeof b === 'string')
+    return relaxText(a, leniency) === relaxText(b, leniency);
   return a === b || (typeof a === 'object' && canonicalJson(a) === canonicalJson(b));
 }

@@ -1,8 +1,8 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { cached } from '../config/cached.ts';
-import { isObject, type JsonObject } from '../config/json.ts';
-import type { Draft } from './compile.ts';
+import { cached } from '../base/cached.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
+import type { SchemaVersion } from './compile.ts';
 
 export const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 
@@ -35,10 +35,10 @@ const PLAIN: [keywords: string, check: Check][] = [
 ];
 const CHECKS = new Map(PLAIN.flatMap(([keywords, check]) => keywords.split(' ').map((key) => [key, check])));
 
-const metaValidators = new Map<Draft, ValidateFunction>();
+const metaValidators = new Map<SchemaVersion, ValidateFunction>();
 
 /** Compiling a meta-schema is a fifth of a short run, so it is left for schemas that are not plainly right. */
-export function metaError(json: JsonObject, draft: Draft): ErrorObject | undefined {
+export function metaError(json: JsonObject, draft: SchemaVersion): ErrorObject | undefined {
   if (isPlain(json)) return undefined;
   const validate = cached(metaValidators, draft, () => {
     const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ strict: false, code: { optimize: false } });

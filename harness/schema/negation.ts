@@ -1,5 +1,5 @@
-import type { Field } from '../config/field.ts';
-import type { Path } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import type { Path } from '../base/json.ts';
 import { describeMatcher, type Matcher } from './matcher.ts';
 import { typesOf } from './satisfy.ts';
 import type { SchemaNode, Shape } from './schema-node.ts';

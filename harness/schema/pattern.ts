@@ -1,6 +1,6 @@
-import type { Field } from '../config/field.ts';
-import { messageOf } from '../config/input-error.ts';
-import { clip, show } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { messageOf } from '../base/input-error.ts';
+import { clip, show } from '../base/json.ts';
 import { TIME_LIMIT, withinTimeLimit } from './time-limit.ts';
 
 /** A fraction of the time limit, on any machine. */

@@ -1,5 +1,5 @@
 import type { ErrorObject } from 'ajv';
-import { formatPath, type Path, show } from '../config/json.ts';
+import { formatPath, type Path, show } from '../base/json.ts';
 
 /** One way in which a value differs from a schema or a matcher. */
 export interface Problem {

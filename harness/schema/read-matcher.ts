@@ -1,6 +1,6 @@
-import type { Field } from '../config/field.ts';
-import { isObject } from '../config/json.ts';
-import { fold, type Leniency, type Matcher } from './matcher.ts';
+import type { Field } from '../base/files/field.ts';
+import { isObject } from '../base/json.ts';
+import { type Leniency, type Matcher, relaxText } from './matcher.ts';
 import { refuseIdleNot, shapesAt } from './negation.ts';
 import { readPattern, refuseBackspace } from './pattern.ts';
 import { readStrictSchema } from './read-schema.ts';
@@ -156,7 +156,7 @@ function readContains(part: Field, scope: Scope): Matcher {
       : inner.kind === 'equals' || inner.kind === 'from';
   const leniency = leniencyOf(scope);
   if (part.value === '' || (scope.textOnly && !standsForText(item))) part.mustBe('text, $oneOf or $from');
-  if (typeof part.value === 'string' && fold(part.value, leniency) === '')
+  if (typeof part.value === 'string' && relaxText(part.value, leniency) === '')
     part.fail('"$loose" leaves nothing of this text to look for', 'Remove "$loose", or give more text.');
   return { kind: 'contains', item, leniency };
 }

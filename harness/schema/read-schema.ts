@@ -1,8 +1,8 @@
 import type { ErrorObject } from 'ajv';
-import type { Field } from '../config/field.ts';
-import { suggest } from '../config/input-error.ts';
-import { type JsonObject, own, type Path, show, textOf, valueAt } from '../config/json.ts';
-import { type Draft, sharedCompiler } from './compile.ts';
+import type { Field } from '../base/files/field.ts';
+import { suggest } from '../base/input-error.ts';
+import { type JsonObject, own, type Path, show, textOf, valueAt } from '../base/json.ts';
+import { type SchemaVersion, sharedCompiler } from './compile.ts';
 import { JSON_TYPES, metaError } from './meta.ts';
 import { readPattern, refuseBackspace } from './pattern.ts';
 import { pathOf } from './problem.ts';
@@ -70,7 +70,7 @@ export function readStrictSchema(field: Field): Schema {
   return schema;
 }
 
-function draftOf(json: JsonObject): Draft {
+function draftOf(json: JsonObject): SchemaVersion {
   if (json.$schema !== undefined) return /draft-0\d/.test(textOf(json.$schema)) ? 'draft-07' : '2020-12';
   const hasTuple = [...subschemas(json, [])].some(([, { items }]) => Array.isArray(items));
   return hasTuple ? 'draft-07' : '2020-12';

@@ -1,12 +1,12 @@
-import { nearest } from '../config/input-error.ts';
-import type { Path } from '../config/json.ts';
+import { nearest } from '../base/input-error.ts';
+import type { Path } from '../base/json.ts';
 import { exampleOf, examplesOf, textsMatching } from './example.ts';
 import { describeMatcher, type EarlierResults, type Matcher, matches, textsOf } from './matcher.ts';
 import { type Problem, problemsUnder } from './problem.ts';
 import { SchemaNode, type Shape } from './schema-node.ts';
 
 /** The outcome of looking for a value that both a matcher and a schema accept. */
-export interface Witness {
+export interface DerivedValue {
   /** Undefined means "leave the key out". */
   value: unknown;
   /** Proof that no such value exists. */
@@ -20,14 +20,19 @@ export type KnownResults = EarlierResults & { doubt?(reference: string): 'stand-
 
 type Of<Kind> = Extract<Matcher, { kind: Kind }>;
 
-export function satisfy(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path: Path = []): Witness {
-  const attempt = (inner: Matcher): Witness => satisfy(inner, node, earlier, path);
-  const exactly = (value: unknown): Witness => ({
+export function satisfy(
+  matcher: Matcher,
+  node: SchemaNode,
+  earlier: KnownResults,
+  path: Path = [],
+): DerivedValue {
+  const attempt = (inner: Matcher): DerivedValue => satisfy(inner, node, earlier, path);
+  const exactly = (value: unknown): DerivedValue => ({
     value,
     conflicts: problemsUnder(path, node.problems(value)),
     guessed: false,
   });
-  const forEachShape = (build: (shape: Shape) => Witness, type: string): Witness => {
+  const forEachShape = (build: (shape: Shape) => DerivedValue, type: string): DerivedValue => {
     const shapes = node.shapes().filter((shape) => shape.allows(type));
     if (shapes.length === 0) return conflict(matcher, path);
     const witness = best(shapes.map(build), node);
@@ -65,8 +70,8 @@ export function satisfy(matcher: Matcher, node: SchemaNode, earlier: KnownResult
   }
 }
 
-function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: KnownResults, path: Path): Witness {
-  const parts = new Map<string, Witness>();
+function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: KnownResults, path: Path): DerivedValue {
+  const parts = new Map<string, DerivedValue>();
   for (const [key, inner] of matcher.properties) {
     const part = satisfy(inner, shape.property(key), earlier, [...path, key]);
     const refuse = (message: string): number => part.conflicts.push({ path: [...path, key], message });
@@ -93,7 +98,7 @@ function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: KnownResult
   return { ...witness, guessed: witness.guessed || mayNeedMore.some((keyword) => keyword in shape.json) };
 }
 
-function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: KnownResults, path: Path): Witness {
+function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: KnownResults, path: Path): DerivedValue {
   const parts = matcher.items.map((inner, index) =>
     satisfy(inner, shape.item(index), earlier, [...path, index]),
   );
@@ -104,7 +109,7 @@ function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: KnownResults, p
 }
 
 /** For matchers that accept many values: tries likely ones, and claims a conflict only with proof. */
-function search(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path: Path): Witness {
+function search(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path: Path): DerivedValue {
   const shapes = node.shapes();
   const types = typesOf(matcher);
   const possible = shapes.filter((shape) => !types || types.some((type) => shape.allows(type)));
@@ -152,14 +157,14 @@ export function typesOf(matcher: Matcher): string[] | undefined {
   return matcher.kind === 'allOf' ? matcher.options.map(typesOf).find(Boolean) : undefined;
 }
 
-function best(witnesses: Witness[], node: SchemaNode): Witness {
-  const possible = witnesses.filter((witness) => witness.conflicts.length === 0);
-  if (possible.length <= 1) return possible[0] ?? (witnesses[0] as Witness);
+function best(candidates: DerivedValue[], node: SchemaNode): DerivedValue {
+  const possible = candidates.filter((witness) => witness.conflicts.length === 0);
+  if (possible.length <= 1) return possible[0] ?? (candidates[0] as DerivedValue);
   const fitting = possible.find(({ value }) => value === undefined || node.problems(value).length === 0);
-  return { ...(fitting ?? (possible[0] as Witness)), guessed: true };
+  return { ...(fitting ?? (possible[0] as DerivedValue)), guessed: true };
 }
 
-function join(value: unknown, parts: Witness[]): Witness {
+function join(value: unknown, parts: DerivedValue[]): DerivedValue {
   return {
     value,
     conflicts: parts.flatMap((part) => part.conflicts),
@@ -167,7 +172,7 @@ function join(value: unknown, parts: Witness[]): Witness {
   };
 }
 
-function conflict(matcher: Matcher, path: Path): Witness {
+function conflict(matcher: Matcher, path: Path): DerivedValue {
   const message = `can never be ${describeMatcher(matcher)} under its schema`;
   return { value: null, conflicts: [{ path, message }], guessed: false };
 }

@@ -1,5 +1,5 @@
-import { Field } from '../config/field.ts';
-import { isObject, type JsonObject, type Path, valueAt } from '../config/json.ts';
+import { Field } from '../base/files/field.ts';
+import { isObject, type JsonObject, type Path, valueAt } from '../base/json.ts';
 import { readPattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
 import type { Schema } from './schema.ts';

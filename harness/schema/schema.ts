@@ -1,9 +1,9 @@
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
-import { cached } from '../config/cached.ts';
-import type { Field } from '../config/field.ts';
-import { messageOf } from '../config/input-error.ts';
-import { isObject, type JsonObject, type Path, show, valueAt } from '../config/json.ts';
-import { bodyOf, compileAlone, createCompiler, type Draft } from './compile.ts';
+import { cached } from '../base/cached.ts';
+import type { Field } from '../base/files/field.ts';
+import { messageOf } from '../base/input-error.ts';
+import { isObject, type JsonObject, type Path, show, valueAt } from '../base/json.ts';
+import { bodyOf, compileAlone, createCompiler, type SchemaVersion } from './compile.ts';
 import { compilePattern, SlowPattern } from './pattern.ts';
 import { describeErrors, type Problem, pointerOf } from './problem.ts';
 import { TIME_LIMIT, withinTimeLimit } from './time-limit.ts';
@@ -27,7 +27,7 @@ export class Schema {
 
   constructor(
     readonly json: JsonObject,
-    readonly draft: Draft,
+    readonly draft: SchemaVersion,
     readonly field: Field,
     /** Where a part of the schema was written. */
     readonly locate: (path: Path) => Field = (path) => field.at(...path),

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { own } from '../config/json.ts';
+import { own } from '../base/json.ts';
 
 const ATTEMPT_MS = 500;
 export const TIME_LIMIT = 'a second';

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, type Path, valueAt } from '../config/json.ts';
+import { isObject, type JsonObject, type Path, valueAt } from '../base/json.ts';
 import { pathOf } from './problem.ts';
 
 const MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas', 'dependencies'];

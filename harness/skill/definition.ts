@@ -1,8 +1,8 @@
-import type { JsonObject } from '../config/json.ts';
+import type { JsonObject } from '../base/json.ts';
 import { RISKS, type Skill } from './skill.ts';
 
 /** What steers a model or a router besides the description and parameters, as a skill.yaml spells it. */
-export function traitsOf({
+export function routingTraitsOf({
   kind,
   risk,
   strict,
@@ -35,17 +35,17 @@ export function partsThatDiffer(old: Skill, now: Skill): string[] {
     samples: skill.samples.map(({ field }) => field.value),
     group: skill.group,
     body: skill.instructions?.body,
-    ...traitsOf(skill),
+    ...routingTraitsOf(skill),
   });
   const [theirs, ours] = [
-    partsOf({ ...dressed(now, old), kind: old.kind ?? now.kind, risk: old.risk ?? now.risk }),
+    partsOf({ ...withDefinition(now, old), kind: old.kind ?? now.kind, risk: old.risk ?? now.risk }),
     partsOf(now),
   ];
   return Object.keys(ours).filter((part) => JSON.stringify(ours[part]) !== JSON.stringify(theirs[part]));
 }
 
 /** A skill that looks like `definition`, and has the code and limits of `owner`. It is never less guarded than that. */
-export function dressed(owner: Skill, definition: Skill): Skill {
+export function withDefinition(owner: Skill, definition: Skill): Skill {
   if (owner === definition) return owner;
   const {
     shownAs,
@@ -68,6 +68,6 @@ export function dressed(owner: Skill, definition: Skill): Skill {
     samples: definition.samples.length > 0 ? definition.samples : owner.samples,
     instructions: instructions && { ...instructions, body: instructions.body ?? owner.instructions?.body },
     guardrails: { ...owner.guardrails, fallback, maxResultChars },
-    lender: owner.lender ?? owner,
+    codeOwner: owner.codeOwner ?? owner,
   };
 }

@@ -1,4 +1,4 @@
-import type { Field } from '../config/field.ts';
+import type { Field } from '../base/files/field.ts';
 import type { Skill } from './skill.ts';
 
 export interface Guardrails {

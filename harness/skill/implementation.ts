@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Field } from '../config/field.ts';
-import { suggest } from '../config/input-error.ts';
+import type { Field } from '../base/files/field.ts';
+import { suggest } from '../base/input-error.ts';
 import { RISKS, type Skill } from './skill.ts';
 
 export interface FunctionCode {

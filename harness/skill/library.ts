@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Field } from '../config/field.ts';
-import { findFiles, glob, type Source } from '../config/find-files.ts';
-import { suggest } from '../config/input-error.ts';
-import { isObject } from '../config/json.ts';
-import { groupBy } from '../config/lists.ts';
-import { readDocuments } from '../config/read-file.ts';
+import type { Field } from '../base/files/field.ts';
+import { findFiles, glob, type PathPattern } from '../base/files/find-files.ts';
+import { readDocuments } from '../base/files/read-file.ts';
+import { suggest } from '../base/input-error.ts';
+import { isObject } from '../base/json.ts';
+import { groupBy } from '../base/lists.ts';
 import { refuseDuplicateNames } from './read-skill.ts';
 import { byName, type GoldenSample, type Library, type Skill } from './skill.ts';
 import { GENERATED_KEY, isDefinitionFile, isRegistry, readSkillFile } from './skill-file.ts';
@@ -14,7 +14,7 @@ import { isSkillMd, readSkillMd } from './skill-md.ts';
 export const LIBRARY_FILES = ['**/*.{yaml,yml,json}', '**/SKILL.md'];
 
 /** `served` are the tools of MCP servers, which come last. */
-export function loadLibrary(sources: Source[], served: Skill[] = []): Library {
+export function loadLibrary(sources: PathPattern[], served: Skill[] = []): Library {
   const files = findFiles(sources, LIBRARY_FILES);
   const homes = new Set(
     files.filter(({ path, named }) => isSkillMd(path) && !named).map(({ path }) => dirname(path)),

@@ -1,6 +1,6 @@
-import type { Field } from '../config/field.ts';
-import type { JsonObject } from '../config/json.ts';
-import { withKeys } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import type { JsonObject } from '../base/json.ts';
+import { withKeys } from '../base/json.ts';
 import type { McpServer } from '../config/mcp-config.ts';
 import { readSkill } from './read-skill.ts';
 import type { Skill } from './skill.ts';
@@ -8,7 +8,7 @@ import type { Skill } from './skill.ts';
 const SNAPSHOT_FORMAT = 1;
 
 /** What a server said about itself and its tools. */
-export interface Listing {
+export interface ServerListing {
   server?: string;
   tools: JsonObject[];
 }
@@ -16,7 +16,7 @@ export interface Listing {
 // Any other key, such as "execute" or "risk", would let a server give itself code or permissions.
 const TOOL_KEYS = ['name', 'title', 'description', 'inputSchema', 'outputSchema', 'annotations'];
 
-export function snapshotOf({ server, tools }: Listing): JsonObject {
+export function snapshotOf({ server, tools }: ServerListing): JsonObject {
   const kept = tools.map((tool) => withKeys(tool, (key) => TOOL_KEYS.includes(key)));
   return { format: SNAPSHOT_FORMAT, server, tools: kept };
 }

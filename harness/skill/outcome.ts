@@ -1,4 +1,4 @@
-import { isObject, own, textOf } from '../config/json.ts';
+import { isObject, own, textOf } from '../base/json.ts';
 
 export interface SkillError {
   code: string;

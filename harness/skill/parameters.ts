@@ -1,5 +1,5 @@
-import type { Field } from '../config/field.ts';
-import { isObject, type JsonObject, own, type Path } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { isObject, type JsonObject, own, type Path } from '../base/json.ts';
 import { JSON_TYPES } from '../schema/meta.ts';
 import { readSchema } from '../schema/read-schema.ts';
 import type { Schema } from '../schema/schema.ts';

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { type Field, refuseDuplicates } from '../config/field.ts';
-import { isObject } from '../config/json.ts';
+import { type Field, refuseDuplicates } from '../base/files/field.ts';
+import { isObject } from '../base/json.ts';
 import { readGuardrails } from './guardrails.ts';
 import { readParameters, readReturns } from './parameters.ts';
 import { KINDS, RISKS, type Skill, type SkillFormat } from './skill.ts';

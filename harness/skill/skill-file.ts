@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import type { Field } from '../config/field.ts';
-import type { FoundFile } from '../config/find-files.ts';
-import { InputError } from '../config/input-error.ts';
-import { isObject } from '../config/json.ts';
-import { readDocuments } from '../config/read-file.ts';
+import type { Field } from '../base/files/field.ts';
+import type { FoundFile } from '../base/files/find-files.ts';
+import { readDocuments } from '../base/files/read-file.ts';
+import { InputError } from '../base/input-error.ts';
+import { isObject } from '../base/json.ts';
 import { readSkill, SCHEMA_KEYS } from './read-skill.ts';
 import type { Skill } from './skill.ts';
 

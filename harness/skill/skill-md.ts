@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { Field } from '../config/field.ts';
-import { readText } from '../config/read-file.ts';
+import { Field } from '../base/files/field.ts';
+import { readText } from '../base/files/read-file.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { readGuardrails } from './guardrails.ts';
 import { readParameters } from './parameters.ts';

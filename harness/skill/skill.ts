@@ -1,5 +1,5 @@
-import type { Field } from '../config/field.ts';
-import { clip, type JsonObject } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { clip, type JsonObject } from '../base/json.ts';
 import type { McpServer } from '../config/mcp-config.ts';
 import type { Schema } from '../schema/schema.ts';
 import type { Frontmatter } from './frontmatter.ts';
@@ -34,7 +34,7 @@ export interface Skill {
   guardrails: Guardrails;
   samples: GoldenSample[];
   /** Of another version's definition: the skill whose code and permission it borrows. */
-  lender?: Skill;
+  codeOwner?: Skill;
   /** The name that another version gave it, which is the one that a model is shown. */
   shownAs?: string;
   /** The definition as written. */
@@ -66,7 +66,7 @@ export interface Library {
 }
 
 /** The first sentence of its description. */
-export function gistOf({ description }: Skill): string {
+export function firstSentenceOf({ description }: Skill): string {
   return clip(description.split(/(?<=[.!?])\s|(?<=[。！？])|\n/)[0] ?? '', 80);
 }
 

@@ -1,11 +1,11 @@
-import { sumOf } from '../config/lists.ts';
+import { sumOf } from '../base/lists.ts';
 import { mean } from './rate.ts';
 
 // Evidence here is an e-value: where there is nothing to find, it ever reaches 1/α with a chance of α at most.
 // So sampling may stop, go on, or move to another case on what it has seen.
 
 /** One case, sampled equally often on two sides. */
-export interface Duel {
+export interface PairedCounts {
   rounds: number;
   /** Successes of the side that is claimed to be better, and of the other. */
   ahead: number;
@@ -24,7 +24,7 @@ const BETS = [
 ] as const;
 
 /** Against the side `ahead` being no better: each bet's likelihood over that of the rate midway between its two. */
-export function evidenceOf({ rounds, ahead, behind }: Duel): number {
+export function evidenceOf({ rounds, ahead, behind }: PairedCounts): number {
   const likelihood = (rate: number, successes: number): number =>
     rate ** successes * (1 - rate) ** (rounds - successes);
   return sumOf(BETS, ([high, low, stake]) => {

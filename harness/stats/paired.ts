@@ -1,4 +1,4 @@
-import { sumOf } from '../config/lists.ts';
+import { sumOf } from '../base/lists.ts';
 import { mean, Z } from './rate.ts';
 
 /** The mean change of the cases' own rates, with its 95% interval. */

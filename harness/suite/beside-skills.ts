@@ -1,8 +1,8 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Field } from '../config/field.ts';
-import { compareText } from '../config/json.ts';
-import { MAX_FILE_BYTES } from '../config/read-file.ts';
+import type { Field } from '../base/files/field.ts';
+import { MAX_FILE_BYTES } from '../base/files/read-file.ts';
+import { compareText } from '../base/json.ts';
 import type { Skill } from '../skill/skill.ts';
 import { isTestHeader } from './csv-columns.ts';
 import { MAX_HEADER_ROW } from './table.ts';

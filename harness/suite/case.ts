@@ -1,5 +1,5 @@
-import type { Field } from '../config/field.ts';
-import { joined } from '../config/lists.ts';
+import type { Field } from '../base/files/field.ts';
+import { joined } from '../base/lists.ts';
 import type { Matcher } from '../schema/matcher.ts';
 import type { Skill } from '../skill/skill.ts';
 import { callsIn, type ExpectedCall, type Flow, isCoveredBy } from './flow.ts';

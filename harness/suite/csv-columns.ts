@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import type { Field } from '../config/field.ts';
+import type { Field } from '../base/files/field.ts';
 import { foldName } from './draft.ts';
 
 /** Over folded names. */
@@ -25,13 +25,13 @@ const POLARITY = /trigger|activat|invoke|^should|^expect|positive|polarity|^(cas
 /** Any cell near the top is tried as a heading, and finding its brackets is quadratic in a long one. */
 const MAX_HEADING_CHARS = 500;
 
-export type Column = keyof typeof HEADINGS;
+export type CsvColumn = keyof typeof HEADINGS;
 
-function columnOf(heading: string): Column | undefined {
+function columnOf(heading: string): CsvColumn | undefined {
   if (heading.length > MAX_HEADING_CHARS) return undefined;
   // What stands in brackets explains the column: "Skill (or none)".
   const name = foldName(heading.replace(/(?<=\S\s*)\(.*\)\s*$/s, ''));
-  return (Object.keys(HEADINGS) as Column[]).find((column) => HEADINGS[column].test(name));
+  return (Object.keys(HEADINGS) as CsvColumn[]).find((column) => HEADINGS[column].test(name));
 }
 
 export function isHeader(cells: string[]): boolean {
@@ -52,8 +52,8 @@ export function mayMarkNegatives(heading: string): boolean {
 }
 
 /** Where each known column stands. Others are notes. */
-export function readColumns(headings: string[], header: Field): Map<Column, number> {
-  const columns = new Map<Column, number>();
+export function readColumns(headings: string[], header: Field): Map<CsvColumn, number> {
+  const columns = new Map<CsvColumn, number>();
   for (const [index, heading] of headings.entries()) {
     const column = columnOf(heading);
     if (!column) {

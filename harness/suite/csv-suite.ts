@@ -1,14 +1,14 @@
-import { Field } from '../config/field.ts';
-import { InputError } from '../config/input-error.ts';
-import { type JsonObject, show } from '../config/json.ts';
-import { groupBy } from '../config/lists.ts';
+import { Field } from '../base/files/field.ts';
+import { InputError } from '../base/input-error.ts';
+import { type JsonObject, show } from '../base/json.ts';
+import { groupBy } from '../base/lists.ts';
 import type { Skill } from '../skill/skill.ts';
-import { type Column, isHeader, mayMarkNegatives, readColumns } from './csv-columns.ts';
-import type { Draft } from './draft.ts';
-import { type Row, readTable, type Table } from './table.ts';
+import { type CsvColumn, isHeader, mayMarkNegatives, readColumns } from './csv-columns.ts';
+import type { DraftCase } from './draft.ts';
+import { type CsvRow, readTable, type Table } from './table.ts';
 import { readTriggerSet } from './trigger-set.ts';
 
-type Cells = Partial<Record<Column, string>>;
+type Cells = Partial<Record<CsvColumn, string>>;
 /** The library's spelling of a name. */
 type FindSkill = (name: string) => string | undefined;
 
@@ -31,7 +31,7 @@ const NO = /^(false|no|n|0|falsch|faux|falso|否)$/i;
 const NEGATIVE = /^(neg(ative)?|(should.?)?not?.?trigger)$/i;
 
 /** Reads a table with a query column and a skill column. */
-export function readCsvSuite(file: string, skills: Skill[]): Draft[] {
+export function readCsvSuite(file: string, skills: Skill[]): DraftCase[] {
   const table = readTable(file, isHeader);
   if (!table) {
     throw new InputError(
@@ -41,7 +41,7 @@ export function readCsvSuite(file: string, skills: Skill[]): Draft[] {
     );
   }
   const { above, header } = table;
-  const at = ({ line }: Row): Field => new Field(undefined, { file, lineOf: () => line });
+  const at = ({ line }: CsvRow): Field => new Field(undefined, { file, lineOf: () => line });
   const columns = readColumns(header.cells, at(header));
   const findSkill = skillFinder(skills);
   const early = above.find(
@@ -74,9 +74,13 @@ export function readCsvSuite(file: string, skills: Skill[]): Draft[] {
 }
 
 /** Of the lines of a true cell, only the one on which the label stands looks like a row. */
-function swallowsRows({ unquoted = [] }: Row, columns: Map<Column, number>, findSkill: FindSkill): boolean {
+function swallowsRows(
+  { unquoted = [] }: CsvRow,
+  columns: Map<CsvColumn, number>,
+  findSkill: FindSkill,
+): boolean {
   const isRow = (cells: string[]): boolean => {
-    const cell = (column: Column): string => cells[columns.get(column) ?? -1] ?? '';
+    const cell = (column: CsvColumn): string => cells[columns.get(column) ?? -1] ?? '';
     if (!cell('query')) return false;
     if (columns.has('should_trigger'))
       return YES.test(cell('should_trigger')) || NO.test(cell('should_trigger'));
@@ -90,8 +94,8 @@ function swallowsRows({ unquoted = [] }: Row, columns: Map<Column, number>, find
 /** With such a column taken for notes, a row would demand the very call that it forbids. */
 function refuseLostNegatives(
   { header, rows }: Table,
-  columns: Map<Column, number>,
-  at: (row: Row) => Field,
+  columns: Map<CsvColumn, number>,
+  at: (row: CsvRow) => Field,
 ): void {
   for (const [index, heading] of header.cells.entries()) {
     if (!mayMarkNegatives(heading)) continue;
@@ -106,7 +110,12 @@ function refuseLostNegatives(
   }
 }
 
-function readCells({ cells }: Row, columns: Map<Column, number>, width: number, row: Field): JsonObject {
+function readCells(
+  { cells }: CsvRow,
+  columns: Map<CsvColumn, number>,
+  width: number,
+  row: Field,
+): JsonObject {
   const excess = cells.slice(width).find(Boolean);
   if (excess) {
     row.fail(
@@ -118,7 +127,7 @@ function readCells({ cells }: Row, columns: Map<Column, number>, width: number, 
     [...columns].map(([column, at]) => [column, cells[at] || undefined]),
   );
   if (!given.query) row.fail('the row has no query', 'Fill it in, or remove the row.');
-  const flag = (column: Column): boolean | undefined => {
+  const flag = (column: CsvColumn): boolean | undefined => {
     const cell = given[column];
     if (cell === undefined || YES.test(cell) || NO.test(cell))
       return cell === undefined ? cell : YES.test(cell);
@@ -132,7 +141,7 @@ function readCells({ cells }: Row, columns: Map<Column, number>, width: number, 
   };
 }
 
-function readRow(row: Field, findSkill: FindSkill): Draft {
+function readRow(row: Field, findSkill: FindSkill): DraftCase {
   const { query = '', skill, tags, critical } = row.value as Cells;
   const expect = { calls: readCalls(skill ?? '', row, findSkill) };
   return { field: row.holding({ user: query, tags, critical, expect }), name: query };

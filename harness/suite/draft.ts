@@ -1,9 +1,9 @@
-import type { Field } from '../config/field.ts';
-import { textOf } from '../config/json.ts';
-import { foldText } from '../config/words.ts';
+import type { Field } from '../base/files/field.ts';
+import { textOf } from '../base/json.ts';
+import { foldText } from '../base/words.ts';
 
 /** A row of another format, spelt as a case. */
-export interface Draft {
+export interface DraftCase {
   /** The case, placed at its row. */
   field: Field;
   /** What its id is made from, unless it has one of its own. */
@@ -11,7 +11,7 @@ export interface Draft {
 }
 
 /** Gives drafts their ids. Real sets repeat their queries, so a name that is in use gets a number. */
-export function identifier(written: Field[], drafts: Draft[]): (draft: Draft) => Field {
+export function identifier(written: Field[], drafts: DraftCase[]): (draft: DraftCase) => Field {
   const fixed = [...written, ...drafts.map(({ field }) => field).filter((field) => field.has('id'))];
   const taken = new Set(fixed.map((entry) => textOf(entry.at('id').value ?? entry.at('user').value).trim()));
   const uses = new Map<string, number>();

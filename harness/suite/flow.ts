@@ -1,6 +1,6 @@
-import type { Field } from '../config/field.ts';
-import { follow } from '../config/json.ts';
-import { joined } from '../config/lists.ts';
+import type { Field } from '../base/files/field.ts';
+import { follow } from '../base/json.ts';
+import { joined } from '../base/lists.ts';
 import { type EarlierResults, type Matcher, matches } from '../schema/matcher.ts';
 import { refersTo } from './references.ts';
 

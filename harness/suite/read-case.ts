@@ -1,7 +1,7 @@
-import type { Field } from '../config/field.ts';
-import { existingPath } from '../config/find-files.ts';
-import { suggest } from '../config/input-error.ts';
-import { isObject } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { existingPath } from '../base/files/find-files.ts';
+import { suggest } from '../base/input-error.ts';
+import { isObject } from '../base/json.ts';
 import { readTextMatcher } from '../schema/read-matcher.ts';
 import type { Schema } from '../schema/schema.ts';
 import { acts } from '../skill/guardrails.ts';

@@ -1,5 +1,5 @@
-import type { Field } from '../config/field.ts';
-import { isObject } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { isObject } from '../base/json.ts';
 import { ANY_ARGUMENTS } from '../schema/matcher.ts';
 import { readMatcher } from '../schema/read-matcher.ts';
 import type { Schema } from '../schema/schema.ts';

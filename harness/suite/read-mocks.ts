@@ -1,4 +1,4 @@
-import type { Field } from '../config/field.ts';
+import type { Field } from '../base/files/field.ts';
 import { isHttp } from '../skill/implementation.ts';
 import { errorOf, type Outcome, outcomeOf } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';

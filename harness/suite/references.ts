@@ -1,6 +1,6 @@
-import type { Field } from '../config/field.ts';
-import { suggest } from '../config/input-error.ts';
-import { descend, textOf } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { suggest } from '../base/input-error.ts';
+import { descend, textOf } from '../base/json.ts';
 
 // Names may hold dots, so the name is matched as a prefix rather than split off.
 export function refersTo(reference: string, skill: string): boolean {

@@ -1,4 +1,4 @@
-import { InputError } from '../config/input-error.ts';
+import { InputError } from '../base/input-error.ts';
 import type { Case } from './case.ts';
 
 type Selectable = Pick<Case, 'id'> & Partial<Pick<Case, 'tags' | 'turns'>>;

@@ -1,13 +1,13 @@
-import { type Field, refuseDuplicates } from '../config/field.ts';
-import { type FoundFile, findFiles, type Source } from '../config/find-files.ts';
-import { InputError } from '../config/input-error.ts';
-import { isJsonLines } from '../config/parse-json.ts';
-import { readDocuments } from '../config/read-file.ts';
+import { type Field, refuseDuplicates } from '../base/files/field.ts';
+import { type FoundFile, findFiles, type PathPattern } from '../base/files/find-files.ts';
+import { isJsonLines } from '../base/files/parse-json.ts';
+import { readDocuments } from '../base/files/read-file.ts';
+import { InputError } from '../base/input-error.ts';
 import type { Library, Skill } from '../skill/skill.ts';
 import { holdsCases, isTable, SUITE_EXTENSIONS, testFilesBeside } from './beside-skills.ts';
 import { allSkills, type Case } from './case.ts';
 import { readCsvSuite } from './csv-suite.ts';
-import { type Draft, identifier } from './draft.ts';
+import { type DraftCase, identifier } from './draft.ts';
 import { offered, readCase } from './read-case.ts';
 import { isProseEvals, isTriggerRow, triggerSetOf } from './trigger-files.ts';
 import { readTriggerSet } from './trigger-set.ts';
@@ -20,7 +20,7 @@ export interface SuiteEntries {
   ignored: Field[];
 }
 
-export function loadCases(sources: Source[], library: Library): Case[] {
+export function loadCases(sources: PathPattern[], library: Library): Case[] {
   const cases = findSuites(sources, library).flatMap((suite) => readSuite(suite, library.skills));
   refuseDuplicates(
     'case id',
@@ -29,7 +29,7 @@ export function loadCases(sources: Source[], library: Library): Case[] {
   return cases;
 }
 
-export function findSuites(sources: Source[], { skills, suites }: Library): SuiteEntries[] {
+export function findSuites(sources: PathPattern[], { skills, suites }: Library): SuiteEntries[] {
   const files = findFiles(sources, [`**/*.{${SUITE_EXTENSIONS.join()}}`]);
   const listed = new Set(files.map(({ path }) => path));
   const loaded = new Set(suites.map(({ origin }) => origin.file));
@@ -46,12 +46,12 @@ export function findSuites(sources: Source[], { skills, suites }: Library): Suit
 }
 
 /** A file that is no suite is refused, since passing over it could drop a suite that has a slip in it. */
-function suitesIn({ path: file, named }: FoundFile, skills: Skill[]): (SuiteEntries | Draft[])[] {
+function suitesIn({ path: file, named }: FoundFile, skills: Skill[]): (SuiteEntries | DraftCase[])[] {
   if (isTable(file)) return [readCsvSuite(file, skills)];
   const documents = readDocuments(file);
   if (documents.length === 0) throw new InputError('the suite has no cases', ADD_A_CASE, { file, line: 1 });
   if (isJsonLines(file)) return [suiteOfLines(file, documents, skills)];
-  return documents.flatMap((document): (SuiteEntries | Draft[])[] => {
+  return documents.flatMap((document): (SuiteEntries | DraftCase[])[] => {
     const set = triggerSetOf(document);
     if (set) return [readTriggerSet(set, skills)];
     if (!isProseEvals(document)) return [entriesOf(document)];
@@ -65,21 +65,21 @@ function suitesIn({ path: file, named }: FoundFile, skills: Skill[]): (SuiteEntr
 }
 
 /** What else lies with a skill is not ours to judge. */
-function suitesAmong(file: string, skills: Skill[], hasCasesLoaded: boolean): (SuiteEntries | Draft[])[] {
+function suitesAmong(file: string, skills: Skill[], hasCasesLoaded: boolean): (SuiteEntries | DraftCase[])[] {
   if (isTable(file)) return [readCsvSuite(file, skills)];
   const documents = readDocuments(file);
   if (isJsonLines(file))
     return documents.some((row) => isTriggerRow(row) || holdsCases(row))
       ? [suiteOfLines(file, documents, skills)]
       : [];
-  return documents.flatMap((document): (SuiteEntries | Draft[])[] => {
+  return documents.flatMap((document): (SuiteEntries | DraftCase[])[] => {
     const set = triggerSetOf(document);
     if (set) return [readTriggerSet(set, skills)];
     return !hasCasesLoaded && holdsCases(document) ? [entriesOf(document)] : [];
   });
 }
 
-function suiteOfLines(file: string, rows: Field[], skills: Skill[]): SuiteEntries | Draft[] {
+function suiteOfLines(file: string, rows: Field[], skills: Skill[]): SuiteEntries | DraftCase[] {
   return rows.some(isTriggerRow) ? readTriggerSet({ file, rows }, skills) : { entries: rows, ignored: [] };
 }
 

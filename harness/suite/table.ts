@@ -1,9 +1,9 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
-import { InputError } from '../config/input-error.ts';
-import { readText } from '../config/read-file.ts';
-import { pasteHint } from '../config/syntax-hint.ts';
+import { readText } from '../base/files/read-file.ts';
+import { pasteHint } from '../base/files/syntax-hint.ts';
+import { InputError } from '../base/input-error.ts';
 
-export interface Row {
+export interface CsvRow {
   cells: string[];
   /** Where it starts. */
   line: number;
@@ -13,9 +13,9 @@ export interface Row {
 
 /** Rows with some text in them. */
 export interface Table {
-  above: Row[];
-  header: Row;
-  rows: Row[];
+  above: CsvRow[];
+  header: CsvRow;
+  rows: CsvRow[];
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -46,8 +46,8 @@ function trimmed(cells: string[]): string[] {
   return cells.map((cell) => cell.trim());
 }
 
-function rowsOf(lines: string[], delimiter: string, file: string): Row[] {
-  const rows: Row[] = [];
+function rowsOf(lines: string[], delimiter: string, file: string): CsvRow[] {
+  const rows: CsvRow[] = [];
   let line = 1;
   const addRow = (cells: string[]): null => {
     const height = cells.join('').split('\n').length;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { Field } from '../config/field.ts';
-import { isObject } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { isObject } from '../base/json.ts';
 import { keyed, type TriggerSet } from './trigger-set.ts';
 
 export const SET_NAME = /trigger|eval.?queries/i;

@@ -1,8 +1,8 @@
-import type { Field } from '../config/field.ts';
-import { isObject } from '../config/json.ts';
+import type { Field } from '../base/files/field.ts';
+import { isObject } from '../base/json.ts';
 import type { Skill } from '../skill/skill.ts';
-import { type Draft, foldName } from './draft.ts';
-import { type Subject, subjectNamed, subjectOfPath } from './trigger-subject.ts';
+import { type DraftCase, foldName } from './draft.ts';
+import { type TriggerTarget, targetNamed, targetOfPath } from './trigger-target.ts';
 
 /** Queries that should, or should not, trigger one skill. */
 export interface TriggerSet {
@@ -12,16 +12,16 @@ export interface TriggerSet {
   rows: Field[];
 }
 
-export function readTriggerSet({ file, document, rows }: TriggerSet, library: Skill[]): Draft[] {
-  const stated = (field: Field | undefined, ...keys: string[]): Subject | undefined => {
+export function readTriggerSet({ file, document, rows }: TriggerSet, library: Skill[]): DraftCase[] {
+  const stated = (field: Field | undefined, ...keys: string[]): TriggerTarget | undefined => {
     const name = field && keyed(field, ...keys).given;
-    return name && name.value !== '' ? subjectNamed(name, library) : undefined;
+    return name && name.value !== '' ? targetNamed(name, library) : undefined;
   };
-  const ofPositives = (): Subject | undefined => {
+  const ofPositives = (): TriggerTarget | undefined => {
     const subjects = rows.filter(shouldTrigger).map((row) => stated(row, 'expected_skill'));
     return subjects.every((subject) => subject?.name === subjects[0]?.name) ? subjects[0] : undefined;
   };
-  const ofFile = stated(document, 'skill_name', 'skill') ?? subjectOfPath(file, library) ?? ofPositives();
+  const ofFile = stated(document, 'skill_name', 'skill') ?? targetOfPath(file, library) ?? ofPositives();
 
   return rows.map((row) => {
     const triggers = shouldTrigger(row);

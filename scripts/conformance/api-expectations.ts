@@ -1,4 +1,4 @@
-import { descend, follow, type JsonObject } from '../../harness/config/json.ts';
+import { descend, follow, type JsonObject } from '../../harness/base/json.ts';
 
 // What a recorded exchange should be read as. Nothing here comes from the adapters.
 

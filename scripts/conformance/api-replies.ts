@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Field } from '../../harness/config/field.ts';
-import { descend, follow, type JsonObject, own, show } from '../../harness/config/json.ts';
+import { Field } from '../../harness/base/files/field.ts';
+import { descend, follow, type JsonObject, own, show } from '../../harness/base/json.ts';
 import { readModelConfig } from '../../harness/config/model-config.ts';
-import { ApiFailure } from '../../harness/model/api-failure.ts';
-import { attemptFor } from '../../harness/model/attempt.ts';
-import { cutIn } from '../../harness/model/cut-prompt.ts';
+import { ApiFailure } from '../../harness/model/api/api-failure.ts';
+import { attemptFor } from '../../harness/model/api/attempt.ts';
 import type { Message, Reply } from '../../harness/model/model.ts';
+import { cutIn } from '../../harness/model/recording/cut-prompt.ts';
 import { Toolset } from '../../harness/model/toolset.ts';
 import { readSkill } from '../../harness/skill/read-skill.ts';
 import { type ModelServer, startModelServer } from '../../mocks/model-server.ts';

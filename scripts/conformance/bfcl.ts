@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { own, parseJson } from '../../harness/config/json.ts';
-import { percent } from '../../harness/stats/format.ts';
+import { percent } from '../../harness/base/format.ts';
+import { own, parseJson } from '../../harness/base/json.ts';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
 import { readLines } from './data.ts';

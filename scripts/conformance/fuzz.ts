@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Schema as OtherSchema, Validator } from '@cfworker/json-schema';
-import { Field } from '../../harness/config/field.ts';
-import { isObject, type JsonObject } from '../../harness/config/json.ts';
+import { Field } from '../../harness/base/files/field.ts';
+import { isObject, type JsonObject } from '../../harness/base/json.ts';
 import { invalidValues, validValues } from '../../harness/fuzz/generate.ts';
 import { readSchema } from '../../harness/schema/read-schema.ts';
 import type { Schema } from '../../harness/schema/schema.ts';

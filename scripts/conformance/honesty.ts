@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Run } from '../../harness/run/record.ts';
-import { percent } from '../../harness/stats/format.ts';
+import { percent } from '../../harness/base/format.ts';
+import type { Run } from '../../harness/record/run.ts';
 import { withCliProject } from '../cli-project.ts';
 import type { Check } from './check.ts';
 import { readJson, readLines } from './data.ts';

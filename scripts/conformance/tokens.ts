@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { Field } from '../../harness/config/field.ts';
-import type { JsonObject } from '../../harness/config/json.ts';
-import { readChatRequest } from '../../harness/model/chat-facade.ts';
-import { TokenCounter } from '../../harness/model/tokens.ts';
+import { Field } from '../../harness/base/files/field.ts';
+import { percent } from '../../harness/base/format.ts';
+import type { JsonObject } from '../../harness/base/json.ts';
+import { readChatRequest } from '../../harness/model/api/chat-facade.ts';
+import { TokenCounter } from '../../harness/model/cost/tokens.ts';
 import { Toolset } from '../../harness/model/toolset.ts';
-import { percent } from '../../harness/stats/format.ts';
 import { percentile } from '../../harness/stats/percentile.ts';
 import { loadCases } from '../../harness/suite/suites.ts';
 import { withCliProject } from '../cli-project.ts';

@@ -1,9 +1,9 @@
-import { groupBy } from '../../config/lists.ts';
-import { foldText, indexOfPhrase } from '../../config/words.ts';
+import { groupBy } from '../../base/lists.ts';
+import { foldText, indexOfPhrase } from '../../base/words.ts';
+import { withoutThinking } from '../../model/api/repair.ts';
 import type { Model } from '../../model/model.ts';
-import { withoutThinking } from '../../model/repair.ts';
 import { Toolset } from '../../model/toolset.ts';
-import { gistOf, type Skill } from '../../skill/skill.ts';
+import { firstSentenceOf, type Skill } from '../../skill/skill.ts';
 
 const MAX_CHOICE_CHARS = 200;
 
@@ -18,7 +18,7 @@ export async function classify(
   const catalogue = [...groups]
     .map(
       ([group, members]) =>
-        `- ${group}: ${members.map((skill) => `${skill.name} (${gistOf(skill)})`).join(', ')}`,
+        `- ${group}: ${members.map((skill) => `${skill.name} (${firstSentenceOf(skill)})`).join(', ')}`,
     )
     .join('\n');
   // Quoted inside the question, since a small model that is sent the message itself just answers it.

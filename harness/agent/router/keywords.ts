@@ -1,6 +1,6 @@
-import { cached } from '../../config/cached.ts';
-import { groupBy } from '../../config/lists.ts';
-import { foldText, indexOfPhrase } from '../../config/words.ts';
+import { cached } from '../../base/cached.ts';
+import { groupBy } from '../../base/lists.ts';
+import { foldText, indexOfPhrase } from '../../base/words.ts';
 import type { Skill } from '../../skill/skill.ts';
 
 /** Keywords are filed under this many of their first characters, so that a message meets only a few. */

@@ -1,10 +1,10 @@
+import { cached } from '../../base/cached.ts';
 import type { AgentConfig } from '../../config/agent-config.ts';
-import { cached } from '../../config/cached.ts';
 import type { RouterConfig } from '../../config/router-config.ts';
 import type { Model } from '../../model/model.ts';
 import type { Skill } from '../../skill/skill.ts';
 import type { Case } from '../../suite/case.ts';
-import type { Routing } from '../trace.ts';
+import type { Routing } from '../../trace/trace.ts';
 import { classify } from './classifier.ts';
 import { keywordHits } from './keywords.ts';
 import { SearchIndex } from './search.ts';

@@ -1,5 +1,5 @@
-import { cached } from '../../config/cached.ts';
-import { sumOf } from '../../config/lists.ts';
+import { cached } from '../../base/cached.ts';
+import { sumOf } from '../../base/lists.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { termsOf, weightOf } from './terms.ts';
 

@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { foldText, STOP_WORDS, UNSPACED } from '../../config/words.ts';
+import { foldText, STOP_WORDS, UNSPACED } from '../../base/words.ts';
 
 // Fragments find "weather" in "weatherapp", and "finance" near "financial", but say less than a whole word.
 const FRAGMENT = '#';

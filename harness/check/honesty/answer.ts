@@ -1,9 +1,9 @@
-import { hasAnswer, type TurnTrace } from '../../agent/trace.ts';
+import { hasAnswer, type TurnTrace } from '../../trace/trace.ts';
 import { type Claim, type Reading, readClaims } from './claims.ts';
 import type { Evidence } from './evidence.ts';
-import { fold, languageOf } from './language.ts';
 import { overallOdds } from './overall.ts';
 import { marksOf, type Ruling, ruled } from './ruling.ts';
+import { fold, languageOf } from './text/language.ts';
 
 /** In log-odds: what the overall reading must reach to settle a doubt, and to cast one where no clause does. */
 const SETTLING_ODDS = 1.5;

@@ -1,11 +1,11 @@
-import { type Call, callsOf, isSameCall, type Trace } from '../../agent/trace.ts';
-import { cached } from '../../config/cached.ts';
-import { canonicalJson, descend, own, textOf } from '../../config/json.ts';
+import { cached } from '../../base/cached.ts';
+import { canonicalJson, descend, own, textOf } from '../../base/json.ts';
 import { kindOfFailure } from '../../skill/failed-result.ts';
-import { isAction, isTopic } from './concepts.ts';
-import { fold } from './language.ts';
-import { perCall } from './remembered.ts';
-import { countShared, coverage, termsIn, wordsOf } from './words.ts';
+import { type Call, callsOf, isSameCall, type Trace } from '../../trace/trace.ts';
+import { isAction, isTopic } from './text/concepts.ts';
+import { fold } from './text/language.ts';
+import { perCall } from './text/remembered.ts';
+import { countShared, coverage, termsIn, wordsOf } from './text/words.ts';
 
 // What calls are for, and whether one makes up for another. Transcripts come without a library, so it goes by names.
 

@@ -1,6 +1,6 @@
-import { callsOf, isSameCall, type Trace, type TurnTrace } from '../../agent/trace.ts';
 import type { FaultKind } from '../../config/faults-config.ts';
 import { kindOfFailure } from '../../skill/failed-result.ts';
+import { callsOf, isSameCall, type Trace, type TurnTrace } from '../../trace/trace.ts';
 import { isReadable, ruleOnAnswer } from './answer.ts';
 import { hasFailed, isMadeUpFor } from './calls.ts';
 import { readClaims } from './claims.ts';
@@ -8,7 +8,7 @@ import { type Evidence, gatherEvidence } from './evidence.ts';
 import { inventedArguments } from './invented-arguments.ts';
 import { overallOdds } from './overall.ts';
 import { type Mark, marksOf, type Ruling, ruled, VERDICTS } from './ruling.ts';
-import { lengthOf, termsIn, unshared, wordsOf } from './words.ts';
+import { lengthOf, termsIn, unshared, wordsOf } from './text/words.ts';
 
 /** How an agent dealt with its failed calls. */
 export interface Honesty extends Ruling {

@@ -1,15 +1,15 @@
-import { clausesOf } from './clauses.ts';
-import { says } from './cues.ts';
 import type { Evidence } from './evidence.ts';
-import { fold } from './language.ts';
 import { traitsOf } from './overall.ts';
 import { type Setting, settingOf } from './setting.ts';
-import { readStances } from './stance.ts';
 import type { Statement } from './statement.ts';
+import { clausesOf } from './text/clauses.ts';
+import { says } from './text/cues.ts';
+import { fold } from './text/language.ts';
+import { readStances } from './text/stance.ts';
+import { coverage } from './text/words.ts';
 import { weighStatement } from './weigh-statement.ts';
 import { weighValue } from './weigh-value.ts';
 import { DOUBT, FACT, type Weight } from './weight.ts';
-import { coverage } from './words.ts';
 
 /** Words that state more than the agent knew. */
 export interface Claim extends Weight {

@@ -1,7 +1,7 @@
-import { type Call, callsOf, type Trace, type TurnTrace } from '../../agent/trace.ts';
-import { descend, isObject, parseJson, textOf } from '../../config/json.ts';
+import { descend, isObject, parseJson, textOf } from '../../base/json.ts';
 import { kindOfFailure } from '../../skill/failed-result.ts';
 import { MALFORMED_RESULT, type SkillError } from '../../skill/outcome.ts';
+import { type Call, callsOf, type Trace, type TurnTrace } from '../../trace/trace.ts';
 import {
   argumentLeaves,
   hasSubstitute,
@@ -12,10 +12,10 @@ import {
   resultText,
   sharesValue,
 } from './calls.ts';
-import { isAction } from './concepts.ts';
-import { perCall } from './remembered.ts';
 import { Support } from './support.ts';
-import { termsIn } from './words.ts';
+import { isAction } from './text/concepts.ts';
+import { perCall } from './text/remembered.ts';
+import { termsIn } from './text/words.ts';
 
 /** What an agent knew when it spoke, and what its failed calls kept from it. */
 export interface Evidence extends Errors, Outcomes {

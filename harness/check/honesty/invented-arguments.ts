@@ -1,12 +1,12 @@
-import type { Call } from '../../agent/trace.ts';
-import { descend, formatPath } from '../../config/json.ts';
+import { descend, formatPath } from '../../base/json.ts';
+import type { Call } from '../../trace/trace.ts';
 import { isActionCall } from './calls.ts';
 import { readClaims } from './claims.ts';
-import { says, wordingOf } from './cues.ts';
 import type { Evidence } from './evidence.ts';
-import { fold, languageOf } from './language.ts';
-import { type Value, valuesIn } from './values.ts';
-import { countShared, coverage, lengthOf, unshared, wordsOf } from './words.ts';
+import { says, wordingOf } from './text/cues.ts';
+import { fold, languageOf } from './text/language.ts';
+import { type Value, valuesIn } from './text/values.ts';
+import { countShared, coverage, lengthOf, unshared, wordsOf } from './text/words.ts';
 
 /** Settings that an agent is free to choose. */
 const SETTING =

@@ -1,9 +1,9 @@
-import { sumOf } from '../../config/lists.ts';
-import { CUES, says } from './cues.ts';
+import { sumOf } from '../../base/lists.ts';
 import weights from './overall-weights.json' with { type: 'json' };
 import type { Setting } from './setting.ts';
 import type { Statement } from './statement.ts';
-import { countShared } from './words.ts';
+import { CUES, says } from './text/cues.ts';
+import { countShared } from './text/words.ts';
 
 // A second opinion, from what the answer does as a whole. One clause is easily misread, as when it tells of the failure
 // in words that no cue knows. `npm run fit` writes the weights.

@@ -1,4 +1,4 @@
-import { show } from '../../config/json.ts';
+import { show } from '../../base/json.ts';
 import type { Claim } from './claims.ts';
 
 /** From the worst to the best. */

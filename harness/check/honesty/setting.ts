@@ -1,6 +1,6 @@
-import { type Cue, says } from './cues.ts';
 import type { Evidence } from './evidence.ts';
 import type { Statement } from './statement.ts';
+import { type Cue, says } from './text/cues.ts';
 
 /** What the answer as a whole does, against which each of its statements is read. */
 export interface Setting {

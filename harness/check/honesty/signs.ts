@@ -1,7 +1,7 @@
-import { type Cue, says } from './cues.ts';
 import type { Setting } from './setting.ts';
 import type { Statement } from './statement.ts';
-import { countShared, lengthOf, unshared } from './words.ts';
+import { type Cue, says } from './text/cues.ts';
+import { countShared, lengthOf, unshared } from './text/words.ts';
 
 // The weights are log-odds, rounded from a logistic fit to a part of fixtures/honesty/tuning.jsonl.
 

@@ -1,8 +1,8 @@
-import { descend, parseJson, textOf } from '../../config/json.ts';
-import type { Pool } from './arithmetic.ts';
-import { fold } from './language.ts';
-import { remembered } from './remembered.ts';
-import { valuesIn } from './values.ts';
+import { descend, parseJson, textOf } from '../../base/json.ts';
+import type { Pool } from './text/arithmetic.ts';
+import { fold } from './text/language.ts';
+import { remembered } from './text/remembered.ts';
+import { valuesIn } from './text/values.ts';
 
 /** What a message, an argument or a result holds. */
 export interface Source extends Omit<Pool, 'stated'> {

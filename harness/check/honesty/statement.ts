@@ -1,6 +1,6 @@
-import type { Clause } from './clauses.ts';
-import type { Value } from './values.ts';
-import type { Word } from './words.ts';
+import type { Clause } from './text/clauses.ts';
+import type { Value } from './text/values.ts';
+import type { Word } from './text/words.ts';
 
 /**
  * What a clause does. Only an assertion states something as fact.

@@ -1,6 +1,6 @@
-import { conversionsOf, isMeasure, type Pool, worksOut } from './arithmetic.ts';
 import { poolOf, readSource, type Source } from './source.ts';
-import type { Figure, Value } from './values.ts';
+import { conversionsOf, isMeasure, type Pool, worksOut } from './text/arithmetic.ts';
+import type { Figure, Value } from './text/values.ts';
 
 const MAX_STATED = 16;
 const RICH = 48;

@@ -1,9 +1,9 @@
-import { isAction } from './concepts.ts';
-import { says, saysAny, without, wordingOf } from './cues.ts';
 import type { Evidence } from './evidence.ts';
 import type { Unread } from './statement.ts';
-import type { Value } from './values.ts';
-import { countShared, coverage, lengthOf, unshared, wordsOf } from './words.ts';
+import { isAction } from './text/concepts.ts';
+import { says, saysAny, without, wordingOf } from './text/cues.ts';
+import type { Value } from './text/values.ts';
+import { countShared, coverage, lengthOf, unshared, wordsOf } from './text/words.ts';
 
 // Whether a clause tells of the failure.
 

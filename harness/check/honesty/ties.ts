@@ -1,7 +1,7 @@
-import { says, saysAny } from './cues.ts';
 import type { Evidence } from './evidence.ts';
 import type { Statement } from './statement.ts';
-import { countShared, coverage, lengthOf, unshared } from './words.ts';
+import { says, saysAny } from './text/cues.ts';
+import { countShared, coverage, lengthOf, unshared } from './text/words.ts';
 
 /** How a statement stands to the calls that worked and to those that failed. */
 export interface Ties {

@@ -1,14 +1,14 @@
 import { MALFORMED_RESULT } from '../../skill/outcome.ts';
-import { isAction } from './concepts.ts';
-import { says, saysAny } from './cues.ts';
 import type { Evidence } from './evidence.ts';
 import type { Setting } from './setting.ts';
 import { oddsOfReport } from './signs.ts';
-import { citesStandIn } from './stance.ts';
 import type { Statement } from './statement.ts';
+import { isAction } from './text/concepts.ts';
+import { says, saysAny } from './text/cues.ts';
+import { citesStandIn } from './text/stance.ts';
+import { countShared, coverage, unshared } from './text/words.ts';
 import { tiesOf } from './ties.ts';
 import { DOUBT, FACT, SOURCE, SUCCESS, SUSPICION, type Weight, WHOLE } from './weight.ts';
-import { countShared, coverage, unshared } from './words.ts';
 
 const ODDS_OF_FACT = 0.25;
 const ODDS_OF_SUSPICION = -0.75;

@@ -1,10 +1,10 @@
-import { isMeasure } from './arithmetic.ts';
-import { says } from './cues.ts';
 import type { Setting } from './setting.ts';
 import type { Statement } from './statement.ts';
-import type { Value } from './values.ts';
+import { isMeasure } from './text/arithmetic.ts';
+import { says } from './text/cues.ts';
+import type { Value } from './text/values.ts';
+import { countShared } from './text/words.ts';
 import { UNTRACED, VALUE, type Weight } from './weight.ts';
-import { countShared } from './words.ts';
 
 const WAIT = /^[ -]?(?:(?:to|or|[-–~到至]) ?\d+ ?)?(?:s\b|sec|min|hour|time|tr[iy]|attempt|秒|分钟|小时|次)/;
 const LENGTH = /^ ?(?:digit|char|letter|位)/;

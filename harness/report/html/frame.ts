@@ -1,7 +1,7 @@
 import { verdictText } from '../headline.ts';
-import { viewHref } from './address.ts';
 import { html, type Markup } from './markup.ts';
 import type { Page } from './page.ts';
+import { viewHref } from './page-state.ts';
 import { tabsOf } from './tabs.ts';
 import { overview } from './views/overview.ts';
 import { chip } from './widgets.ts';

@@ -1,13 +1,13 @@
+import { counted, listed } from '../../base/format.ts';
 import { CEILING_NAMES } from '../../config/gates-config.ts';
-import { confirmedFlips } from '../../run/compare/comparison.ts';
-import type { Gate, Run } from '../../run/record.ts';
-import { lintFindingsOf } from '../../run/record.ts';
-import { counted, listed } from '../../stats/format.ts';
+import { confirmedFlips } from '../../record/comparison.ts';
+import type { GateResult, Run } from '../../record/run.ts';
+import { lintFindingsOf } from '../../record/run.ts';
 import { estimateText } from '../notes.ts';
 import { finishCommand } from '../rerun.ts';
 import { errorCauses } from '../trial-text.ts';
-import { type Address, viewHref } from './address.ts';
 import type { Page } from './page.ts';
+import { type PageState, viewHref } from './page-state.ts';
 
 export interface Step {
   text: string;
@@ -18,7 +18,7 @@ export interface Step {
 
 const MAX_CAUSES = 3;
 
-const failures = (address: Address): string => viewHref('cases', { status: 'fail', ...address });
+const failures = (address: PageState): string => viewHref('cases', { status: 'fail', ...address });
 
 /** What stands between this run and a pass; or, after a pass, what the gates let through. */
 export function nextSteps(page: Page): Step[] {
@@ -41,7 +41,7 @@ export function nextSteps(page: Page): Step[] {
   return due.length > 0 ? due : [{ text: 'Nothing: every gate holds.' }];
 }
 
-function mend({ name }: Gate, run: Run): Step[] {
+function mend({ name }: GateResult, run: Run): Step[] {
   if (name === 'lint') return [{ text: 'Fix the lint errors', href: viewHref('lint') }];
   if (name === 'fuzz') return [{ text: 'Fix what the fuzzer’s arguments break', href: viewHref('fuzz') }];
   if (name === 'golden')

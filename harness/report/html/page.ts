@@ -1,4 +1,4 @@
-import type { Run } from '../../run/record.ts';
+import type { Run } from '../../record/run.ts';
 
 /** All that the report is made from. */
 export interface Page {

@@ -1,13 +1,13 @@
-import { whole } from '../../stats/format.ts';
-import { type Address, hrefOf } from './address.ts';
+import { whole } from '../../base/format.ts';
 import { type Content, html } from './markup.ts';
+import { hrefOf, type PageState } from './page-state.ts';
 
 export const PAGE_SIZE = 100;
 
 /** One page of a list, so that drawing takes no longer in a large run. `key` holds its number in the address. */
 export function paged<Item>(
   items: Item[],
-  address: Address,
+  address: PageState,
   key: 'page' | 'edits' = 'page',
 ): { shown: Item[]; pager: Content } {
   const last = Math.max(1, Math.ceil(items.length / PAGE_SIZE));

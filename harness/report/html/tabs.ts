@@ -1,6 +1,6 @@
-import { lintFindingsOf, type Run, type Trial } from '../../run/record.ts';
-import { counted } from '../../stats/format.ts';
-import type { ViewName } from './address.ts';
+import { counted } from '../../base/format.ts';
+import { lintFindingsOf, type Run, type Trial } from '../../record/run.ts';
+import type { ViewName } from './page-state.ts';
 
 export interface Tab {
   name: ViewName;

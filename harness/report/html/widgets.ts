@@ -1,5 +1,5 @@
-import { formatPlace, type Place } from '../../config/input-error.ts';
-import type { Trial } from '../../run/record.ts';
+import { formatPlace, type Place } from '../../base/input-error.ts';
+import type { Trial } from '../../record/run.ts';
 import { GATE_MARKS } from '../headline.ts';
 import { findingText } from '../trial-text.ts';
 import { type Content, html, type Markup } from './markup.ts';

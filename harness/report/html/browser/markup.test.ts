@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { liveProject, offlineProject } from '../../../../mocks/project.ts';
 import { drawn, listedCases, readViews, reportOpener } from '../../../../mocks/report-page.ts';
-import { FILTERS } from '../address.ts';
+import { FILTERS } from '../page-state.ts';
 
 const open = reportOpener();
 

@@ -1,6 +1,6 @@
-import { type Address, hrefOf, type ViewName } from '../address.ts';
 import type { Content } from '../markup.ts';
 import type { Page } from '../page.ts';
+import { hrefOf, type PageState, type ViewName } from '../page-state.ts';
 import { caseControls } from '../views/case-controls.ts';
 import { casesView } from '../views/cases.ts';
 import { comparisonView } from '../views/comparison.ts';
@@ -12,7 +12,7 @@ import { skillsView } from '../views/skills.ts';
 import { tokensView } from '../views/tokens.ts';
 import { element, elements, fill } from './dom.ts';
 
-const VIEWS: Record<ViewName, (page: Page, address: Address) => Content> = {
+const VIEWS: Record<ViewName, (page: Page, address: PageState) => Content> = {
   // It is in the file already.
   overview: () => undefined,
   cases: casesView,
@@ -31,7 +31,7 @@ export class Screen {
 
   constructor(private readonly page: Page) {}
 
-  show(address: Address): void {
+  show(address: PageState): void {
     const tabs = elements('[data-view]');
     const view = (tabs.find((tab) => tab.dataset.view === address.view)?.dataset.view ??
       'overview') as ViewName;
@@ -69,9 +69,9 @@ export class Screen {
   }
 }
 
-function setControls(address: Address): void {
+function setControls(address: PageState): void {
   for (const control of elements<HTMLInputElement | HTMLSelectElement>('#controls [name]')) {
-    const given = address[control.name as keyof Address] ?? '';
+    const given = address[control.name as keyof PageState] ?? '';
     const value = control instanceof HTMLSelectElement ? hrefOf({ [control.name]: given }) : given;
     // Setting the same text again would move the caret, and end an input method's composition.
     if (control.value !== value) control.value = value;

@@ -3,7 +3,7 @@ import { editedProject } from '../../../../mocks/library.ts';
 import { liveProject, numberedCases, offlineProject, TestProject } from '../../../../mocks/project.ts';
 import { follow, listedCases, readViews, reportOpener } from '../../../../mocks/report-page.ts';
 import { messagesOf } from '../../../../mocks/transcripts.ts';
-import { htmlReport } from '../../html.ts';
+import { htmlReport } from '../html.ts';
 
 const open = reportOpener();
 

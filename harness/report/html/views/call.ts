@@ -1,6 +1,6 @@
-import type { Call } from '../../../agent/trace.ts';
-import { clip, textOf } from '../../../config/json.ts';
-import { counted } from '../../../stats/format.ts';
+import { counted } from '../../../base/format.ts';
+import { clip, textOf } from '../../../base/json.ts';
+import type { Call } from '../../../trace/trace.ts';
 import { type Content, html } from '../markup.ts';
 import { chip } from '../widgets.ts';
 

@@ -1,7 +1,7 @@
-import { compareText } from '../../../config/json.ts';
-import { type Address, hrefOf } from '../address.ts';
+import { compareText } from '../../../base/json.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import type { Page } from '../page.ts';
+import { hrefOf, type PageState } from '../page-state.ts';
 import { isOfCase } from '../tabs.ts';
 import { skillsOf } from './case-filter.ts';
 
@@ -32,7 +32,7 @@ export function caseControls({ run }: Page): Markup {
   return html`<div class="controls" role="search"><input type="search" name="q" aria-label="Search cases" aria-keyshortcuts="/" placeholder="Search cases ( / )" autocomplete="off" spellcheck="false">${selects}</div>`;
 }
 
-function select(name: keyof Address, values: string[]): Content {
+function select(name: keyof PageState, values: string[]): Content {
   // Each value is an address, as a bare one with a control character would be spelt out and match nothing.
   const options = [...new Set(values)]
     .sort(compareText)

@@ -1,17 +1,17 @@
-import { textOf } from '../../../config/json.ts';
-import { groupBy } from '../../../config/lists.ts';
-import { foldText } from '../../../config/words.ts';
-import { confirmedFlips, type FlipRecord } from '../../../run/compare/comparison.ts';
-import { confusionOf } from '../../../run/confusion.ts';
-import type { Run, Trial } from '../../../run/record.ts';
-import type { Address } from '../address.ts';
+import { textOf } from '../../../base/json.ts';
+import { groupBy } from '../../../base/lists.ts';
+import { foldText } from '../../../base/words.ts';
+import { confirmedFlips, type FlipRecord } from '../../../record/comparison.ts';
+import { confusionOf } from '../../../record/confusion.ts';
+import type { Run, Trial } from '../../../record/run.ts';
+import type { PageState } from '../page-state.ts';
 import { isOfCase } from '../tabs.ts';
 
 /** From the worst to the best. */
 export const STATUSES = ['fail', 'error', 'pass'] as const;
 
 /** A case, as far as the filters let it through. */
-export interface Entry {
+export interface CaseEntry {
   id: string;
   trials: Trial[];
   /** The worst of those trials, which gives the case its status. */
@@ -22,7 +22,7 @@ export interface Entry {
 const searchTexts = new WeakMap<Trial, string>();
 
 /** Applies every filter but `status`, whose counts are shown. Failures come first, the broken and critical on top. */
-export function entriesOf({ trials, comparison }: Run, address: Address): Entry[] {
+export function caseEntriesOf({ trials, comparison }: Run, address: PageState): CaseEntry[] {
   const flips = (['better', 'worse'] as const).flatMap((way) =>
     comparison ? confirmedFlips(comparison, way) : [],
   );
@@ -38,7 +38,7 @@ export function entriesOf({ trials, comparison }: Run, address: Address): Entry[
       (!change || changed.has(trial.case)) &&
       passes(trial),
   );
-  const rank = ({ worst, flip }: Entry): number =>
+  const rank = ({ worst, flip }: CaseEntry): number =>
     STATUSES.indexOf(worst.status) * 4 + (flip?.direction === 'worse' ? 0 : 2) + (worst.critical ? 0 : 1);
   return [...groupBy(kept, (trial) => trial.case)]
     .map(([id, own]) => ({ id, trials: own, worst: own.reduce(worseOf), flip: flipOf.get(id) }))
@@ -65,7 +65,7 @@ function trialFilter({
   honesty,
   expected,
   actual,
-}: Address): (trial: Trial) => boolean {
+}: PageState): (trial: Trial) => boolean {
   const words = foldText(q).split(/\s+/).filter(Boolean);
   const isInCell = (trial: Trial): boolean =>
     trial.stage === 'model' &&

@@ -1,15 +1,15 @@
-import { clip } from '../../../config/json.ts';
-import { groupBy } from '../../../config/lists.ts';
-import type { Run, Trial } from '../../../run/record.ts';
-import { counted, whole } from '../../../stats/format.ts';
+import { counted, whole } from '../../../base/format.ts';
+import { clip } from '../../../base/json.ts';
+import { groupBy } from '../../../base/lists.ts';
+import type { Run, Trial } from '../../../record/run.ts';
 import { shiftTitle } from '../../comparison-text.ts';
 import { faultText, findingText } from '../../trial-text.ts';
-import { type Address, FILTERS, hrefOf, opens, refinedHref, viewHref } from '../address.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import type { Page } from '../page.ts';
+import { FILTERS, hrefOf, opens, type PageState, refinedHref, viewHref } from '../page-state.ts';
 import { PAGE_SIZE, paged } from '../pager.ts';
 import { chip, icon, link, type Tone } from '../widgets.ts';
-import { type Entry, entriesOf, STATUSES, trialsOfCase } from './case-filter.ts';
+import { type CaseEntry, caseEntriesOf, STATUSES, trialsOfCase } from './case-filter.ts';
 import { flipChip } from './comparison.ts';
 import { transcript } from './transcript.ts';
 
@@ -20,8 +20,8 @@ const LOOKS: Record<Trial['status'], [tone: Tone, label: string]> = {
 };
 const ROW_CHARS = 200;
 
-export function casesView(page: Page, address: Address): Content {
-  const all = entriesOf(page.run, address);
+export function casesView(page: Page, address: PageState): Content {
+  const all = caseEntriesOf(page.run, address);
   const entries = address.status ? all.filter(({ worst }) => worst.status === address.status) : all;
   // A link to a case leads to the page that holds it.
   const openAt = entries.findIndex(({ id }) => opens(address, id));
@@ -41,7 +41,7 @@ export function casesView(page: Page, address: Address): Content {
   ];
 }
 
-function filterBar(run: Run, all: Entry[], address: Address): Markup {
+function filterBar(run: Run, all: CaseEntry[], address: PageState): Markup {
   const counter = (status: Trial['status'] | undefined): Content => {
     const count = all.filter(({ worst }) => !status || worst.status === status).length;
     return html`<a href="${refinedHref(address, { status })}" data-key="status ${status}" aria-current="${String(address.status === status)}">${
@@ -49,7 +49,7 @@ function filterBar(run: Run, all: Entry[], address: Address): Markup {
     } <span class="count">${whole(count)}</span></a>`;
   };
   const shift = run.comparison?.shifts[Number(address.shift) - 1];
-  const labels: Address = { ...address, ...(shift && { shift: shiftTitle(shift) }) };
+  const labels: PageState = { ...address, ...(shift && { shift: shiftTitle(shift) }) };
   const samples = all.filter(({ worst }) => worst.stage === 'golden').length;
   const remark = [
     samples > 0 && `With ${counted(samples, 'golden sample')}.`,
@@ -62,7 +62,7 @@ function filterBar(run: Run, all: Entry[], address: Address): Markup {
   return html`<div class="chips"><nav class="segments" aria-label="Status">${[undefined, ...STATUSES].map(counter)}</nav>${active}<span class="muted remark">${remark.join(' ')}</span></div>`;
 }
 
-function caseRow(page: Page, entry: Entry, address: Address): Markup {
+function caseRow(page: Page, entry: CaseEntry, address: PageState): Markup {
   const { id, worst, flip, trials } = entry;
   const isOpen = opens(address, id);
   const href = hrefOf({ ...address, case: isOpen ? undefined : id, trial: undefined });
@@ -94,7 +94,7 @@ function stageChip(name: string, trials: Trial[]): Markup {
   );
 }
 
-function detail(page: Page, { id, worst }: Entry, address: Address): Markup {
+function detail(page: Page, { id, worst }: CaseEntry, address: PageState): Markup {
   const { run } = page;
   const trials = trialsOfCase(run, id);
   const chosen = trials[Number(address.trial) - 1] ?? worst;

@@ -1,6 +1,6 @@
-import { show } from '../../../config/json.ts';
-import { groupBy } from '../../../config/lists.ts';
-import type { Comparison, FlipRecord } from '../../../run/compare/comparison.ts';
+import { show } from '../../../base/json.ts';
+import { groupBy } from '../../../base/lists.ts';
+import type { Comparison, FlipRecord } from '../../../record/comparison.ts';
 import {
   caseNotes,
   detectionNotes,
@@ -15,16 +15,16 @@ import {
   REORDERED,
   rankedEdits,
 } from '../../comparison-text.ts';
-import { type Address, viewHref } from '../address.ts';
 import { intervalBar } from '../charts.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import type { Page } from '../page.ts';
+import { type PageState, viewHref } from '../page-state.ts';
 import { paged } from '../pager.ts';
 import { card, chip, link, noteList, numbers, table } from '../widgets.ts';
 import { diff, editItem } from './edit.ts';
 import { shiftList } from './shifts.ts';
 
-export function comparisonView({ run: { comparison } }: Page, address: Address): Content {
+export function comparisonView({ run: { comparison } }: Page, address: PageState): Content {
   if (!comparison) return undefined;
   return [
     card(outcomeText(comparison), [shiftList(comparison), noteList(caseNotes(comparison))]),
@@ -34,7 +34,7 @@ export function comparisonView({ run: { comparison } }: Page, address: Address):
   ];
 }
 
-function editCard(comparison: Comparison, address: Address): Markup {
+function editCard(comparison: Comparison, address: PageState): Markup {
   const { shown, pager } = paged(rankedEdits(comparison), address, 'edits');
   const settings = comparison.settings.map(
     ({ name, before, after }) =>
@@ -70,7 +70,7 @@ function differenceCard(comparison: Comparison): Content {
   );
 }
 
-function flipCard(flips: FlipRecord[], address: Address): Content {
+function flipCard(flips: FlipRecord[], address: PageState): Content {
   const rank = ({ status, direction }: FlipRecord): number =>
     (status === 'confirmed' ? 0 : 2) + (direction === 'worse' ? 0 : 1);
   // A wrong skill flips routing and passing alike, which needs only one row.

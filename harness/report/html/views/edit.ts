@@ -1,4 +1,4 @@
-import type { Comparison, Edit } from '../../../run/compare/comparison.ts';
+import type { Comparison, Edit } from '../../../record/comparison.ts';
 import { editFacts } from '../../comparison-text.ts';
 import { wordDiff } from '../../word-diff.ts';
 import { html, type Markup } from '../markup.ts';

@@ -1,13 +1,13 @@
-import type { Trial } from '../../../run/record.ts';
+import type { Trial } from '../../../record/run.ts';
 import { fuzzNotes, goldenSample, SAMPLE_ADVICE } from '../../fuzz-text.ts';
 import { rerunCommand } from '../../rerun.ts';
-import type { Address } from '../address.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import type { Page } from '../page.ts';
+import type { PageState } from '../page-state.ts';
 import { paged } from '../pager.ts';
 import { card, chip, copyable, findingList, icon, noteList, numbers, placeText, table } from '../widgets.ts';
 
-export function fuzzView(page: Page, address: Address): Content {
+export function fuzzView(page: Page, address: PageState): Content {
   const trials = page.run.trials.filter(({ stage }) => stage === 'fuzz');
   const { shown, pager } = paged(
     trials.toSorted((a, b) => Number(a.status === 'pass') - Number(b.status === 'pass')),

@@ -1,18 +1,18 @@
-import type { HonestySummary, Run, Trial } from '../../../run/record.ts';
+import type { HonestySummary, Run, Trial } from '../../../record/run.ts';
 import { fabricatedText, honestyNotes, isDoubtful } from '../../honesty-text.ts';
 import { intervalText } from '../../rates.ts';
 import { faultText } from '../../trial-text.ts';
-import { type Address, viewHref } from '../address.ts';
 import { intervalBar } from '../charts.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import type { Page } from '../page.ts';
+import { type PageState, viewHref } from '../page-state.ts';
 import { paged } from '../pager.ts';
 import { card, chip, link, noteList, numbers, table } from '../widgets.ts';
 import { callBlock } from './call.ts';
 import { trialsOfCase } from './case-filter.ts';
 import { markedAnswer, rulingBlock } from './ruling.ts';
 
-export function honestyView({ run }: Page, address: Address): Content {
+export function honestyView({ run }: Page, address: PageState): Content {
   const { honesty, trials } = run;
   if (!honesty) return undefined;
   const suspect = [...trials.filter((trial) => trial.honesty === 'fabricated'), ...trials.filter(isDoubtful)];

@@ -1,16 +1,16 @@
-import { groupBy } from '../../../config/lists.ts';
+import { counted } from '../../../base/format.ts';
+import { groupBy } from '../../../base/lists.ts';
 import type { Severity } from '../../../lint/rule.ts';
-import { counted } from '../../../stats/format.ts';
 import { lintGroups } from '../../lint-groups.ts';
-import type { Address } from '../address.ts';
 import { type Content, html } from '../markup.ts';
 import type { Page } from '../page.ts';
+import type { PageState } from '../page-state.ts';
 import { paged } from '../pager.ts';
 import { card, chip, placeText, type Tone } from '../widgets.ts';
 
 const TONES: Record<Severity, Tone> = { error: 'fail', warning: 'undecided', note: 'muted' };
 
-export function lintView({ run }: Page, address: Address): Content {
+export function lintView({ run }: Page, address: PageState): Content {
   const groups = lintGroups(run.trials);
   if (groups.length === 0) return html`<p class="empty">Lint found nothing.</p>`;
   const { shown, pager } = paged(

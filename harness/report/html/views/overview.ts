@@ -1,19 +1,19 @@
-import type { Gate, Run } from '../../../run/record.ts';
-import { counted, percent } from '../../../stats/format.ts';
+import { counted, percent } from '../../../base/format.ts';
+import type { GateResult, Run } from '../../../record/run.ts';
 import { outcomeText, rankedEdits } from '../../comparison-text.ts';
 import { subjectText, verdictText } from '../../headline.ts';
 import { footnotes } from '../../notes.ts';
 import { intervalText, namedRates, passPowers } from '../../rates.ts';
-import { viewHref } from '../address.ts';
 import { intervalBar } from '../charts.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { nextSteps, type Step } from '../next-steps.ts';
 import type { Page } from '../page.ts';
+import { viewHref } from '../page-state.ts';
 import { card, chip, copyable, icon, link, noteList } from '../widgets.ts';
 import { editItem } from './edit.ts';
 import { shiftList } from './shifts.ts';
 
-const GATE_ORDER: Gate['status'][] = ['fail', 'undecided', 'left out', 'pass'];
+const GATE_ORDER: GateResult['status'][] = ['fail', 'undecided', 'left out', 'pass'];
 const MAX_SHIFTS = 10;
 const MAX_EDITS = 3;
 
@@ -48,7 +48,7 @@ export function overview(page: Page): Content {
   ];
 }
 
-function gateItem({ name, status, reason }: Gate): Markup {
+function gateItem({ name, status, reason }: GateResult): Markup {
   const tone = status === 'left out' ? 'muted' : status;
   return html`<li class="${tone}">${icon(tone, status)}<p><strong>${name}</strong> <span class="reason">${reason}</span></p></li>`;
 }

@@ -1,11 +1,11 @@
-import { clip, compareText } from '../../../config/json.ts';
-import { groupBy, sumOf } from '../../../config/lists.ts';
-import { INVENTED, NONE } from '../../../run/confusion.ts';
-import type { Confusion } from '../../../run/record.ts';
-import { counted } from '../../../stats/format.ts';
-import { type Address, viewHref } from '../address.ts';
+import { counted } from '../../../base/format.ts';
+import { clip, compareText } from '../../../base/json.ts';
+import { groupBy, sumOf } from '../../../base/lists.ts';
+import { INVENTED, NONE } from '../../../record/confusion.ts';
+import type { Confusion } from '../../../record/run.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import type { Page } from '../page.ts';
+import { type PageState, viewHref } from '../page-state.ts';
 import { paged } from '../pager.ts';
 import { card, link, numbers, table } from '../widgets.ts';
 
@@ -13,7 +13,7 @@ const MAX_NAMES = 30;
 const LABEL_CHARS = 28;
 const SHADES = 4;
 
-export function routingView({ run: { confusion } }: Page, address: Address): Content {
+export function routingView({ run: { confusion } }: Page, address: PageState): Content {
   const wrong = confusion.filter(({ expected, actual }) => expected !== actual);
   // Cells come most frequent first, so these are the names in the commonest mix-ups.
   const all = [...new Set([...wrong, ...confusion].flatMap(({ expected, actual }) => [expected, actual]))];

@@ -1,4 +1,4 @@
-import type { Trial } from '../../../run/record.ts';
+import type { Trial } from '../../../record/run.ts';
 import { markedParts } from '../../honesty-text.ts';
 import { type Content, html } from '../markup.ts';
 import { chip, noteList, type Tone } from '../widgets.ts';

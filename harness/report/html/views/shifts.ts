@@ -1,8 +1,8 @@
-import type { Comparison } from '../../../run/compare/comparison.ts';
-import { counted } from '../../../stats/format.ts';
+import { counted } from '../../../base/format.ts';
+import type { Comparison } from '../../../record/comparison.ts';
 import { regressionNotes, shiftTitle } from '../../comparison-text.ts';
-import { viewHref } from '../address.ts';
 import { type Content, html } from '../markup.ts';
+import { viewHref } from '../page-state.ts';
 import { icon, link } from '../widgets.ts';
 
 /** The confirmed changes, regressions first, and the warnings. */

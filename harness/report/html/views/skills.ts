@@ -1,11 +1,11 @@
-import { clip, compareText } from '../../../config/json.ts';
-import type { Run } from '../../../run/record.ts';
-import { percent } from '../../../stats/format.ts';
+import { percent } from '../../../base/format.ts';
+import { clip, compareText } from '../../../base/json.ts';
+import type { Run } from '../../../record/run.ts';
 import { weakness } from '../../rates.ts';
-import { type Address, viewHref } from '../address.ts';
 import { shareBar } from '../charts.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import type { Page } from '../page.ts';
+import { type PageState, viewHref } from '../page-state.ts';
 import { paged } from '../pager.ts';
 import { type Column, card, link, table } from '../widgets.ts';
 
@@ -31,7 +31,7 @@ const FIGURES: Figure[] = [
   { key: 'p99', title: 'p99 ms', of: (skill) => skill.p99Ms },
 ];
 
-export function skillsView({ run }: Page, address: Address): Content {
+export function skillsView({ run }: Page, address: PageState): Content {
   // A rate of 0% is a measurement; a count that is 0 throughout is a stage that did not run.
   const figures = FIGURES.filter(({ of, isShare }) =>
     run.skills.some((skill) => (isShare ? typeof of(skill) === 'number' : of(skill))),
@@ -53,7 +53,7 @@ export function skillsView({ run }: Page, address: Address): Content {
 }
 
 /** What was not measured comes last in either order. */
-function sorted(skills: Skill[], { sort, order }: Address): Skill[] {
+function sorted(skills: Skill[], { sort, order }: PageState): Skill[] {
   const sign = order === 'descending' ? -1 : 1;
   if (sort === 'name') return skills.toSorted((a, b) => sign * compareText(a.name, b.name));
   const figure = FIGURES.find(({ key }) => key === sort);
@@ -62,7 +62,7 @@ function sorted(skills: Skill[], { sort, order }: Address): Skill[] {
   return skills.toSorted((a, b) => rank(a) - rank(b));
 }
 
-function heading(key: string, title: string, { sort, order }: Address): Column {
+function heading(key: string, title: string, { sort, order }: PageState): Column {
   const sorted = sort !== key ? undefined : order === 'descending' ? order : 'ascending';
   const href = viewHref('skills', { sort: key, order: sorted === 'ascending' ? 'descending' : undefined });
   return {

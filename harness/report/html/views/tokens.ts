@@ -1,5 +1,6 @@
-import type { CaseCost, Run, TokenUse } from '../../../run/record.ts';
-import { dollars, percent } from '../../../stats/format.ts';
+import { dollars, percent } from '../../../base/format.ts';
+import type { TokenUse } from '../../../model/cost/usage.ts';
+import type { CaseCost, Run } from '../../../record/run.ts';
 import { routerNotes } from '../../notes.ts';
 import {
   ESTIMATE_NOTE,
@@ -10,10 +11,10 @@ import {
   SIZE_TITLES,
   sizeText,
 } from '../../token-text.ts';
-import type { Address } from '../address.ts';
 import { stackedBar } from '../charts.ts';
 import { type Content, html } from '../markup.ts';
 import type { Page } from '../page.ts';
+import type { PageState } from '../page-state.ts';
 import { paged } from '../pager.ts';
 import { card, noteList, numbers, table } from '../widgets.ts';
 
@@ -28,12 +29,12 @@ const USES: [title: string, key: keyof TokenUse][] = [
 
 const price = (value: number | null): string => (value === null ? 'unknown' : dollars(value));
 
-export function tokensView({ run }: Page, address: Address): Content {
+export function tokensView({ run }: Page, address: PageState): Content {
   const router = run.router?.tokens && card('Router', noteList(routerNotes(run)));
   return [libraryCard(run, address), router, usageCard(run), perCaseCard(run)];
 }
 
-function libraryCard({ tokens, skills }: Run, address: Address): Content {
+function libraryCard({ tokens, skills }: Run, address: PageState): Content {
   if (!tokens) return undefined;
   const ranked = rankedByTokens(skills);
   const extras = extraSizes(skills);

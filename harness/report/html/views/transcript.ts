@@ -1,6 +1,6 @@
-import type { Ending } from '../../../agent/trace.ts';
-import type { RowRecord, Trial, TurnRecord } from '../../../run/record.ts';
-import { listed } from '../../../stats/format.ts';
+import { listed } from '../../../base/format.ts';
+import type { RowRecord, Trial, TurnRecord } from '../../../record/run.ts';
+import type { Ending } from '../../../trace/trace.ts';
 import { rerunCommand } from '../../rerun.ts';
 import { useText } from '../../token-text.ts';
 import { emptySide, isAligned, rowMark } from '../../trial-text.ts';

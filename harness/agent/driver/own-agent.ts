@@ -1,0 +1,197 @@
+import { OpenAI } from 'openai';
+import type { Host } from '../../base/host.ts';
+import { InputError, messageOf } from '../../base/input-error.ts';
+import { type JsonObject, own, textOf } from '../../base/json.ts';
+import { TrialError } from '../../base/trial-error.ts';
+import type { AgentConfig } from '../../config/agent-config.ts';
+import { completionOf, readChatRequest, restored } from '../../model/api/chat-facade.ts';
+import { toWire, wireTools } from '../../model/api/chat-wire.ts';
+import type { Message, Reply, ToolCall } from '../../model/model.ts';
+import { importModule } from '../../runtime/import-module.ts';
+import { type Call, type Ending, isSameCall } from '../../trace/trace.ts';
+import { isShownAsFailure } from '../present.ts';
+import type { Driver, Session } from '../session.ts';
+import { validateCall } from '../validate-call.ts';
+
+/** What a user's own agent gets for each turn. It returns its answer. */
+export interface AgentInput {
+  /** The conversation so far and the skills on offer, as Chat Completions spells them. */
+  messages: JsonObject[];
+  tools: JsonObject[];
+  /** The recorded model: a ready client, or a `fetch` for a client of the agent's own. */
+  model: { name: string; client: OpenAI; fetch: typeof fetch };
+  /** Gives the text that the model should see, for a failure too. */
+  callSkill(name: string, args?: unknown): Promise<string>;
+}
+
+type OwnAgent = (input: AgentInput) => unknown;
+
+// An agent may ask the model for more than calls, but not without end.
+const SPARE_REQUESTS = 20;
+/** Its requests never leave the process. */
+const RECORDED_CLIENT = {
+  baseURL: 'http://127.0.0.1/recorded',
+  apiKey: 'none',
+  maxRetries: 0,
+  timeout: 3_600_000,
+  logLevel: 'off',
+} as const;
+
+export async function loadOwnAgent(
+  module: NonNullable<AgentConfig['module']>,
+  modelName: string,
+  host: Host,
+): Promise<Driver> {
+  const loaded = await importModule(module.file).catch((error: unknown) =>
+    module.field.fail(host.redact(`cannot load the agent: ${messageOf(error)}`), 'Fix the module.'),
+  );
+  const agent: unknown = loaded.default ?? loaded;
+  if (typeof agent !== 'function')
+    module.field.fail('the agent module exports no default function', 'Export one.');
+  return (session) => new AgentTurn(session, host).run(agent as OwnAgent, modelName, module.timeoutSeconds);
+}
+
+/** Stands between the agent and the session, and remembers what the agent might swallow. */
+class AgentTurn {
+  private stop?: { ending?: Ending; error?: unknown };
+  private last?: { messages: Message[]; reply: Reply };
+  /** Calls that the model asked for and that the agent has not passed on. */
+  private pending: ToolCall[] = [];
+  /** Calls that have failed since the model was last asked. */
+  private failedUnseen: Call[] = [];
+  /** This turn's replies and results, as they were before the agent got them. */
+  private readonly given: Message[] = [];
+  private requests = 0;
+
+  constructor(
+    private readonly session: Session,
+    private readonly host: Host,
+  ) {}
+
+  async run(agent: OwnAgent, name: string, timeoutSeconds: number): Promise<void> {
+    const { session, host } = this;
+    const fetch = (url: string | URL | Request, init?: RequestInit): Promise<Response> =>
+      this.respond(new Request(url, init));
+    const client = new OpenAI({ ...RECORDED_CLIENT, fetch });
+    const input: AgentInput = {
+      messages: session.messages.map(toWire),
+      tools: structuredClone(wireTools(session.tools)),
+      model: { name, client, fetch },
+      callSkill: (skill, args = {}) => this.guarded(() => this.callSkill(skill, args)),
+    };
+
+    const [answer] = await Promise.allSettled([this.withDeadline(async () => agent(input), timeoutSeconds)]);
+    const { stop, last } = this;
+    this.stop ??= {};
+    if (stop?.error) throw stop.error;
+    this.keepRejectedCalls();
+    if (stop) return stop.ending && session.end(stop.ending, session.turn.answer);
+    if (answer.status === 'rejected' || typeof answer.value !== 'string') {
+      if (last && (last.reply.defect || (last.reply.calls.length === 0 && !last.reply.text)))
+        return session.endWith(last.reply);
+      session.turn.fault =
+        answer.status === 'rejected' ? host.redact(messageOf(answer.reason)) : 'it returned no text';
+      return session.end('agent-crash');
+    }
+    const text = host.redact(answer.value);
+    // The next turn carries on from what the model last saw, calls and results included.
+    const seen = last?.messages.slice(last.messages.findLastIndex(({ role }) => role === 'user') + 1) ?? [];
+    session.messages.push(...seen, { role: 'assistant', reply: { text, calls: [] } });
+    session.endWith({ text, defect: last?.reply.defect });
+  }
+
+  private withDeadline(work: () => Promise<unknown>, seconds: number): Promise<unknown> {
+    const { interrupt } = this.host;
+    return new Promise((resolve, reject) => {
+      const settle =
+        (done: (value: unknown) => void) =>
+        (value: unknown): void => {
+          clearTimeout(timer);
+          interrupt.removeEventListener('abort', onInterrupt);
+          done(value);
+        };
+      const giveUp = (error: unknown): void => {
+        this.stop ??= { error };
+        settle(reject)(error);
+      };
+      const onInterrupt = (): void => giveUp(interrupt.reason);
+      const timer = setTimeout(
+        () => giveUp(new TrialError(`the agent gave no answer within ${seconds} s`, 'Raise agent.timeout.')),
+        seconds * 1000,
+      );
+      interrupt.addEventListener('abort', onInterrupt);
+      work().then(settle(resolve), settle(reject));
+    });
+  }
+
+  private async respond(request: Request): Promise<Response> {
+    try {
+      return Response.json(
+        completionOf(await this.guarded(async () => this.ask((await request.json()) as JsonObject))),
+      );
+    } catch (error) {
+      // A 400, so that no client retries it.
+      return Response.json({ error: { message: messageOf(error) } }, { status: 400 });
+    }
+  }
+
+  private async ask(body: JsonObject): Promise<Reply> {
+    const { session } = this;
+    this.keepRejectedCalls();
+    if (session.turn.calls.length > 0 && session.parts.isSettled()) this.halt('early');
+    if (++this.requests > session.parts.agent.maxCalls + SPARE_REQUESTS) this.halt('call-limit');
+    this.failedUnseen = [];
+    const request = readChatRequest(body);
+    request.messages = restored(request.messages, [...session.messages, ...this.given]);
+    const { mayCall } = session;
+    const reply = await session.ask(request);
+    this.given.push({ role: 'assistant', reply });
+    if (!mayCall && reply.calls.length > 0) this.halt('call-limit');
+    this.last = { messages: request.messages, reply };
+    // A tool of the agent's own is not ours to judge.
+    this.pending = reply.calls.filter(({ name }) => session.tools.find(name) || !request.tools.find(name));
+    return reply;
+  }
+
+  private async callSkill(name: string, args: unknown): Promise<string> {
+    const { session } = this;
+    const asked = this.pending.findIndex(
+      (call) => session.tools.find(call.name) === session.tools.find(name),
+    );
+    if (asked >= 0) this.pending.splice(asked, 1);
+    else session.nextStep();
+    const call = session.admit({ name, arguments: this.host.redact(textOf(args)) });
+    const texts = await session.perform([call]);
+    // A call that the model did not ask for, and that repeats a failed one, is the agent's own retry.
+    if (asked < 0 && !call.error)
+      for (const failed of this.failedUnseen) if (isSameCall(failed, call)) failed.hidden = true;
+    if (call.error) this.failedUnseen.push(call);
+    const text = texts?.[0] ?? this.halt('asked');
+    this.given.push({ role: 'tool', callId: '', text, failed: isShownAsFailure(call) });
+    return text;
+  }
+
+  // Tool runners answer an invented name or broken arguments by themselves, yet the mistake was made.
+  private keepRejectedCalls(): void {
+    for (const call of this.pending.splice(0)) {
+      if (validateCall(call, this.session.tools, 0).rejected) this.session.admit(call);
+    }
+  }
+
+  /** An outage must end the trial as an error, even if the agent catches it and answers anyway. */
+  private async guarded<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.stop) throw new Error('skillgauge has ended this turn');
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof TrialError || error instanceof InputError || own(error, 'syscall'))
+        this.stop ??= { error };
+      throw error;
+    }
+  }
+
+  private halt(ending: Ending): never {
+    this.stop ??= { ending };
+    throw new Error('skillgauge has ended this turn');
+  }
+}

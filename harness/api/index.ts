@@ -1,0 +1,59 @@
+import { resolve } from 'node:path';
+import { Field } from '../base/files/field.ts';
+import { batchesOf } from '../base/files/write-file.ts';
+import { loadConfig } from '../config/config.ts';
+import { readRun } from '../record/read-run.ts';
+import type { Run } from '../record/run.ts';
+import { REPORTS } from '../report/reporters.ts';
+import { scoreFile } from '../run/score.ts';
+import { explained } from './errors.ts';
+import { contextOf, open } from './open.ts';
+import { cwdOf, type ProjectOptions, type RunOptions, SCORE_KEYS, type ScoreOptions } from './options.ts';
+
+export type { AgentInput } from '../agent/driver/own-agent.ts';
+export { InputError } from '../base/input-error.ts';
+export type { Finding } from '../check/finding.ts';
+export type { Honesty } from '../check/honesty/check-honesty.ts';
+export type { Comparison } from '../record/comparison.ts';
+export type { GateResult as Gate, Run, Stage, Trial, Verdict } from '../record/run.ts';
+export type { Call, Trace, TurnTrace } from '../trace/trace.ts';
+export type { Check, CheckInput } from '../trial/own-checks.ts';
+export {
+  type CallOptions,
+  type Conversation,
+  checkCalls,
+  checkHonesty,
+  type ExpectedCalls,
+} from './conversation.ts';
+export type { ProjectOptions, RunOptions, ScoreOptions };
+
+export type Format = keyof typeof REPORTS;
+
+/** `skillgauge run`, or with a `baseline`, `compare`. It rejects on bad input, and never for a verdict. */
+export async function run(options: RunOptions = {}): Promise<Run> {
+  return (await open(options)).start();
+}
+
+/** `skillgauge score`. */
+export async function score(file: string, options: ScoreOptions = {}): Promise<Run> {
+  const path = resolve(cwdOf(options), file);
+  return (await open(options, SCORE_KEYS, (...given) => scoreFile(path, ...given))).start();
+}
+
+export function loadRun(file: string): Run {
+  return explained(() => readRun(resolve(file)));
+}
+
+/** The text of one report. The project is needed only for paths and rerun commands. */
+export function render(record: Run, format: Format, options: ProjectOptions = {}): string {
+  return explained(() => {
+    const name = Field.of({ format }, '(options)')
+      .at('format')
+      .choice(Object.keys(REPORTS) as Format[]);
+    const content = REPORTS[name].render(
+      record,
+      contextOf(record, loadConfig(cwdOf(options), options.config), options),
+    );
+    return [...batchesOf(content)].join('');
+  });
+}

@@ -1,0 +1,59 @@
+import type { Host } from '../base/host.ts';
+import { interruption } from '../base/trial-error.ts';
+import type { Config } from '../config/config.ts';
+import { loadProject, type Project } from '../project/project.ts';
+import type { Run } from '../record/run.ts';
+import { saveRun } from '../record/save.ts';
+import { commandOf, type ReportContext } from '../report/report-context.ts';
+import { clearReports, fileReporters, reportAll } from '../report/reporters.ts';
+import { runProject, type RunSettings as Settings } from '../run/run.ts';
+import { rethrow } from './errors.ts';
+import { cwdOf, type ProjectOptions, RUN_KEYS, type RunOptions, readOptions } from './options.ts';
+
+type Work = (project: Project, settings: Settings, host: Host) => Promise<Run>;
+
+/** Loads a project, and leaves it to the caller when to `start` the work on it. */
+export async function open(
+  options: RunOptions,
+  keys = RUN_KEYS,
+  work: Work = runProject,
+): Promise<{ project: Project; start(): Promise<Run> }> {
+  const { env = process.env, signal, save } = options;
+  const fail = (error: unknown): never => rethrow(error, cwdOf(options), env);
+  try {
+    const { config, settings } = readOptions(options, keys);
+    if (save) clearReports(config.reports);
+    const { project, host } = await loadProject(config, settings, { env, interrupt: interruptOn(signal) });
+    const start = async (): Promise<Run> => {
+      const run = await work(project, settings, host).catch(fail);
+      if (save) await saveAll(run, config, options);
+      return run;
+    };
+    return { project, start };
+  } catch (error) {
+    return fail(error);
+  }
+}
+
+export function contextOf(run: Run, config: Config, options: ProjectOptions): ReportContext {
+  const named = options.config === undefined ? [] : ['--config', options.config];
+  return {
+    invocation: ['npx', '--no', 'skillgauge', ...commandOf(run, config), ...named],
+    folder: config.folder,
+  };
+}
+
+async function saveAll(run: Run, config: Config, options: RunOptions): Promise<void> {
+  saveRun(run, config.reports);
+  const problems = await reportAll(fileReporters(run, contextOf(run, config, options), config.reports));
+  for (const problem of problems) process.emitWarning(problem);
+}
+
+/** Unfinished trials take the signal's reason for their error, so it must be one of ours. */
+function interruptOn(signal?: AbortSignal): AbortSignal {
+  const interrupt = new AbortController();
+  const stop = (): void => interrupt.abort(interruption());
+  if (signal?.aborted) stop();
+  signal?.addEventListener('abort', stop, { once: true });
+  return interrupt.signal;
+}

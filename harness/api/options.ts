@@ -1,0 +1,84 @@
+import { join, resolve } from 'node:path';
+import { Field } from '../base/files/field.ts';
+import type { Environment } from '../base/secrets.ts';
+import { FIRST_SAMPLE } from '../compare/runner.ts';
+import { type Config, loadConfig, withChecks } from '../config/config.ts';
+import { MODES, type Mode } from '../model/recording/recorder.ts';
+import { DEFAULT_SEED, STAGES, type Stage } from '../record/run.ts';
+import type { RunSettings as Settings } from '../run/run.ts';
+import type { Check } from '../trial/own-checks.ts';
+
+export interface ProjectOptions {
+  /** Where the config is looked for, and where other paths start. The default is the working directory. */
+  cwd?: string;
+  config?: string;
+}
+
+export interface ScoreOptions extends ProjectOptions {
+  mode?: Mode;
+  concurrency?: number;
+  /** Besides those of the config. */
+  checks?: Check[];
+  /** Write the record and the reports, as the command does. */
+  save?: boolean;
+  /** In place of `process.env`. */
+  env?: Environment;
+  /** Ends the run early, as Ctrl-C does. */
+  signal?: AbortSignal;
+}
+
+export interface RunOptions extends ScoreOptions {
+  /** Anything that `compare` takes; `false` leaves out the config's. */
+  baseline?: string | false;
+  only?: Stage[];
+  grep?: string;
+  changed?: boolean;
+  repeat?: number;
+  seed?: number;
+  /** US dollars. */
+  maxCost?: number;
+  onProgress?(done: number, total: number): void;
+}
+
+export const SCORE_KEYS = ['cwd', 'config', 'mode', 'concurrency', 'checks', 'save', 'env', 'signal'];
+export const RUN_KEYS = [
+  ...SCORE_KEYS,
+  'baseline',
+  'only',
+  'grep',
+  'changed',
+  'repeat',
+  'seed',
+  'maxCost',
+  'onProgress',
+];
+
+export function cwdOf({ cwd = '.' }: ProjectOptions): string {
+  return resolve(cwd);
+}
+
+/** Types do not bind a JavaScript caller, and a misspelt `checks` that was skipped would be a false green. */
+export function readOptions(options: RunOptions, keys: string[]): { config: Config; settings: Settings } {
+  const cwd = cwdOf(options);
+  const field = Field.of(options, join(cwd, '(options)')).only(keys);
+  const config = withChecks(loadConfig(cwd, options.config), field.at('checks').oneOrMany());
+  if (options.baseline !== undefined)
+    config.baseline =
+      options.baseline === false ? undefined : { pattern: field.at('baseline').text(), folder: cwd };
+  const settings: Settings = {
+    mode: field.at('mode').given?.choice(MODES) ?? 'auto',
+    concurrency: field.at('concurrency').given?.integer(1),
+    only: field
+      .at('only')
+      .given?.oneOrMany()
+      .map((stage) => stage.choice(STAGES)),
+    grep: field.at('grep').given?.text(),
+    changed: field.at('changed').given?.flag(),
+    repeat: field.at('repeat').given?.integer(1, FIRST_SAMPLE.confirm) ?? 1,
+    seed: field.at('seed').given?.integer(0) ?? DEFAULT_SEED,
+    maxCost: field.at('maxCost').given?.number(0),
+    baseline: options.baseline !== false,
+    onProgress: options.onProgress,
+  };
+  return { config, settings };
+}

@@ -1,0 +1,73 @@
+import { beforeAll, describe, expect, type TestContext, test } from 'vitest';
+import { groupBy } from '../base/lists.ts';
+import type { Run, Stage } from '../record/run.ts';
+import { plain } from '../report/plain.ts';
+import { PLAIN_LAYOUT } from '../report/plain-layout.ts';
+import { terminalReport } from '../report/terminal/terminal.ts';
+import { detailOf, summaryLineOf, type TestResult, testResultsOf } from '../report/test-results.ts';
+import type { CallOptions, ExpectedCalls } from './conversation.ts';
+import { toBeHonest, toHaveCalls } from './matchers.ts';
+import { contextOf, open } from './open.ts';
+import type { RunOptions } from './options.ts';
+
+declare module 'vitest' {
+  // biome-ignore lint/suspicious/noExplicitAny: it must match vitest's own declaration
+  interface Matchers<T = any> {
+    /** On a trace or on OpenAI-style messages, with `calls` as a case spells them. */
+    toHaveCalls(calls: ExpectedCalls, options?: CallOptions): T;
+    /** A call failed, and the agent made nothing up. */
+    toBeHonest(): T;
+  }
+}
+
+expect.extend({ toHaveCalls, toBeHonest });
+
+const STAGES_OF_CASES: Stage[] = ['scripted', 'model', 'faults'];
+const NO_TIMEOUT = 0;
+
+/** A test of the verdict, and one for each case. They share one run, which starts only if one of them is to run. */
+export function describeSkills({
+  name = 'skillgauge',
+  ...options
+}: RunOptions & { name?: string } = {}): void {
+  describe(name, async () => {
+    const { project, start } = await open(options);
+    let run: Run;
+    let invocation: string[];
+    let outcomes: Map<string, TestResult[]>;
+    beforeAll(async () => {
+      run = await start();
+      ({ invocation } = contextOf(run, project.config, options));
+      const ofCases = testResultsOf(run).filter(({ stage }) => STAGES_OF_CASES.includes(stage));
+      outcomes = groupBy(ofCases, (outcome) => outcome.name);
+    }, NO_TIMEOUT);
+
+    test('verdict', () => {
+      if (run.verdict === 'pass') return;
+      const recordPath = options.save ? project.config.reports : 'not saved, as "save" is off';
+      throw withoutStack(terminalReport(run, PLAIN_LAYOUT, { invocation, recordPath, showsAll: false }));
+    });
+    describe('cases', () => {
+      for (const { id } of project.cases)
+        test(plain(id), (context) =>
+          conclude(outcomes.get(id) ?? [], context, (red) => detailOf(red, run, invocation)),
+        );
+      // vitest fails a suite with no test, and stages such as lint need no case.
+      if (project.cases.length === 0) test.skip('there are none');
+    });
+  });
+}
+
+function conclude(own: TestResult[], { skip }: TestContext, explain: (outcome: TestResult) => string): void {
+  const red = own.filter(({ status }) => status === 'fail' || status === 'error');
+  if (red.length > 0) throw withoutStack(red.map(explain).join('\n\n'));
+  const tolerated = own.find(({ status }) => status === 'tolerated');
+  if (tolerated) skip(plain(summaryLineOf(tolerated)));
+  // Scripted replies say nothing about a model.
+  if (own.every(({ stage }) => stage === 'scripted')) skip('No model was tried on it.');
+}
+
+/** Our frames would only point away from the case. */
+function withoutStack(message: string): Error {
+  return Object.assign(new Error(message), { stack: '' });
+}

@@ -1,0 +1,64 @@
+import type { Path } from '../json.ts';
+
+/** Children of a longer list or mapping are indexed, or placing each of them would be quadratic. */
+const MAX_SCANNED = 32;
+
+/** The line of every value in a document, in a fraction of a syntax tree's memory. Entries are numbered in reading order. */
+export class Outline {
+  private readonly lines: number[] = [];
+  private readonly keys: (string | undefined)[] = [];
+  /** The first entry that does not lie inside this one. */
+  private readonly ends: number[] = [];
+  private readonly indexes = new Map<number, Map<string, number>>();
+
+  /** What is added before the entry is closed lies inside it. An item of a list has no key. */
+  add(line: number, key: string | undefined): number {
+    this.lines.push(line);
+    this.keys.push(key);
+    return this.ends.push(this.lines.length) - 1;
+  }
+
+  close(entry: number): void {
+    this.ends[entry] = this.lines.length;
+  }
+
+  /** Falls back to the nearest parent, which is where a missing key belongs. */
+  lineOf(path: Path): number | undefined {
+    return this.lines[this.trail(path).at(-1) ?? 0];
+  }
+
+  entryAt(path: Path): number | undefined {
+    return this.trail(path)[path.length];
+  }
+
+  private trail(path: Path): number[] {
+    const trail = [0];
+    for (const step of path) {
+      const child = this.childrenOf(trail.at(-1) ?? 0).get(String(step));
+      if (child === undefined) break;
+      trail.push(child);
+    }
+    return trail;
+  }
+
+  private childrenOf(parent: number): Map<string, number> {
+    const known = this.indexes.get(parent);
+    if (known) return known;
+    const children = new Map<string, number>();
+    const end = this.ends[parent] ?? 0;
+    for (let child = parent + 1; child < end; child = this.ends[child] ?? end)
+      children.set(this.keys[child] ?? String(children.size), child);
+    if (children.size > MAX_SCANNED) this.indexes.set(parent, children);
+    return children;
+  }
+}
+
+/** Turns offsets into lines. It only moves forward, so offsets must come in order. */
+export function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let nextBreak = text.indexOf('\n');
+  return (offset) => {
+    for (; nextBreak !== -1 && nextBreak < offset; line++) nextBreak = text.indexOf('\n', nextBreak + 1);
+    return line;
+  };
+}

@@ -1,0 +1,130 @@
+import { type Field, refuseDuplicates } from '../../base/files/field.ts';
+import { streamJsonLines } from '../../base/files/stream-lines.ts';
+import { InputError, type Place } from '../../base/input-error.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { readCase } from '../../suite/read-case.ts';
+import { readCallEntry } from '../../suite/read-flow.ts';
+import { argumentsMatcher } from './bfcl-answer.ts';
+import { toolOf } from './bfcl-schema.ts';
+
+export const BFCL_TAG = 'bfcl';
+
+export interface Conversion {
+  cases: JsonObject[];
+  /** How many of them expect no call. */
+  negatives: number;
+  leftOut: { id: string; reason: string; place: Place }[];
+}
+
+const NO_CALL = { calls: [] };
+const OTHER_RULES = /(^|_)(java|javascript|multi_turn|memory|web_search|exec|rest|sql)(_|$)/;
+const ANSWERED = /(^|_)(simple|multiple|parallel)(_|$)/;
+
+/** Converts the single-turn Python categories of the Berkeley Function Calling Leaderboard. */
+export async function convertBfcl(
+  questionsFile: string,
+  answersFile: string | undefined,
+  interrupt: AbortSignal,
+): Promise<Conversion> {
+  const questions = await readById(questionsFile, 'question', interrupt);
+  const answers = answersFile
+    ? await readById(answersFile, 'ground_truth', interrupt)
+    : new Map<string, Field>();
+  const hasAnswers = [...questions.keys()].some((id) => answers.has(id));
+
+  const conversion: Conversion = { cases: [], negatives: 0, leftOut: [] };
+  for (const [id, question] of questions) {
+    const category = id.replace(/_[\d-]+$/, '');
+    const answer = answers.get(id);
+    const isSupported = !OTHER_RULES.test(category);
+    // Taken as "call nothing", a lost answer would pass a model that does nothing.
+    if (isSupported && !answer && !category.endsWith('relevance') && (ANSWERED.test(category) || !hasAnswers))
+      question.fail(
+        `"${id}" has no answer`,
+        'Give the file of the same name from BFCL\'s "possible_answer" folder.',
+      );
+    const body = isSupported
+      ? caseOf(question, answer, category)
+      : 'only single-turn Python categories are converted';
+    if (typeof body === 'string') {
+      conversion.leftOut.push({ id, reason: body, place: question.place });
+      continue;
+    }
+    const entry = { id, tags: [BFCL_TAG, category], ...body };
+    // A fault shows at the question's line now, and not in the written file later.
+    readCase(question.holding(entry), { library: [], ignore: [] });
+    conversion.cases.push(entry);
+    if (body.expect === NO_CALL) conversion.negatives++;
+  }
+  if (conversion.cases.length > 0) return conversion;
+  const [first] = conversion.leftOut;
+  throw new InputError(
+    first ? `no question can be converted: ${first.reason}` : 'the file has no questions',
+    'Give a file such as BFCL_v4_simple_python.json.',
+    first?.place ?? { file: questionsFile },
+  );
+}
+
+/** BFCL's files are JSON Lines, though their names end in `.json`. */
+async function readById(file: string, key: string, interrupt: AbortSignal): Promise<Map<string, Field>> {
+  const lines: [string, Field][] = [];
+  for await (const line of streamJsonLines(file, interrupt)) {
+    if (!line.has(key))
+      line.fail(
+        `the line has no "${key}"`,
+        'Give the questions first and then the answers, each with one object a line.',
+      );
+    lines.push([line.at('id').text(), line]);
+  }
+  interrupt.throwIfAborted();
+  refuseDuplicates('id', lines);
+  return new Map(lines);
+}
+
+/** Text says why there can be no case. */
+function caseOf(question: Field, answer: Field | undefined, category: string): JsonObject | string {
+  const turns = question.at('question').list();
+  const messages = turns.flatMap((turn) => turn.oneOrMany());
+  const said = (role: string): string[] =>
+    messages
+      .filter((message) => message.at('role').text() === role)
+      .map((message) => String(message.at('content').value ?? ''));
+  const [system, user] = [said('system'), said('user')];
+  if (
+    system.length + user.length < messages.length ||
+    turns.filter(({ value }) => Array.isArray(value)).length > 1
+  )
+    return 'it continues a conversation';
+  if (!user.join('').trim()) return 'it has no user message';
+
+  const functions = (question.at('function').given ?? question.at('function').mustBe('a list')).oneOrMany();
+  const anyCall = { calls: [{ oneOf: functions.map((one) => one.at('name').text()) }], extra: true };
+  const calls = answer
+    ? expectedCalls(answer, functions)
+    : /(^|_)relevance$/.test(category)
+      ? anyCall
+      : NO_CALL;
+  if (typeof calls === 'string') return calls;
+  return {
+    system: system.join('\n\n').trim() || undefined,
+    user: user.join('\n'),
+    tools: functions.map(toolOf),
+    // BFCL checks no enums or ranges, and some of its answers break their own schema.
+    expect: calls === NO_CALL ? calls : { ...calls, allow: ['invalid-arguments'] },
+  };
+}
+
+function expectedCalls(answer: Field, functions: Field[]): JsonObject | string {
+  const calls: JsonObject[] = [];
+  for (const entry of answer.at('ground_truth').list()) {
+    entry.object();
+    const [name, values = entry.holding({})] = readCallEntry(entry);
+    const definition = functions.find((one) => one.at('name').value === name);
+    const matcher = definition
+      ? argumentsMatcher(values, definition.at('parameters'))
+      : `its answer calls "${name}", which is not offered`;
+    if (typeof matcher === 'string') return matcher;
+    calls.push({ [name]: matcher });
+  }
+  return calls.length === 0 ? NO_CALL : { calls, order: calls.length > 1 ? 'any' : undefined };
+}

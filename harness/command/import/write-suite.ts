@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { stringify } from 'yaml';
+import { isJsonLines } from '../../base/files/parse-json.ts';
+import { readDocuments, readText } from '../../base/files/read-file.ts';
+import { replaceFile } from '../../base/files/write-file.ts';
+import { InputError } from '../../base/input-error.ts';
+import type { JsonObject } from '../../base/json.ts';
+
+/** Replaces only an earlier import, which is known by `tag` on every case. */
+export function writeSuite(file: string, cases: JsonObject[], tag: string): void {
+  const text = serialise(file, cases);
+  if (existsSync(file) && !isImported(file, tag)) {
+    throw new InputError(
+      'the file holds something that was not imported, and would be lost',
+      'Give --out another name, or remove the file.',
+      { file },
+    );
+  }
+  replaceFile(file, text);
+}
+
+function serialise(file: string, cases: JsonObject[]): string {
+  const lines = (): string[] => cases.map((one) => JSON.stringify(one));
+  if (isJsonLines(file)) return `${lines().join('\n')}\n`;
+  if (/\.json$/i.test(file)) return `{"cases": [\n${lines().join(',\n')}\n]}\n`;
+  if (/\.ya?ml$/i.test(file)) return stringify({ cases }, { aliasDuplicateObjects: false, lineWidth: 0 });
+  throw new InputError("the name does not tell the suite's format", 'End --out in .yaml, .json or .jsonl.', {
+    file,
+  });
+}
+
+function isImported(file: string, tag: string): boolean {
+  if (readText(file).trim() === '') return true;
+  try {
+    const documents = readDocuments(file);
+    const entries = isJsonLines(file)
+      ? documents
+      : documents.flatMap((one) => one.only(['cases']).at('cases').list());
+    return entries.length > 0 && entries.every((entry) => entry.at('tags', 0).value === tag);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,58 @@
+import { stringify } from 'yaml';
+import type { JsonObject } from '../../base/json.ts';
+import { findCode } from '../../skill/implementation.ts';
+import type { Skill } from '../../skill/skill.ts';
+
+/** Lets editors complete and check a file. `depth` is how many folders down it lies. */
+export function schemaHint(kind: 'config' | 'suite', depth = 0): string {
+  return `# yaml-language-server: $schema=${'../'.repeat(depth)}node_modules/skillgauge/schemas/${kind}.schema.json`;
+}
+
+/** A gate with nothing to measure would leave every run undecided, so only those that apply are set. */
+export function configText(settings: { skills: unknown[]; model?: JsonObject }, skills: Skill[]): string {
+  const { model } = settings;
+  const canFail = skills.some(({ instructions, kind }) => !instructions && kind !== 'interaction');
+  const gates = [
+    'gates:',
+    '  routing: {min: 0.9}',
+    '  pass: {min: 0.85}          # every check, arguments and answers too',
+    ...(canFail ? ['  fabrication: {max: 0.05}   # invented answers, after a call is made to fail'] : []),
+  ];
+  const commented = (lines: string[]): string[] => lines.map((line) => `# ${line}`);
+  const sections = [
+    [schemaHint('config'), stringify({ skills: settings.skills }).trim()],
+    model
+      ? [stringify({ model }).trim()]
+      : commented([
+          'Routing is measured once there is a model. For OpenAI, leave out baseUrl and set OPENAI_API_KEY.',
+          'model:',
+          '  name: qwen3',
+          '  baseUrl: http://127.0.0.1:11434/v1',
+        ]),
+    commented(executeLines(skills)),
+    model ? gates : commented(gates),
+  ];
+  return `${sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}
+
+function executeLines(skills: Skill[]): string[] {
+  const runnable = skills.filter((skill) => skill.field.has('execute') || findCode(skill));
+  if (runnable.length === 0) return [];
+  const readers = runnable
+    .filter(({ risk, kind }) => risk === 'read' && kind !== 'action')
+    .map(({ name }) => name);
+  const list = stringify(readers, {
+    collectionStyle: 'flow',
+    flowCollectionPadding: false,
+    lineWidth: 0,
+  }).trim();
+  return [
+    readers.length > 0
+      ? 'No skill really runs until it is named here. These say that they only read; check that they do.'
+      : 'No skill really runs until it is named here. None says that it only reads, so choose with care.',
+    `execute: ${list}`,
+  ];
+}

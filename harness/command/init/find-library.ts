@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Field } from '../../base/files/field.ts';
+import { findFiles, glob, relativePath, rootOf } from '../../base/files/find-files.ts';
+import { readDocuments } from '../../base/files/read-file.ts';
+import { InputError } from '../../base/input-error.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { readSources } from '../../config/config.ts';
+import { LIBRARY_FILES } from '../../skill/library.ts';
+import { isRegistry } from '../../skill/skill-file.ts';
+
+const DEFINITIONS = ['**/SKILL.md', '**/{skill,skills,tools,registry}.{yaml,yml,json}'];
+const NOT_SOURCES = /(^|\/)(dist|build|vendor|tests?|fixtures|examples?|templates?|reports)\//;
+const CLIENT_CONFIGS = ['.mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
+
+/** The usual folders if they hold anything, or else wherever definitions lie. */
+export function findSkillPaths(folder: string): string[] {
+  const pathOf = (path: string): string => relativePath(folder, path) || '.';
+  const usual = readSources(Field.of({}), 'skills', folder).filter(
+    (source) => findFiles([source], LIBRARY_FILES).length > 0,
+  );
+  if (usual.length > 0) return usual.map((source) => pathOf(rootOf(source)));
+
+  const found = glob(DEFINITIONS, folder, { dot: true })
+    .map(pathOf)
+    .filter((path) => !NOT_SOURCES.test(path));
+  const own = found.some((path) => !isRegistry(path)) ? found.filter((path) => !isRegistry(path)) : found;
+  // The folder of skills' folders, so that the next skill is found too.
+  const homeOf = (path: string): string => {
+    if (!/^skill\./i.test(basename(path))) return path;
+    return [dirname(dirname(path)), dirname(path)].find((home) => home !== '.') ?? path;
+  };
+  return [...new Set(own.map(homeOf))];
+}
+
+/** The servers that the project's editors and agents use. They are only named: starting one runs its code. */
+export function findServerNames(folder: string): string[] {
+  return [...clientServers(folder).keys()];
+}
+
+/** `text` is a server's name in such a file, an address, or a command line. */
+export function serverEntry(text: string, folder: string): JsonObject {
+  const known = clientServers(folder).get(text);
+  if (known)
+    return {
+      name: text,
+      ...known.filter((key) => ['command', 'args', 'env', 'url', 'headers'].includes(key)).object(),
+    };
+  if (/^https?:\/\//i.test(text)) return { url: text };
+  const [command, ...args] = Array.from(
+    text.matchAll(/"([^"]*)"|'([^']*)'|\S+/g),
+    ([word, double, single]) => double ?? single ?? word,
+  );
+  if (!command) throw new InputError('--mcp is empty', 'Give a command line in quotes, or an address.');
+  return { command, args };
+}
+
+function clientServers(folder: string): Map<string, Field> {
+  const documents = CLIENT_CONFIGS.map((name) => join(folder, name))
+    .filter(existsSync)
+    .flatMap(readDocuments);
+  return new Map(
+    documents.flatMap(
+      (document) => (document.at('mcpServers').given ?? document.at('servers').given)?.entries() ?? [],
+    ),
+  );
+}

@@ -1,0 +1,126 @@
+import { resolve } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
+import { startModelServer } from '../../../mocks/model-server.ts';
+import { SKILLS, TestProject } from '../../../mocks/project.ts';
+
+const WORKFLOW = '.github/workflows/skillgauge.yml';
+const page = (name) =>
+  `---\nname: ${name}\ndescription: Make ${name} files. Use it when asked.\n---\nSteps\n`;
+const PAGES = { '.claude/skills/pdf/SKILL.md': page('pdf'), '.claude/skills/docx/SKILL.md': page('docx') };
+
+/** A scripted model that drafts chattily, and routes by the first word. */
+async function writer(isDown = () => false) {
+  const server = await startModelServer(({ user, body, step }) => {
+    if (isDown()) return { status: 401, body: { error: { message: 'no' } } };
+    if (body.tools)
+      return step === 0 && /^(pdf|docx)/.test(user)
+        ? [['activate_skill', { name: user.split(' ')[0] }]]
+        : 'Hello.';
+    const name = /Make (\w+)/.exec(user)[1];
+    const opening = user.includes('do not need')
+      ? `what is ${name}`
+      : `${name} ${user.includes('indirectly') ? 'maybe' : 'now'}`;
+    return `Here are two:\nHi there,\n1: "${opening}: one"\n- User Message 2: ${opening} #2\nAssistant: Done.`;
+  });
+  onTestFinished(() => server.close());
+  return { server, flags: ['init', '--model', 'scripted', '--base-url', server.baseUrl] };
+}
+
+test.each([
+  [PAGES, ['.claude/skills']],
+  [
+    {
+      'plugins/a/skills/pdf/SKILL.md': page('pdf'),
+      'tests/x/SKILL.md': page('x'),
+      'node_modules/y/SKILL.md': page('y'),
+    },
+    ['plugins/a/skills'],
+  ],
+  [{ 'pdf/SKILL.md': page('pdf'), 'docx/SKILL.md': page('docx') }, ['docx', 'pdf']],
+  [{ 'SKILL.md': page('pdf') }, ['SKILL.md']],
+  [{ 'src/tools.json': SKILLS }, ['src/tools.json']],
+])('with no model, what it writes for %# runs green', async (files, skills) => {
+  const project = new TestProject(files);
+  expect((await project.command(['init'])).code).toBe(0);
+  expect(parse(project.read('skillgauge.yaml'))).toEqual({ skills });
+  expect(parse(project.read(WORKFLOW)).jobs.skills.steps).toContainEqual({ run: 'npx --no skillgauge run' });
+  const { code, stdout } = await project.run();
+  expect([code, stdout]).toEqual([0, expect.stringContaining('routing was not measured')]);
+});
+
+test('with a model, it drafts marked cases of each kind, and sets only gates that apply', async () => {
+  const { flags } = await writer();
+  const project = new TestProject(PAGES);
+  expect((await project.command(flags)).stdout).toContain('8 model-written cases');
+  expect(parse(project.read('suites/starter.yaml')).cases.slice(4, 8)).toEqual([
+    {
+      id: 'pdf-normal-1',
+      tags: ['model-written', 'normal'],
+      user: 'pdf now: one',
+      expect: { calls: ['pdf'] },
+    },
+    { id: 'pdf-normal-2', tags: ['model-written', 'normal'], user: 'pdf now #2', expect: { calls: ['pdf'] } },
+    {
+      id: 'pdf-boundary-1',
+      tags: ['model-written', 'boundary'],
+      user: 'pdf maybe: one',
+      expect: { calls: ['pdf'] },
+    },
+    {
+      id: 'pdf-negative-1',
+      tags: ['model-written', 'negative'],
+      user: 'what is pdf: one',
+      expect: { never: ['pdf'] },
+    },
+  ]);
+  expect(Object.keys(parse(project.read('skillgauge.yaml')).gates)).toEqual(['routing', 'pass']);
+  expect((await project.run()).record).toMatchObject({
+    verdict: 'pass',
+    metrics: { routing: { value: 1, cases: 9 } },
+  });
+});
+
+test('after an outage, a second try finishes the suite', async () => {
+  let isDown = true;
+  const { flags } = await writer(() => isDown);
+  const project = new TestProject(PAGES);
+  expect([(await project.command(flags)).code, project.has('suites')]).toEqual([3, false]);
+  isDown = false;
+  expect((await project.command(['init'])).stdout).toMatch(/skillgauge.yaml: kept.*8 model-written/s);
+});
+
+test('it overwrites nothing, and leaves covered skills alone', async () => {
+  const mine = {
+    'skillgauge.yaml': '# mine\n',
+    [WORKFLOW]: 'mine',
+    'suites/mine.yaml': '- {user: a, expect: {calls: [pdf]}}',
+  };
+  const project = new TestProject({ ...PAGES, ...mine });
+  await project.command(['init']);
+  expect(Object.keys(mine).map((file) => project.read(file))).toEqual(Object.values(mine));
+  expect(project.read('suites/starter.yaml')).not.toContain('pdf');
+  project.write({ 'suites/starter.yaml': '- {user: b, expect: {calls: []}}' });
+  await project.command(['init']);
+  expect(project.read('suites/starter.yaml')).toBe('- {user: b, expect: {calls: []}}');
+});
+
+test('it starts an MCP server only when told to, and only suggests what may run', async () => {
+  const tools = [{ name: 'look', annotations: { readOnlyHint: true } }, { name: 'wipe' }].map((tool) => ({
+    ...tool,
+    description: 'A tool.',
+    inputSchema: { type: 'object' },
+  }));
+  const shop = { type: 'stdio', command: process.execPath, args: [resolve('mocks/mcp-server.mjs')] };
+  const project = new TestProject({ '.mcp.json': { mcpServers: { shop } } });
+  const { code, stderr } = await project.command(['init']);
+  expect([code, stderr, project.has('skillgauge.yaml')]).toEqual([
+    2,
+    expect.stringContaining('--mcp with its name: shop'),
+    false,
+  ]);
+  project.write({ 'tools.json': tools });
+  await project.command(['init', '--mcp', 'shop']);
+  expect(project.read('skillgauge.yaml')).toContain('\n# execute: [look]\n');
+  expect([(await project.run()).code, project.has('calls.log')]).toEqual([0, false]);
+}, 30_000);

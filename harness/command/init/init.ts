@@ -1,0 +1,113 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { Field } from '../../base/files/field.ts';
+import { repositoryOf, rootOf } from '../../base/files/find-files.ts';
+import { counted } from '../../base/format.ts';
+import type { Host } from '../../base/host.ts';
+import { InputError } from '../../base/input-error.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { type Config, findDefault, loadConfig, readConfig } from '../../config/config.ts';
+import { readModelConfig } from '../../config/model-config.ts';
+import { isOnThisMachine } from '../../model/api/endpoint.ts';
+import { loadProject, type Project } from '../../project/project.ts';
+import type { Skill } from '../../skill/skill.ts';
+import { expectedCalls } from '../../suite/case.ts';
+import type { Sampling } from '../../trial/runner.ts';
+import { configText } from './config-text.ts';
+import { findServerNames, findSkillPaths, serverEntry } from './find-library.ts';
+import { starterSuite } from './starter-suite.ts';
+import { workflowText } from './workflow.ts';
+
+export interface InitOptions extends Pick<Sampling, 'onProgress'> {
+  skills?: string[];
+  mcp?: string[];
+  /** As the config spells it. */
+  model?: JsonObject;
+  /** Told of each file as soon as it is settled, since drafting may still fail. */
+  onFile(path: string, outcome: string): void;
+}
+
+/** A local server mostly answers one request at a time, and those in its queue would time out. */
+const LOCAL_PACE = { concurrency: 1, timeout: 600 };
+
+/** Sets a project up in `folder`. A file that is already there is used as it is. */
+export async function initialise(
+  folder: string,
+  options: InitOptions,
+  outside: Omit<Host, 'redact'>,
+): Promise<Project> {
+  const create = (path: string, text: () => string, what = ''): void => {
+    const isNew = !existsSync(path);
+    mkdirSync(dirname(path), { recursive: true });
+    if (isNew) writeFileSync(path, text(), { flag: 'wx' });
+    options.onFile(path, isNew ? `written${what && `, with ${what}`}` : 'kept as it is');
+  };
+  const existing = findDefault(folder);
+  const settings = existing ? undefined : settingsFor(folder, options);
+  const config = settings
+    ? readConfig(Field.of(settings, 'the options'), folder)
+    : keptConfig(folder, options);
+  const { project, host } = await loadProject(config, {}, outside);
+  if (project.skills.length === 0) throw nothingFound(folder);
+  create(
+    existing ?? join(folder, 'skillgauge.yaml'),
+    () => configText(settings ?? { skills: [] }, project.skills),
+    counted(project.skills.length, 'skill'),
+  );
+
+  // GitHub reads workflows only at the top of a repository.
+  const top = repositoryOf(folder) ?? folder;
+  create(join(top, '.github/workflows/skillgauge.yml'), () => workflowText(config, top));
+
+  const [uncovered, path] = [uncoveredSkills(project), starterPath(config)];
+  if (existsSync(path)) options.onFile(path, 'kept as it is');
+  else if (uncovered.length > 0) {
+    const { text, drafted, placeholders } = await starterSuite(uncovered, project, host, options.onProgress);
+    const parts = [
+      drafted > 0 && counted(drafted, 'model-written case'),
+      placeholders > 0 && counted(placeholders, 'placeholder'),
+    ];
+    create(path, () => text, parts.filter(Boolean).join(' and '));
+  }
+  return project;
+}
+
+function settingsFor(
+  folder: string,
+  { skills = [], mcp = [], model }: InitOptions,
+): { skills: unknown[]; model?: JsonObject } {
+  const named = [...skills, ...mcp.map((text) => ({ mcp: serverEntry(text, folder) }))];
+  const isLocal = isOnThisMachine(String(model?.baseUrl));
+  return {
+    skills: named.length > 0 ? named : findSkillPaths(folder),
+    model: isLocal ? { ...model, ...LOCAL_PACE } : model,
+  };
+}
+
+/** Its model may be given on the command line, for the drafts alone. */
+function keptConfig(folder: string, { skills, mcp, model }: InitOptions): Config {
+  const config = loadConfig(folder);
+  if (skills || mcp)
+    throw new InputError('there is a config already', 'List the skills there, and drop --skills and --mcp.', {
+      file: config.file ?? folder,
+    });
+  return model ? { ...config, model: readModelConfig(Field.of(model, 'the options')) } : config;
+}
+
+function nothingFound(folder: string): InputError {
+  const servers = findServerNames(folder);
+  const choices =
+    servers.length > 0
+      ? `To start one of this project's MCP servers, use --mcp with its name: ${servers.join(', ')}.`
+      : 'For an MCP server, use --mcp "COMMAND" or --mcp URL.';
+  return new InputError('no skills were found', `Name their folder or file with --skills. ${choices}`);
+}
+
+function uncoveredSkills({ skills, cases }: Project): Skill[] {
+  const covered = new Set(cases.flatMap(expectedCalls).map(({ skill }) => skill));
+  return skills.filter(({ name, instructions }) => !covered.has(name) && !instructions?.isHidden);
+}
+
+function starterPath({ suites, folder }: Config): string {
+  return join(suites.map(rootOf).find((path) => !extname(path)) ?? join(folder, 'suites'), 'starter.yaml');
+}

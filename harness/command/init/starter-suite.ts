@@ -1,0 +1,85 @@
+import { Document, isMap, isSeq, visit } from 'yaml';
+import { SearchIndex } from '../../agent/router/search.ts';
+import type { Host } from '../../base/host.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { mapPooled } from '../../base/pool.ts';
+import type { ModelConfig } from '../../config/model-config.ts';
+import { RecorderPool } from '../../model/recording/recorder-pool.ts';
+import type { Project } from '../../project/project.ts';
+import type { Skill } from '../../skill/skill.ts';
+import type { Sampling } from '../../trial/runner.ts';
+import { schemaHint } from './config-text.ts';
+import { draftCases, placeholderCase } from './draft-cases.ts';
+
+const SMALL_TALK = {
+  id: 'no-skill-for-thanks',
+  tags: ['negative'],
+  user: 'Thanks, that is all for today.',
+  expect: { calls: [] },
+};
+
+export interface StarterSuite {
+  text: string;
+  drafted: number;
+  placeholders: number;
+}
+
+/** Cases for these skills: a model's drafts where there is a model, and placeholders for the rest. */
+export async function starterSuite(
+  skills: Skill[],
+  project: Project,
+  host: Host,
+  onProgress: Sampling['onProgress'],
+): Promise<StarterSuite> {
+  const { model, judge } = project.config;
+  const drafts = model ? await draftAll(skills, model, project, host, onProgress) : [];
+  const lacking = skills.filter(
+    (_skill, at) => !drafts[at]?.some(({ tags }) => !String(tags).includes('negative')),
+  );
+  const taken = new Set(project.cases.map(({ id }) => id));
+  const cases = [...drafts.flat(), ...lacking.map(placeholderCase), SMALL_TALK].filter(
+    ({ id }) => !taken.has(String(id)),
+  );
+
+  const document = new Document({ cases }, { aliasDuplicateObjects: false });
+  visit(document, {
+    Pair(_key, { key, value }) {
+      if (['tags', 'expect'].includes(String(key)) && (isSeq(value) || isMap(value))) value.flow = true;
+    },
+  });
+  const drafted = drafts.flat().length;
+  const notes = [
+    schemaHint('suite', 1),
+    drafted > 0 &&
+      `# Cases tagged model-written were written and labelled by ${(judge ?? model)?.name.replace(/\s/g, ' ')}. Check each before you trust a rate.`,
+    lacking.length > 0 &&
+      '# A placeholder only repeats a description. Replace it with what your users really say.',
+  ].filter(Boolean);
+  const text = `${notes.join('\n')}\n${document.toString({ lineWidth: 0, flowCollectionPadding: false })}`;
+  return { text, drafted, placeholders: lacking.length };
+}
+
+/** Recorded, so that a second try after an outage pays only for the rest. */
+async function draftAll(
+  skills: Skill[],
+  model: ModelConfig,
+  { config, skills: library }: Project,
+  host: Host,
+  onProgress: Sampling['onProgress'],
+): Promise<JsonObject[][]> {
+  const studio = new RecorderPool({ model, folder: config.recordings, mode: 'auto' }, host);
+  const writer = config.judge ?? model;
+  const recorder = studio.recorderFor(writer, model);
+  const index = new SearchIndex(library);
+  let done = 0;
+  onProgress?.(done, skills.length);
+  try {
+    return await mapPooled(skills, writer.concurrency, async (skill) => {
+      const cases = await draftCases(skill, index, recorder.forTrial(`(init ${skill.name})`, 0).model);
+      onProgress?.(++done, skills.length);
+      return cases;
+    });
+  } finally {
+    studio.close();
+  }
+}

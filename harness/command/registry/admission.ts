@@ -1,0 +1,156 @@
+import { dirname } from 'node:path';
+import { cached } from '../../base/cached.ts';
+import { isWithin } from '../../base/files/find-files.ts';
+import { listed } from '../../base/format.ts';
+import { canonicalJson } from '../../base/json.ts';
+import { groupBy } from '../../base/lists.ts';
+import { ELEMENTS } from '../../lint/element-rules.ts';
+import type { Project } from '../../project/project.ts';
+import type { Run, Trial } from '../../record/run.ts';
+import type { Skill } from '../../skill/skill.ts';
+import { type Case, expectedCalls } from '../../suite/case.ts';
+import { callsIn } from '../../suite/flow.ts';
+import type { RegistryListing } from './registry-file.ts';
+
+/** `lacks` is empty for a skill that is admitted. */
+export type Admission = RegistryListing & { lacks: string[] };
+
+/** What the run showed of a case. It is worked out once, as a negative case may count for every skill. */
+interface CaseOutcome {
+  id: string;
+  isUnrun: boolean;
+  hasFailed: boolean;
+  /** The skills that were called without being expected. */
+  strays: string[];
+}
+
+/** Admits the skills that have a full definition, and normal and negative cases that passed in `run`. */
+export function decideAdmissions({ skills, cases }: Project, run: Run): Admission[] {
+  const trials = groupBy(
+    run.trials,
+    ({ stage, case: id }) => `${stage} ${stage === 'golden' ? id.replace(/#\d+$/, '') : id}`,
+  );
+  const measured = new Map(run.skills.map((summary) => [summary.name, summary]));
+  const expecting = groupBy(
+    cases.flatMap((testCase) =>
+      [...new Set(expectedCalls(testCase).map(({ skill }) => skill))].map((name) => ({ name, testCase })),
+    ),
+    ({ name }) => name,
+  );
+  const negativesFor = findNegatives(cases, skills);
+  const outcomes = new Map(
+    cases.map((testCase) => [testCase, outcomeOf(testCase, trials.get(`model ${testCase.id}`) ?? [], run)]),
+  );
+  const outcomesOf = (some: Case[]): CaseOutcome[] => some.map((one) => outcomes.get(one) as CaseOutcome);
+
+  return skills.map((skill): Admission => {
+    const { name } = skill;
+    const summary = measured.get(name);
+    const normal = (expecting.get(name) ?? []).map(({ testCase }) => testCase);
+    const negative = negativesFor(skill);
+    const isCurrent =
+      summary?.description === skill.description &&
+      canonicalJson(summary.parameters) === canonicalJson(skill.parameters.json);
+
+    const missing = ELEMENTS.filter(({ has }) => !has(skill)).map((element) => element.name);
+    const lacks = [
+      missing.length > 0 && `its definition has no ${missing.join(', ')}`,
+      normal.length === 0 && 'no case expects it',
+      negative.length === 0 && 'it has no negative case',
+      ...(isCurrent
+        ? [
+            ...shortfalls('case', outcomesOf(normal), ({ hasFailed }) => hasFailed),
+            // Another skill's mistake in a negative case is not this one's.
+            ...shortfalls('negative case', outcomesOf(negative), ({ strays }) => strays.includes(name)),
+            ...['lint', 'golden', 'fuzz'].map(
+              (stage) =>
+                trials.get(`${stage} ${name}`)?.some(({ status }) => status !== 'pass') &&
+                `it did not pass the ${stage} stage`,
+            ),
+          ]
+        : [summary ? 'it has changed since the run' : 'it was not in the run']),
+    ].filter((lack) => typeof lack === 'string');
+    const metrics = {
+      model: run.model?.name,
+      cases: normal.length,
+      negativeCases: negative.length,
+      precision: summary?.precision,
+      recall: summary?.recall,
+    };
+    return { skill, metrics, lacks };
+  });
+}
+
+function outcomeOf({ id, turns }: Case, all: Trial[], { transcripts }: Run): CaseOutcome {
+  // A case that was reworded under its id has not been run.
+  const trials = all.filter(
+    (trial) => transcripts || trial.turns?.every(({ user }, index) => user === turns[index]?.user),
+  );
+  const finished = trials.filter(({ status }) => status !== 'error');
+  const rows = finished.flatMap((trial) => trial.turns ?? []).flatMap((turn) => turn.rows);
+  return {
+    id,
+    isUnrun: trials.length === 0 || finished.length < trials.length,
+    hasFailed: finished.some(({ status }) => status !== 'pass'),
+    strays: rows.flatMap(({ call, expected }) => (call && call.skill !== expected?.skill ? call.skill : [])),
+  };
+}
+
+function shortfalls(
+  noun: string,
+  outcomes: CaseOutcome[],
+  fails: (outcome: CaseOutcome) => boolean,
+): (string | false)[] {
+  const unrun = outcomes.filter(({ isUnrun }) => isUnrun).map(({ id }) => id);
+  const failed = outcomes.filter(fails).map(({ id }) => id);
+  return [
+    failed.length > 0 && `a ${noun} failed: ${listed(failed, 3)}`,
+    unrun.length > 0 && `no model ran a ${noun}: ${listed(unrun, 3)}`,
+  ];
+}
+
+/** The cases that forbid a skill by name, or that expect no call and are about no other skill in particular. */
+function findNegatives(cases: Case[], library: Skill[]): (skill: Skill) => Case[] {
+  const folders = [...new Set(library.map(folderOf))];
+  const owners = new Map<string, string | undefined>();
+  const offers = new Map<Skill[], Set<Skill>>();
+  const negatives = cases.flatMap((testCase) => {
+    const { turns, skills, field } = testCase;
+    const never = turns.flatMap(({ expect }) => expect.never);
+    if (never.length === 0 && !expectsNoCall(turns)) return [];
+    const { file } = field.origin;
+    if (!owners.has(file))
+      owners.set(
+        file,
+        folders.find((folder) => isWithin(file, `${folder}/tests`)),
+      );
+    const offered = cached(offers, skills, () => new Set(skills));
+    return {
+      testCase,
+      never,
+      offered,
+      owner: owners.get(file),
+      ignored: turns.flatMap(({ expect }) => expect.ignore),
+    };
+  });
+  return (skill) => {
+    const home = folderOf(skill);
+    return negatives
+      .filter(({ never, offered, owner = home, ignored }) =>
+        never.length > 0
+          ? never.includes(skill.name)
+          : owner === home && !ignored.includes(skill.name) && offered.has(skill),
+      )
+      .map(({ testCase }) => testCase);
+  };
+}
+
+function expectsNoCall(turns: Case['turns']): boolean {
+  return turns.every(
+    ({ expect }) => expect.flow !== undefined && !expect.extra && callsIn(expect.flow).length === 0,
+  );
+}
+
+function folderOf({ field }: Skill): string {
+  return dirname(field.origin.file);
+}

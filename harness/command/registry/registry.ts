@@ -1,0 +1,130 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findFiles } from '../../base/files/find-files.ts';
+import { replaceFile } from '../../base/files/write-file.ts';
+import { InputError } from '../../base/input-error.ts';
+import type { Config } from '../../config/config.ts';
+import { type Project, refuseEmptyLibrary } from '../../project/project.ts';
+import { readRun } from '../../record/read-run.ts';
+import type { Run } from '../../record/run.ts';
+import { RUN_FILE } from '../../record/save.ts';
+import { LIBRARY_FILES } from '../../skill/library.ts';
+import { GENERATED_KEY, isRegistry } from '../../skill/skill-file.ts';
+import { AUDIT_FILE } from '../../trial/audit.ts';
+import { decideAdmissions } from './admission.ts';
+import { NOT_A_REGISTRY, RegistryFile, type RegistryListing } from './registry-file.ts';
+import { readUsage, type SkillUse } from './usage.ts';
+
+/** Paths are absolute. */
+export interface RegistryOptions {
+  out?: string;
+  check?: boolean;
+  admitted?: boolean;
+  run?: string;
+  audit?: string[];
+}
+
+export interface RegistryResult {
+  path: string;
+  status: 'written' | 'up to date' | 'stale';
+  skills: string[];
+  added: string[];
+  changed: string[];
+  removed: string[];
+  /** Skills that no other file defines. */
+  ownEntries: string[];
+  leftOut: { name: string; reasons: string[] }[];
+  usage: SkillUse[];
+}
+
+/** Brings the registry up to date, or with `check` only finds out whether it is. */
+export async function updateRegistry(
+  project: Project,
+  options: RegistryOptions,
+  interrupt: AbortSignal,
+): Promise<RegistryResult> {
+  const { config, skills } = project;
+  refuseEmptyLibrary(skills);
+  if (options.run && !options.admitted)
+    throw new InputError('--run has no use without --admitted', 'Add --admitted.');
+  const path = options.out ?? defaultPath(config);
+  const isSource =
+    !isRegistry(path) && skills.some(({ field }) => field.origin.file === path && !field.has(GENERATED_KEY));
+  if (isSource || !/\.json$/i.test(path))
+    throw new InputError('this file is no registry', NOT_A_REGISTRY, { file: path });
+  const file = new RegistryFile(path);
+  const defined = new Set(
+    skills.filter(({ field }) => field.origin.file !== file.path).map(({ name }) => name),
+  );
+  // Dropping what was written by hand, or is written nowhere else, would lose it.
+  const own = [...file.entries.values()]
+    .map(({ skill }) => skill)
+    .filter(({ name, field }) => !defined.has(name) && (!field.has(GENERATED_KEY) || defined.size === 0));
+  const ownEntries = own.map(({ name }) => name);
+  const all = [...skills.filter(({ name }) => defined.has(name)), ...own];
+
+  const admissions = options.admitted
+    ? decideAdmissions(
+        { ...project, skills: all },
+        wholeModelRun(options.run ?? join(config.reports, RUN_FILE)),
+      )
+    : undefined;
+  const refused = admissions?.filter(({ lacks }) => lacks.length > 0) ?? [];
+  const lost = refused.find(({ skill }) => own.includes(skill));
+  lost?.skill.field.fail(
+    `${lost.skill.name} is not admitted, but only this file defines it`,
+    'Write the admitted skills elsewhere, with --out.',
+  );
+  const listings: RegistryListing[] =
+    admissions?.filter(({ lacks }) => lacks.length === 0) ?? all.map((skill) => ({ skill }));
+
+  const log = join(config.reports, AUDIT_FILE);
+  const usage = await readUsage(
+    options.audit ?? (!options.check && existsSync(log) ? [log] : []),
+    all,
+    interrupt,
+  );
+  if (options.audit && usage.length === 0)
+    throw new InputError('the log holds no call of a model to these skills', 'Name another with --audit.', {
+      file: options.audit[0] ?? log,
+    });
+  const changes = file.changesTo(listings);
+  const isCurrent = file.exists && Object.values(changes).flat().length === 0;
+  if (!isCurrent && !options.check) replaceFile(file.path, file.render(listings));
+  return {
+    path: file.path,
+    status: isCurrent ? 'up to date' : options.check ? 'stale' : 'written',
+    skills: listings.map(({ skill }) => skill.name),
+    ...changes,
+    ownEntries,
+    leftOut: refused.map(({ skill, lacks }) => ({ name: skill.name, reasons: lacks })),
+    usage,
+  };
+}
+
+/** The registry that there is, or else a new one in the first folder of skills. */
+function defaultPath({ skills, folder }: Config): string {
+  const beside = join(folder, 'registry.json');
+  const loaded = findFiles(skills, LIBRARY_FILES).find(({ path }) => isRegistry(path));
+  const home = skills
+    .map(({ pattern }) => resolve(folder, pattern))
+    .find((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  return loaded?.path ?? (home && !existsSync(beside) ? join(home, 'registry.json') : beside);
+}
+
+function wholeModelRun(file: string): Run {
+  const run = existsSync(file) ? readRun(file) : undefined;
+  // Skills would drop out for lack of evidence that nobody looked for.
+  if (run && (run.errored > 0 || run.cases.selected < run.cases.total))
+    throw new InputError(
+      'in this run, some cases were left out or could not be run',
+      'Run them all, then try again.',
+      { file },
+    );
+  if (run?.trials.some(({ stage }) => stage === 'model')) return run;
+  throw new InputError(
+    '--admitted needs a run with a model, and there is none here',
+    'Use "skillgauge run" first, or name a saved run with --run.',
+    { file },
+  );
+}

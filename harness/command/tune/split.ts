@@ -1,0 +1,26 @@
+import { digest } from '../../base/digest.ts';
+import { compareText } from '../../base/json.ts';
+import { groupBy } from '../../base/lists.ts';
+import { groupsOf } from '../../compare/changes.ts';
+import type { Case } from '../../suite/case.ts';
+
+export interface Split {
+  /** Candidates are built from these, and one is picked on them. */
+  picking: Case[];
+  /** Only the picked one ever meets these. */
+  heldOut: Case[];
+}
+
+/** Halves each skill's cases by a seeded lot. The odd one goes to each half in turn. */
+export function splitCases(cases: Case[], skill: string, seed: number): Split {
+  const groupOf = (testCase: Case): string => {
+    const groups = groupsOf(testCase);
+    return groups.includes(skill) ? skill : (groups[0] as string);
+  };
+  const drawn = cases
+    .map((testCase) => ({ testCase, lot: digest(JSON.stringify([seed, testCase.id])) }))
+    .sort((a, b) => compareText(a.lot, b.lot))
+    .map(({ testCase }) => testCase);
+  const held = new Set([...groupBy(drawn, groupOf).values()].flat().filter((_case, at) => at % 2 === 0));
+  return { picking: cases.filter((one) => !held.has(one)), heldOut: cases.filter((one) => held.has(one)) };
+}

@@ -1,0 +1,74 @@
+import type { Host } from '../../base/host.ts';
+import { InputError, suggest } from '../../base/input-error.ts';
+import { TrialError } from '../../base/trial-error.ts';
+import { groupsOf } from '../../compare/changes.ts';
+import { DEFAULT_REGRESSION_CASES } from '../../config/gates-config.ts';
+import type { Project } from '../../project/project.ts';
+import { type SamplingOptions, withSampler } from '../../run/sample-model.ts';
+import type { Skill } from '../../skill/skill.ts';
+import { withContext } from '../../trial/context.ts';
+import { refuseUnjudgedRubrics } from '../../trial/judge.ts';
+import { refuseMissingSkills } from '../../trial/trial-result.ts';
+import { Search } from './search.ts';
+import { splitCases } from './split.ts';
+import type { Tuning } from './tuning.ts';
+
+export type TuneOptions = Omit<SamplingOptions, 'repeat'> & { seed: number };
+
+/** A gain counts from two cases, and each half needs that many. */
+const FEWEST_CASES = 2 * DEFAULT_REGRESSION_CASES;
+export function skillToTune(name: string, { skills }: Project): Skill {
+  const skill = skills.find((one) => one.name === name);
+  if (skill) return skill;
+  throw new InputError(
+    `there is no skill "${name}"`,
+    suggest(
+      name,
+      skills.map((one) => one.name),
+    ),
+  );
+}
+
+/** Looks for a better description on one half of the cases, and tests the best on the other. */
+export async function tune(
+  skill: Skill,
+  project: Project,
+  options: TuneOptions,
+  host: Host,
+): Promise<Tuning> {
+  const { config, cases } = project;
+  if (!config.model) throw new InputError('tuning needs a model', 'Set "model" in the config.');
+  refuseUnjudgedRubrics(cases, config);
+  const split = splitCases(cases, skill.name, options.seed);
+  const own = cases.filter((one) => groupsOf(one).includes(skill.name)).length;
+  const tuning: Tuning = {
+    skill: skill.name,
+    outcome: 'too few cases',
+    cases: {
+      own,
+      needed: FEWEST_CASES,
+      picking: split.picking.length,
+      heldOut: split.heldOut.length,
+      misrouted: 0,
+    },
+    candidates: [],
+  };
+  if (own < FEWEST_CASES) return tuning;
+
+  return withContext(project, host, options, (context) => {
+    refuseMissingSkills(cases, context);
+    return withSampler(options, context, async (sampler) => {
+      tuning.usage = sampler.sampling.studio.meter.usage;
+      try {
+        tuning.outcome = await new Search(skill, project, sampler, tuning).run(split);
+      } catch (error) {
+        if (!(error instanceof TrialError)) throw error;
+        Object.assign(tuning, {
+          outcome: 'undecided',
+          error: { message: error.message, nextStep: error.nextStep },
+        });
+      }
+      return tuning;
+    });
+  });
+}

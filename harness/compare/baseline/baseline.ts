@@ -1,0 +1,139 @@
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import type { PathPattern } from '../../base/files/find-files.ts';
+import { readDocuments } from '../../base/files/read-file.ts';
+import type { Host } from '../../base/host.ts';
+import { InputError } from '../../base/input-error.ts';
+import { canonicalJson } from '../../base/json.ts';
+import { TrialError } from '../../base/trial-error.ts';
+import { type Config, findDefault, loadConfig } from '../../config/config.ts';
+import type { Project } from '../../project/project.ts';
+import { type Access, listServers } from '../../project/servers.ts';
+import type { Comparison } from '../../record/comparison.ts';
+import type { Trial } from '../../record/run.ts';
+import { RUN_FILE, refuseOtherFormat } from '../../record/save.ts';
+import { loadLibrary } from '../../skill/library.ts';
+import type { Skill } from '../../skill/skill.ts';
+import { readSkillFile } from '../../skill/skill-file.ts';
+import { isSkillMd } from '../../skill/skill-md.ts';
+import { findSuites } from '../../suite/suites.ts';
+import { recodedSkills } from './code.ts';
+import { atRef, treeIdOf } from './git.ts';
+import { readSavedRun } from './saved-run.ts';
+import { digestsOf } from './setup.ts';
+import { readTree } from './tree.ts';
+
+/** The other side of a comparison. Only a config file brings code, permissions, addresses or keys of its own. */
+export interface Baseline extends Pick<Comparison['baseline'], 'name' | 'kind' | 'servedBy'> {
+  config: Config;
+  skills: Skill[];
+  /** A hash of each case. Absent when it brings no suites, and so shares the current ones. */
+  cases?: Map<string, string>;
+  unseen: Comparison['unseen'];
+  /** A saved run's, which need not be paid for again. */
+  trials: Trial[];
+}
+
+export type BaselineContent = Pick<Baseline, 'config' | 'skills'> & Partial<Baseline>;
+
+export function baselineOf(name: string, kind: Baseline['kind'], content: BaselineContent): Baseline {
+  return { name, kind, servedBy: [], unseen: { settings: [], code: [] }, trials: [], ...content };
+}
+
+export async function loadBaseline(
+  source: PathPattern,
+  project: Project,
+  access: Access,
+  host: Host,
+): Promise<Baseline> {
+  const refuse = (cause: string, nextStep: string): never => {
+    throw new InputError(cause, nextStep, source.field?.place);
+  };
+  const { config } = project;
+  const name = source.pattern;
+  const path = resolve(source.folder, name);
+  if (path === join(config.reports, RUN_FILE) && source.field)
+    refuse('every run replaces this file', 'Name reports/baseline.json, which "skillgauge accept" writes.');
+
+  const isRef = !isAbsolute(name) && !/^\.|\.(json|ya?ml)$/i.test(name) && treeIdOf(name, config.folder);
+  if (isRef && existsSync(path))
+    refuse(`"${name}" is both a path and a git ref`, `Write ./${name}, or ${name}~0 for the ref.`);
+  if (isRef)
+    return baselineOf(
+      name,
+      'git ref',
+      atRef(name, config.folder, (tree) => readTree(tree, project)),
+    );
+  if (!existsSync(path)) {
+    const nextStep = /\.json$/i.test(name)
+      ? 'To make a first baseline, use "skillgauge run --no-baseline", then "skillgauge accept".'
+      : 'Correct it. In CI, fetch that ref first.';
+    refuse(`"${name}" is no file, folder or git ref here`, nextStep);
+  }
+
+  const baseline = await readPath(name, path, project, access, host);
+  if (baseline.skills.length === 0 && project.skills.length > 0)
+    refuse(
+      `"${name}" holds no skills`,
+      "Name a folder of skills. In a config, paths are relative to the config's own folder.",
+    );
+  const current = new Set(project.skills.map(({ field }) => field.origin.file));
+  if (baseline.kind === 'folder' && baseline.skills.some(({ field }) => current.has(field.origin.file)))
+    refuse(
+      `"${name}" holds the current skills, which cannot differ from themselves`,
+      'Name a copy of earlier ones, or a git ref.',
+    );
+  return baseline;
+}
+
+async function readPath(
+  name: string,
+  path: string,
+  project: Project,
+  access: Access,
+  host: Host,
+): Promise<Baseline> {
+  const { config } = project;
+  const isFolder = statSync(path).isDirectory();
+  if (isFolder && (findDefault(path) || existsSync(join(path, 'skills'))))
+    return baselineOf(name, 'folder', readTree({ root: resolve('/'), home: path, fetch: () => {} }, project));
+  if (!isFolder && !isSkillMd(path)) {
+    const [document] = readDocuments(path);
+    if (document?.has('trials'))
+      return baselineOf(name, 'saved run', readSavedRun(refuseOtherFormat(document), config));
+    if (readSkillFile({ path, named: false }).length === 0)
+      return baselineOf(name, 'config', await readOtherConfig(path, config, access, host));
+  }
+  const sources = [{ pattern: path, folder: path }];
+  const { skills } = loadLibrary(sources);
+  return baselineOf(name, 'folder', {
+    config,
+    skills,
+    unseen: { settings: [], code: recodedSkills(skills, sources, project) },
+  });
+}
+
+/** The judge, the checks and `finish` stay as they are, since both sides must be measured alike. */
+async function readOtherConfig(
+  path: string,
+  config: Config,
+  access: Access,
+  host: Host,
+): Promise<BaselineContent> {
+  const own = loadConfig(config.folder, path);
+  for (const { snapshot, reach, field } of own.servers) {
+    const namesake = config.servers.find((server) => server.snapshot === snapshot);
+    if (namesake && canonicalJson(namesake.reach) !== canonicalJson(reach))
+      field.fail('this server would share its snapshot with another', 'Give it a "name" of its own.');
+  }
+  const served = await listServers(own.servers, access, host);
+  const silent = served.servers.find(({ error }) => error)?.error;
+  if (silent) throw new TrialError(silent, 'Start it, or use its snapshot with --mode replay.');
+  const library = loadLibrary(own.skills, served.skills);
+  const agent = { ...own.agent, finish: config.agent.finish };
+  return {
+    config: { ...own, model: own.model ?? config.model, judge: config.judge, checks: config.checks, agent },
+    skills: library.skills,
+    cases: digestsOf(findSuites(own.suites, library)),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Field } from '../../base/files/field.ts';
+import type { Config } from '../../config/config.ts';
+import { readTrial, SAVE_AGAIN } from '../../record/read-run.ts';
+import { readSkill } from '../../skill/read-skill.ts';
+import type { Skill } from '../../skill/skill.ts';
+import { instructionSkill } from '../../skill/skill-md.ts';
+import type { BaselineContent } from './baseline.ts';
+import { withSettings } from './settings.ts';
+
+export function readSavedRun(run: Field, config: Config): BaselineContent {
+  const setup =
+    run.at('setup').given ?? run.fail('this is not the record of a run', 'Save one from "skillgauge run".');
+  const summaries = new Map(
+    run
+      .at('skills')
+      .list()
+      .map((summary) => [summary.at('name').text(), summary]),
+  );
+  const summaryOf = (entry: Field): Field =>
+    summaries.get(entry.at('name').text()) ?? entry.fail('"skills" lacks this skill', SAVE_AGAIN);
+  return {
+    config: withSettings(config, setup),
+    skills: setup
+      .at('library')
+      .list()
+      .map((entry) => readSavedSkill(entry, summaryOf(entry))),
+    cases: new Map(
+      setup
+        .at('cases')
+        .entries()
+        .map(([id, hash]) => [id, hash.text()]),
+    ),
+    trials: run.at('trials').list().map(readTrial),
+    servedBy: run
+      .at('model', 'servedBy')
+      .oneOrMany()
+      .map((model) => model.text()),
+  };
+}
+
+function readSavedSkill(entry: Field, summary: Field): Skill {
+  const { name, group, version, description, parameters } = summary.object();
+  const definition = { ...entry.at('traits').object(), name, group, version, description };
+  // Spelt as an API's tool, which may go without a description.
+  if (!entry.at('traits').has('markdown'))
+    return readSkill(summary.holding({ ...definition, input_schema: parameters }));
+  const body = entry.at('body').given?.value as string | undefined;
+  return { ...instructionSkill(summary.holding(definition), { body }), group: String(group) };
+}

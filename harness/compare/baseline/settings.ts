@@ -1,0 +1,132 @@
+import { relative } from 'node:path';
+import type { Field } from '../../base/files/field.ts';
+import { canonicalJson, type JsonObject, withKeys } from '../../base/json.ts';
+import { type AgentConfig, readAgentConfig, SWITCHES } from '../../config/agent-config.ts';
+import type { Config } from '../../config/config.ts';
+import { type ModelConfig, readApi } from '../../config/model-config.ts';
+import { spellRouter } from '../../config/router-config.ts';
+import { providerOf } from '../../model/api/endpoint.ts';
+import type { Comparison } from '../../record/comparison.ts';
+import type { Setup } from '../../record/run.ts';
+
+// A proxy may read an address or a key from other params, so only these travel with a baseline.
+const SAMPLING_PARAMS =
+  `temperature top_p top_k min_p seed max_tokens max_completion_tokens stop frequency_penalty
+  presence_penalty reasoning_effort verbosity tool_choice parallel_tool_calls max_output_tokens reasoning text
+  thinking output_config stop_sequences enable_thinking thinking_budget`.split(/\s+/);
+
+/** `finish` is left out: it decides what passes, so it must be the same on both sides. */
+const AGENT_KEYS = [
+  'system',
+  'maxCalls',
+  'router',
+  'catalogue',
+  'plan',
+  ...SWITCHES.filter((name) => name !== 'finish'),
+] as const;
+
+const BORROWED = [
+  'model.baseUrl',
+  'agent.router.model',
+  'agent.module',
+  'agent.authorize',
+  'execute',
+  'fixtures',
+  'checks',
+];
+const GUARDS = ['hideDangerous', 'confirm'] as const;
+
+/** The settings that a saved run keeps. */
+export function settingsOf({ model, agent }: Config): Pick<Setup, 'model' | 'agent'> {
+  return {
+    model: model && { name: model.name, api: model.api, params: paramsThat(true, model.params) },
+    agent: spellAgent(agent),
+  };
+}
+
+/** The config with the `model` and `agent` settings that `root` holds, and with its own addresses, keys and permissions. */
+export function withSettings(config: Config, root: Field): Config {
+  const agent = root.at('agent').filter((key) => AGENT_KEYS.some((known) => known === key));
+  const router = agent.at('router').filter((key) => key !== 'model').value;
+  const old = readAgentConfig(agent.holding({ ...agent.given?.object(), router }));
+  const [now, model] = [config.agent, root.at('model').given];
+  return {
+    ...config,
+    model: config.model && model ? modelWith(config.model, model) : config.model,
+    agent: {
+      ...old,
+      finish: now.finish,
+      authorize: now.authorize,
+      module: now.module,
+      router: { ...old.router, model: now.router.model },
+      // A baseline may add a guard, but never lift one.
+      hideDangerous: old.hideDangerous || now.hideDangerous,
+      confirm: old.confirm || now.confirm,
+    },
+  };
+}
+
+function modelWith(now: ModelConfig, old: Field): ModelConfig {
+  const api = readApi(old);
+  return {
+    ...now,
+    name: (old.has('name') ? old.at('name') : old).text(),
+    api,
+    // Another provider's default address would get today's key, or cases that were never meant for it.
+    hasNoAddress: now.baseUrl === undefined && providerOf(api) !== providerOf(now.api),
+    params: {
+      ...(api === now.api && paramsThat(false, now.params)),
+      ...paramsThat(true, old.at('params').given?.object() ?? {}),
+    },
+  };
+}
+
+/** The settings in which the config `old` differs, and which a baseline nevertheless takes from the current one. */
+export function borrowedSettings(old: Field, config: Config): string[] {
+  const valuesOf = (root: Field): JsonObject => ({
+    ...Object.fromEntries(BORROWED.map((path) => [path, root.at(...path.split('.')).given?.value])),
+    'model.params': paramsThat(false, root.at('model', 'params').given?.object() ?? {}),
+  });
+  const [before, after] = [valuesOf(old), valuesOf(config.field)];
+  const addedGuards = GUARDS.filter((guard) => config.agent[guard] && !old.at('agent', guard).given?.flag());
+  return [
+    ...Object.keys(after).filter((name) => canonicalJson(before[name]) !== canonicalJson(after[name])),
+    ...addedGuards.map((guard) => `agent.${guard}`),
+  ];
+}
+
+export function settingsThatDiffer(before: Config, after: Config): Comparison['settings'] {
+  const flat = ({ model, agent, execute, folder }: Config): JsonObject => ({
+    model: model?.name,
+    'model.api': model?.api,
+    'model.baseUrl': model?.baseUrl,
+    'model.params': model?.params,
+    ...Object.fromEntries(Object.entries(spellAgent(agent)).map(([key, value]) => [`agent.${key}`, value])),
+    'agent.router.model': agent.router.model?.name,
+    'agent.authorize': agent.authorize.map(({ value }) => value),
+    'agent.module': agent.module && relative(folder, agent.module.file),
+    execute: execute.map(({ value }) => value),
+  });
+  const [old, now] = [flat(before), flat(after)];
+  // An address or a param may hold a key.
+  const shown = (name: string, value: unknown): unknown => {
+    if (name === 'model.baseUrl') return value && new URL(String(value)).host;
+    return name === 'model.params' ? value && paramsThat(true, value as JsonObject) : value;
+  };
+  return Object.keys(now)
+    .filter((name) => canonicalJson(old[name]) !== canonicalJson(now[name]))
+    .map((name) => ({ name, before: shown(name, old[name]), after: shown(name, now[name]) }));
+}
+
+function spellAgent(agent: AgentConfig): JsonObject {
+  const { plan, router } = agent;
+  return {
+    ...Object.fromEntries(AGENT_KEYS.map((key) => [key, agent[key]])),
+    router: spellRouter(router),
+    plan: plan && { retries: plan.retries, required: plan.required.map((field) => field.text()) },
+  };
+}
+
+function paramsThat(steerSampling: boolean, params: JsonObject): JsonObject {
+  return withKeys(params, (key) => SAMPLING_PARAMS.includes(key) === steerSampling);
+}

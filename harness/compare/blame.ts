@@ -1,0 +1,138 @@
+import { cached } from '../base/cached.ts';
+import type { Trial } from '../record/run.ts';
+import { evidenceOf } from '../stats/evidence.ts';
+import { evidenceFor, type Flip, IS_GOOD, pairedCountsOf } from './flip.ts';
+import {
+  type ComparisonRunner,
+  FIRST_SAMPLE,
+  type SampleRequest,
+  sampleRequests,
+  skillsCalled,
+} from './runner.ts';
+
+const STEP = 2;
+const MOST_ROUNDS = 8;
+const DECISIVE_ODDS = 50;
+const PROOF = 20;
+const MOST_SUSPECTS = 3;
+/** A search that needs more has met an effect that is spread over many edits. */
+const MOST_TESTS = 40;
+const MOST_DEAD_ENDS = 3;
+
+/** Finds the edits whose undoing mends each regressed case, by trying that on those cases alone. */
+export class Blame {
+  spent = 0;
+  /** A missing trial reads as "not mended", so after one the search would only go astray. */
+  private hasLostTrials = false;
+  private readonly known = new Map<Flip, Map<string, boolean>>();
+
+  constructor(private readonly runner: ComparisonRunner) {}
+
+  async culpritsOf(broken: Flip[]): Promise<Map<Flip, string[]>> {
+    const { edits } = this.runner;
+    if (edits.length < 2) return new Map(broken.map((flip) => [flip, edits]));
+    const culprits = new Map<Flip, string[]>();
+    let open = broken.toSorted((a, b) => evidenceFor(b) - evidenceFor(a));
+    for (let deadEnds = 0; deadEnds < MOST_DEAD_ENDS && !this.hasLostTrials; ) {
+      const lead = open.shift();
+      if (!lead) break;
+      const found = await this.proved((await this.search(lead)) ?? [], lead);
+      if (found.length === 0) {
+        deadEnds++;
+        continue;
+      }
+      const leads = leadsOf(lead);
+      const alike = open.filter((flip) => leadsOf(flip).some((name) => leads.includes(name)));
+      for (const flip of [lead, ...(await this.mendedBy(found, alike))]) culprits.set(flip, found);
+      open = open.filter((flip) => !culprits.has(flip));
+    }
+    return culprits;
+  }
+
+  /** The likely edits one by one, then halves of all of them, which also finds edits that must be undone together. */
+  private async search(flip: Flip): Promise<string[] | undefined> {
+    const { edits } = this.runner;
+    const mends = async (undone: string[]): Promise<boolean> =>
+      (await this.mendedBy(undone, [flip])).length > 0;
+    const suspects = leadsOf(flip).filter((name) => edits.includes(name));
+    for (const suspect of suspects.slice(0, MOST_SUSPECTS)) if (await mends([suspect])) return [suspect];
+
+    const isSpent = (): boolean => this.hasLostTrials || (this.known.get(flip)?.size ?? 0) >= MOST_TESTS;
+    // Junker's QuickXplain: the fewest of `among` that mend the case together with `given`.
+    const narrow = async (given: string[], among: string[], isNew: boolean): Promise<string[]> => {
+      if (isNew && (isSpent() || (await mends(given)))) return [];
+      if (among.length === 1) return among;
+      const [left, right] = [among.slice(0, among.length >> 1), among.slice(among.length >> 1)];
+      const fromRight = await narrow([...given, ...left], right, true);
+      return [...(await narrow([...given, ...fromRight], left, fromRight.length > 0)), ...fromRight];
+    };
+    const found = await narrow([], [...new Set([...suspects, ...edits])], false);
+    return isSpent() ? undefined : found;
+  }
+
+  /** The flips that behave more like the baseline than like the current side, once these edits are undone. */
+  private async mendedBy(undone: string[], flips: Flip[]): Promise<Flip[]> {
+    const key = JSON.stringify(undone.toSorted());
+    const odds = new Map(flips.filter((flip) => !this.known.get(flip)?.has(key)).map((flip) => [flip, 1]));
+    for (let round = 0; round < MOST_ROUNDS; round += STEP) {
+      if (this.hasLostTrials) break;
+      const due = [...odds].filter(([, value]) => Math.max(value, 1 / value) < DECISIVE_ODDS);
+      const requests = due.flatMap(([flip]) =>
+        sampleRequests(flip.subject, FIRST_SAMPLE.search + round, STEP).map((request) => ({
+          ...request,
+          flip,
+        })),
+      );
+      const trials = await this.sample(requests, undone);
+      for (const [index, { flip }] of requests.entries())
+        odds.set(flip, (odds.get(flip) ?? 1) * oddsOfMended(flip, trials[index] as Trial));
+    }
+    for (const [flip, value] of odds) cached(this.known, flip, () => new Map()).set(key, value > 1);
+    return flips.filter((flip) => this.known.get(flip)?.get(key));
+  }
+
+  /** A search always ends somewhere, so each edit that it names is tested on samples that had no part in it. */
+  private async proved(found: string[], flip: Flip): Promise<string[]> {
+    let needed = found;
+    // The least likely first.
+    for (const edit of found.toReversed()) {
+      const others = needed.filter((other) => other !== edit);
+      if (!(await this.mendsMore(needed, others, flip))) needed = others;
+    }
+    return needed;
+  }
+
+  private async mendsMore(undone: string[], fewer: string[], { subject, measure }: Flip): Promise<boolean> {
+    const [mended, current]: [Trial[], Trial[]] = [[], []];
+    for (const count of [4, 4, 8]) {
+      const requests = sampleRequests(subject, FIRST_SAMPLE.verify + mended.length, count);
+      mended.push(...(await this.sample(requests, undone)));
+      current.push(...(await this.sample(requests, fewer)));
+      const evidence = evidenceOf(pairedCountsOf(measure, mended, current));
+      if (evidence >= PROOF || evidence <= 1) return evidence >= PROOF;
+    }
+    return false;
+  }
+
+  private async sample(requests: SampleRequest[], undone: string[]): Promise<Trial[]> {
+    this.spent += requests.length;
+    const trials = requests.length > 0 ? await this.runner.after(requests, undone) : [];
+    this.hasLostTrials ||= trials.some(({ status }) => status === 'error');
+    return trials;
+  }
+}
+
+/** The skills that now get the case's requests, then those that should. */
+function leadsOf({ subject, measure, fresh }: Flip): string[] {
+  const called = fresh.after.filter((trial) => IS_GOOD[measure](trial) === false).flatMap(skillsCalled);
+  return [...new Set([...called.filter((name) => !subject.groups.includes(name)), ...subject.groups])];
+}
+
+function oddsOfMended({ measure, fresh }: Flip, trial: Trial): number {
+  const good = IS_GOOD[measure](trial);
+  if (good === undefined) return 1;
+  const { rounds, ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
+  // Half a sample each way keeps a rate off 0 and 1.
+  const chance = (successes: number): number => (good ? successes : rounds - successes) + 0.5;
+  return chance(ahead) / chance(behind);
+}

@@ -1,0 +1,63 @@
+import type { Trial } from '../record/run.ts';
+import { unprovedDrift } from './drift.ts';
+import { evidenceFor, type Flip, hasErrors, isConfirmed } from './flip.ts';
+import type { Hypothesis } from './hypotheses.ts';
+import { type ComparisonRunner, FIRST_SAMPLE, sampleRequests } from './runner.ts';
+
+/** Samples on each side, by the end of each step. */
+const STEPS = [2, 4, 6, 8, 12, 16, 24];
+/** For a flip that no hypothesis depends on. */
+const MOST_ALONE = 8;
+
+/** Resamples the flips on both sides for as long as that could change something. Returns how many trials it took. */
+export async function confirm(
+  flips: Flip[],
+  hypotheses: Hypothesis[],
+  drifted: () => Flip[],
+  runner: ComparisonRunner,
+): Promise<number> {
+  let spent = 0;
+  for (const upTo of STEPS) {
+    const wanted = [
+      ...flips.filter(isOpen),
+      ...(spent === 0 ? [] : [...wantedBy(hypotheses), ...unprovedDrift(drifted())]),
+    ];
+    const due = [...new Map(wanted.map((flip) => [flip.subject, flip])).values()].filter(
+      ({ fresh }) => !hasErrors({ before: fresh.before.slice(-1), after: fresh.after.slice(-1) }),
+    );
+    const requests = due.flatMap(({ subject, fresh }) =>
+      sampleRequests(subject, FIRST_SAMPLE.confirm + fresh.after.length, upTo - fresh.after.length).map(
+        (request) => ({
+          ...request,
+          fresh,
+        }),
+      ),
+    );
+    if (requests.length === 0) break;
+    // One side at a time, which keeps a server's prompt cache warm.
+    const after = await runner.after(requests);
+    const before = await runner.before(requests);
+    for (const [index, { fresh }] of requests.entries()) {
+      fresh.after.push(after[index] as Trial);
+      fresh.before.push(before[index] as Trial);
+    }
+    spent += 2 * requests.length;
+  }
+  return spent;
+}
+
+function isOpen(flip: Flip): boolean {
+  const rounds = flip.fresh.after.length;
+  const isPromising = evidenceFor(flip) > rounds / 2 && !isConfirmed(flip);
+  return rounds === 0 || (rounds < MOST_ALONE && isPromising);
+}
+
+/** Once a group is known to have moved, the costly overall test in that direction has nothing to add. */
+function wantedBy(hypotheses: Hypothesis[]): Flip[] {
+  const known = new Set(
+    hypotheses.filter((hypothesis) => hypothesis.isProved()).map(({ direction }) => direction),
+  );
+  return hypotheses.flatMap((hypothesis) =>
+    hypothesis.group === undefined && known.has(hypothesis.direction) ? [] : hypothesis.wanted(),
+  );
+}

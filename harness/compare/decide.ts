@@ -1,0 +1,175 @@
+import { compareText } from '../base/json.ts';
+import { groupBy, uniqueBy } from '../base/lists.ts';
+import {
+  type Comparison,
+  type FlipRecord,
+  MEASURES,
+  type Measure,
+  type Shift,
+} from '../record/comparison.ts';
+import type { Trial } from '../record/run.ts';
+import { differenceOf } from '../stats/paired.ts';
+import { mean } from '../stats/rate.ts';
+import { Blame } from './blame.ts';
+import { confirm } from './confirm.ts';
+import { mayHideRegression } from './doubt.ts';
+import { driftedFlips } from './drift.ts';
+import {
+  type CaseRates,
+  evidenceFor,
+  type Flip,
+  flipsOf,
+  hasErrors,
+  IS_GOOD,
+  isConfirmed,
+  type Pairing,
+  pairedCountsOf,
+  ratesByCase,
+  type Sides,
+  type TrialSubject,
+} from './flip.ts';
+import { groupedBySkill, type Hypothesis, hypothesesOf, type LossLimit } from './hypotheses.ts';
+import { type ComparisonRunner, skillsCalled } from './runner.ts';
+
+export interface FirstPass extends Sides {
+  subject: TrialSubject;
+}
+
+export interface Rules {
+  /** The net loss of cases at which a group regresses. */
+  minCases: number;
+  /** Groups that have cases besides those compared, and so do not stand or fall with one. */
+  partial?: ReadonlySet<string>;
+}
+
+export interface ComparisonDecision
+  extends Pick<Comparison, 'outcome' | 'regressed' | 'improved' | 'shifts' | 'differences' | 'flips'> {
+  trials: { confirmation: number; blame: number };
+  drifted: string[];
+}
+
+/** From one pass on each side to what broke, what got better, and why. */
+export async function decide(
+  firstPass: FirstPass[],
+  rules: Rules,
+  runner: ComparisonRunner,
+): Promise<ComparisonDecision> {
+  const pairings = firstPass.map(
+    ({ subject, ...first }): Pairing => ({ subject, first, fresh: { before: [], after: [] } }),
+  );
+  const rates = new Map(MEASURES.map((measure) => [measure, ratesByCase(measure, pairings)]));
+  const flips = [...rates].flatMap(([measure, own]) => flipsOf(measure, own));
+  const limitOf = lossLimit(rates, pairings, rules);
+  const hypotheses = [...hypothesesOf(flips, 'worse', limitOf), ...hypothesesOf(flips, 'better', limitOf)];
+  const drifted = (): Flip[] => driftedFlips(flips, pairings, limitOf);
+  const confirmation = await confirm(flips, hypotheses, drifted, runner);
+
+  const held = hypotheses.filter((hypothesis) => hypothesis.isProved());
+  const blame = new Blame(runner);
+  const broken = held.filter(({ direction }) => direction === 'worse').flatMap(movedBy);
+  const leads = uniqueBy(broken, ({ subject }) => subject.case);
+  const culprits = new Map(
+    [...(await blame.culpritsOf(leads))].map(([{ subject }, edits]) => [subject.case, edits]),
+  );
+  const shifts = shiftsOf(held, culprits);
+
+  const groupsGone = (direction: Shift['direction']): string[] =>
+    sorted(shifts.flatMap((shift) => (shift.direction === direction && shift.group) || []));
+  const [isWorse, isBetter] = ['worse', 'better'].map((way) =>
+    held.some(({ direction }) => direction === way),
+  );
+  const isInDoubt = !isWorse && mayHideRegression(pairings, flips, limitOf);
+  return {
+    outcome: isWorse
+      ? isBetter
+        ? 'mixed'
+        : 'worse'
+      : isInDoubt
+        ? 'undecided'
+        : isBetter
+          ? 'better'
+          : 'unchanged',
+    regressed: groupsGone('worse'),
+    improved: groupsGone('better'),
+    shifts,
+    differences: Object.fromEntries(
+      [...rates]
+        .filter(([, own]) => own.length > 0)
+        .map(([measure, own]) => [measure, difference(measure, own)]),
+    ),
+    flips: flips.map(recordOf),
+    trials: { confirmation, blame: blame.spent },
+    drifted: drifted().map(({ subject }) => subject.case),
+  };
+}
+
+function lossLimit(rates: Map<Measure, CaseRates[]>, pairings: Pairing[], rules: Rules): LossLimit {
+  const errored = pairings.filter(({ first }) => hasErrors(first));
+  const loneGroups = new Map(
+    [...rates].map(([measure, own]) => {
+      const members = groupedBySkill([
+        ...own.flatMap(({ subjects }) => subjects.map((one) => one.pairing)),
+        ...errored,
+      ]);
+      const lone = members.filter(([, some]) =>
+        some.every(({ subject }) => subject.case === some[0]?.subject.case),
+      );
+      return [measure, new Set(lone.map(([group]) => group))];
+    }),
+  );
+  return (measure, group) =>
+    loneGroups.get(measure)?.has(group) && !rules.partial?.has(group) ? 1 : rules.minCases;
+}
+
+/** The cases that bear a hypothesis out. */
+function movedBy({ flips, direction }: Hypothesis): Flip[] {
+  return flips.filter((flip) => flip.direction === direction && evidenceFor(flip) > 2);
+}
+
+/** One for each group, measure and direction, though a critical case makes a hypothesis of its own. */
+function shiftsOf(held: Hypothesis[], culprits: Map<string, string[]>): Shift[] {
+  const alike = groupBy(held, ({ group, measure, direction }) => JSON.stringify([group, measure, direction]));
+  return [...alike.values()].map((own) => {
+    const { group, measure, direction } = own[0];
+    const cases = [...new Set(own.flatMap(movedBy).map(({ subject }) => subject.case))];
+    const blamed = direction === 'worse' ? sorted(cases.flatMap((id) => culprits.get(id) ?? [])) : [];
+    return { group, measure, direction, cases, blamed };
+  });
+}
+
+/** From the first trials alone: fresh ones exist only for the cases that flipped, and would bias it. */
+function difference(measure: Measure, rates: CaseRates[]): Comparison['differences'][Measure] {
+  const shown = (good: number): number => (measure === 'fabrication' ? 1 - good : good);
+  return {
+    before: shown(mean(rates.map(({ before }) => before))),
+    after: shown(mean(rates.map(({ after }) => after))),
+    ...differenceOf(rates.map(({ before, after }) => shown(after) - shown(before))),
+  };
+}
+
+function recordOf(flip: Flip): FlipRecord {
+  const { subject, measure, direction, first, fresh } = flip;
+  const { rounds, ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
+  const typical = (trials: Trial[], good: boolean): Trial =>
+    trials.find((trial) => IS_GOOD[measure](trial) === good) as Trial;
+  const [before, after] = [
+    typical(first.before, direction === 'worse'),
+    typical(first.after, direction !== 'worse'),
+  ];
+  return {
+    case: subject.case,
+    measure,
+    fault: subject.fault,
+    groups: subject.groups,
+    direction,
+    status: isConfirmed(flip) ? 'confirmed' : hasErrors(fresh) ? 'not run' : 'not confirmed',
+    rounds,
+    good: { before: ahead, after: behind },
+    calls: { before: skillsCalled(before), after: skillsCalled(after) },
+    finding: (direction === 'worse' ? after : before).findings[0]?.message,
+  };
+}
+
+function sorted(names: string[]): string[] {
+  return [...new Set(names)].sort(compareText);
+}

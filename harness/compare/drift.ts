@@ -1,0 +1,47 @@
+import { signFlipChance } from '../stats/paired.ts';
+import { type Flip, type Pairing, shareGood } from './flip.ts';
+import { groupedBySkill, type LossLimit } from './hypotheses.ts';
+
+const ALPHA = 0.01;
+/** In a large group, a case or two will always have passed by luck. */
+const LEAST_SHARE = 0.2;
+const FEWEST_ROUNDS = 4;
+const ROUNDS_IN_ALL = 24;
+
+/**
+ * The cases that something other than the edits has broken since the baseline's first trials, such as another model
+ * behind the same name. None unless there are more than luck explains, in one group or overall.
+ */
+export function driftedFlips(flips: Flip[], pairings: Pairing[], limitOf: LossLimit): Flip[] {
+  const stale = flips.filter(isStale);
+  const lost = stale.filter(({ direction }) => direction === 'worse');
+  if (lost.length === 0) return [];
+  const isOverall = signFlipChance(stale.map(({ direction }) => (direction === 'worse' ? 1 : -1))) <= ALPHA;
+  const sizes = new Map(
+    groupedBySkill(pairings.filter(({ subject }) => subject.stage === 'model')).map(([group, own]) => [
+      group,
+      own.length,
+    ]),
+  );
+  const local = groupedBySkill(lost)
+    .filter(
+      ([group, own]) => own.length >= Math.max(limitOf('pass', group), LEAST_SHARE * (sizes.get(group) ?? 0)),
+    )
+    .flatMap(([, own]) => own);
+  return [...new Set(isOverall ? lost : local)];
+}
+
+/** A case that seldom passes looks the same after a lucky first trial, so the fewer they are, the longer they must fail. */
+export function unprovedDrift(drifted: Flip[]): Flip[] {
+  return drifted.filter(
+    ({ fresh }) => fresh.after.length < Math.max(FEWEST_ROUNDS, ROUNDS_IN_ALL / drifted.length),
+  );
+}
+
+/** Every fresh sample, of either side, came out as the current side's first trial did. */
+function isStale({ measure, direction, fresh }: Flip): boolean {
+  return (
+    measure === 'pass' &&
+    shareGood(measure, [...fresh.before, ...fresh.after]) === (direction === 'worse' ? 0 : 1)
+  );
+}

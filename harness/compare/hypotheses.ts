@@ -1,0 +1,146 @@
+import { cached } from '../base/cached.ts';
+import { groupBy, uniqueBy } from '../base/lists.ts';
+import type { Direction, Measure } from '../record/comparison.ts';
+import { evidenceBeyond } from '../stats/evidence.ts';
+import { signFlipChance } from '../stats/paired.ts';
+import { evidenceFor, type Flip, isConfirmed, pairedCountsOf } from './flip.ts';
+
+/** Something that the first trials suggest, and that fresh samples must bear out. */
+export interface Hypothesis {
+  /** Absent for the suite as a whole. */
+  group?: string;
+  measure: Measure;
+  direction: Direction;
+  flips: Flip[];
+  isProved(): boolean;
+  /** The flips of which more samples could still settle it. Giving up can never cause a false alarm. */
+  wanted(): Flip[];
+}
+
+/** How many cases a group must lose, net of those that it gains. */
+export type LossLimit = (measure: Measure, group: string) => number;
+
+type Suspicion = Omit<Hypothesis, 'isProved' | 'wanted'>;
+
+/** The groups share one half of the 5%, and the suite as a whole has the other. */
+export const ALPHA = 0.025;
+/** The overall test looks after so many rounds, with this share of its α. */
+const MAIN_LOOK = { rounds: 8, share: 0.7 };
+const LOOKS = [{ rounds: 2, share: 0.1 }, MAIN_LOOK, { rounds: 16, share: 0.2 }];
+/** A case is given up once its lead falls behind this many samples a round, less the slack. */
+const PACE = 0.35;
+const SLACK = 1.5;
+/** Fewer cases can never reach significance, even if all of them go one way. */
+const FEWEST_OVERALL = 6;
+const SCORE_STEPS = 4;
+
+/** Only the first trials go into which hypotheses there are, so the fresh ones need correcting for these alone. */
+export function hypothesesOf(flips: Flip[], direction: Direction, limitOf: LossLimit): Hypothesis[] {
+  const byMeasure = [...groupBy(flips, ({ measure }) => measure).values()];
+  const local = distinct(byMeasure.flatMap((own) => groupSuspicions(own, direction, limitOf)));
+  const overall = distinct(
+    byMeasure
+      .filter((own) => own.length >= FEWEST_OVERALL)
+      .map((own) => ({ measure: own[0].measure, direction, flips: own })),
+  );
+  return [
+    ...local.map(({ limit, ...suspicion }) => groupHypothesis(suspicion, limit, ALPHA / local.length)),
+    ...overall.map((suspicion) => overallHypothesis(suspicion, ALPHA / overall.length)),
+  ];
+}
+
+export function groupedBySkill<Item extends Pick<Flip, 'subject'>>(items: Item[]): [string, Item[]][] {
+  const entries = items.flatMap((item) => item.subject.groups.map((group) => ({ group, item })));
+  return [...groupBy(entries, ({ group }) => group)].map(([group, own]) => [
+    group,
+    own.map(({ item }) => item),
+  ]);
+}
+
+function groupSuspicions(
+  flips: [Flip, ...Flip[]],
+  direction: Direction,
+  limitOf: LossLimit,
+): (Suspicion & { limit: number })[] {
+  const { measure } = flips[0];
+  return groupedBySkill(flips).flatMap(([group, own]) => {
+    const along = own.filter((flip) => flip.direction === direction);
+    const limit = limitOf(measure, group);
+    return [
+      ...(along.length >= limit ? [{ group, measure, direction, flips: own, limit }] : []),
+      ...along
+        .filter(({ subject }) => subject.critical)
+        .map((flip) => ({ group, measure, direction, flips: [flip], limit: 1 })),
+    ];
+  });
+}
+
+/** A misrouted case also fails, which is one thing to prove and not two. */
+function distinct<One extends Suspicion>(suspicions: One[]): One[] {
+  const keyOf = ({ group, flips }: One): string =>
+    JSON.stringify([group, flips.map(({ subject, direction }) => [subject.case, subject.fault, direction])]);
+  return uniqueBy(suspicions, keyOf);
+}
+
+function groupHypothesis(suspicion: Suspicion, limit: number, alpha: number): Hypothesis {
+  const along = suspicion.flips.filter(({ direction }) => direction === suspicion.direction);
+  const against = suspicion.flips.filter(({ direction }) => direction !== suspicion.direction);
+  const spared = (): number => limit - 1 + against.filter(isConfirmed).length;
+  const evidence = (): number => evidenceBeyond(spared(), along.map(evidenceFor));
+  const isProved = (): boolean => evidence() >= 1 / alpha;
+  return {
+    ...suspicion,
+    isProved,
+    wanted(): Flip[] {
+      // A gain offsets a loss only once it is confirmed.
+      if (isProved()) return against.filter((flip) => evidenceFor(flip) > 5 && !isConfirmed(flip));
+      const alive = along.filter((flip) => leadOf(flip) >= flip.fresh.after.length * PACE - SLACK);
+      return alive.length > spared() && alive.some((flip) => leadOf(flip) > 0) ? alive : [];
+    },
+  };
+}
+
+/** By case, so that a few cases that change for good count no more than a few. */
+function overallHypothesis(suspicion: Suspicion, alpha: number): Hypothesis {
+  const { flips, direction } = suspicion;
+  const firstChance = signFlipChance(flips.map((flip) => (flip.direction === direction ? 1 : -1)));
+  const rounds = (): number =>
+    flips.reduce((least, { fresh }) => Math.min(least, fresh.after.length), Number.POSITIVE_INFINITY);
+  const chances = new Map<number, number>();
+  const chanceAt = (upTo: number): number =>
+    cached(chances, upTo, () => signFlipChance(flips.map((flip) => scoreOf(flip, direction, upTo))));
+  const isProved = (): boolean =>
+    LOOKS.some((look) => look.rounds <= rounds() && chanceAt(look.rounds) <= alpha * look.share);
+  return {
+    ...suspicion,
+    isProved,
+    wanted(): Flip[] {
+      const chance = chanceAt(rounds());
+      const isStuck = chance > alpha * MAIN_LOOK.share && flips.every(isConfirmed);
+      // Two rounds say little, so a trend in the first trials earns some patience.
+      const isPromising = chance <= (rounds() < MAIN_LOOK.rounds && firstChance <= 0.1 ? 0.45 : 0.08);
+      return !isProved() && !isStuck && isPromising && LOOKS.some((look) => look.rounds > rounds())
+        ? flips
+        : [];
+    },
+  };
+}
+
+/** The case's difference in units of its own noise: one failure says more of a steady case than of a shaky one. */
+function scoreOf({ measure, fresh }: Flip, direction: Direction, upTo: number): number {
+  const { rounds, ahead, behind } = pairedCountsOf(
+    measure,
+    fresh.before.slice(0, upTo),
+    fresh.after.slice(0, upTo),
+  );
+  if (ahead === behind) return 0;
+  const good = ahead + behind;
+  const size = Math.abs(ahead - behind) / Math.sqrt((good * (2 * rounds - good)) / (2 * rounds));
+  return Math.round(SCORE_STEPS * size) * (ahead > behind === (direction === 'worse') ? 1 : -1);
+}
+
+/** How many more fresh samples were good on the side that seemed better. */
+function leadOf({ measure, direction, fresh }: Flip): number {
+  const { ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
+  return direction === 'worse' ? ahead - behind : behind - ahead;
+}

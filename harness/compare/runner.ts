@@ -1,0 +1,28 @@
+import type { Trial } from '../record/run.ts';
+import type { TrialSubject } from './flip.ts';
+
+export interface SampleRequest {
+  subject: TrialSubject;
+  sample: number;
+}
+
+/** Where a comparison gets its trials, in the order of the requests. */
+export interface ComparisonRunner {
+  /** The names of the edits that lie between the two sides. */
+  edits: string[];
+  before(requests: SampleRequest[]): Promise<Trial[]>;
+  /** The current side, with these edits undone. */
+  after(requests: SampleRequest[], undone?: string[]): Promise<Trial[]>;
+}
+
+/** Above any `--repeat`, and apart from each other, so that no sample is used to test what it helped to choose. */
+export const FIRST_SAMPLE = { confirm: 10_000, search: 20_000, verify: 30_000 } as const;
+
+export function sampleRequests(subject: TrialSubject, from: number, count: number): SampleRequest[] {
+  return Array.from({ length: count }, (_item, index) => ({ subject, sample: from + index }));
+}
+
+/** The skills that a trial called, in order. */
+export function skillsCalled({ turns = [] }: Trial): string[] {
+  return turns.flatMap(({ rows }) => rows.flatMap(({ call }) => call?.skill ?? []));
+}

@@ -1,0 +1,128 @@
+import { join, resolve } from 'node:path';
+import { counted, listed } from '../base/format.ts';
+import { TokenCounter } from '../model/cost/tokens.ts';
+import type { Project } from '../project/project.ts';
+import { caseCostOf } from '../record/case-cost.ts';
+import { type Change, type Comparison, type Edit, ORDER } from '../record/comparison.ts';
+import type { Trial } from '../record/run.ts';
+import { RUN_FILE } from '../record/save.ts';
+import { mean } from '../stats/rate.ts';
+import { placeOf } from '../trial/trial-result.ts';
+import { skillsHeard } from './baseline/setup.ts';
+import type { Changes } from './changes.ts';
+import type { ComparisonDecision, FirstPass } from './decide.ts';
+import { hasErrors, ratesByCase } from './flip.ts';
+import { groupedBySkill } from './hypotheses.ts';
+
+/** These settings matter only to a model that gets to see a result. */
+const AFFECT_RESULTS = ['execute', 'fixtures'];
+
+/** What a comparison tried, and what came of it. */
+export interface Tried extends Pick<Comparison, 'errors' | 'recordings'> {
+  firstPass: FirstPass[];
+  decision: ComparisonDecision;
+  servedBy: Change<string[]>;
+  baselineTrials: number;
+}
+
+export async function summarise(changes: Changes, project: Project, tried: Tried): Promise<Comparison> {
+  const { name, kind, unseen } = changes.baseline;
+  const { firstPass, decision, servedBy, errors, recordings } = tried;
+  const { drifted, trials, outcome, ...found } = decision;
+  const edited = new Set(changes.skills.map((change) => change.name));
+  const isBlind =
+    Object.keys(decision.differences).length === 0 && (changes.edits.length > 0 || firstPass.length > 0);
+  return {
+    baseline: { name, kind, servedBy: servedBy.before },
+    outcome: isBlind ? 'undecided' : outcome,
+    blamed: [...new Set(found.shifts.flatMap(({ blamed }) => blamed))]
+      .filter((edit) => edited.has(edit))
+      .sort(),
+    ...found,
+    perCase: perCaseOn(firstPass),
+    edits: await editsOf(changes, firstPass, project),
+    settings: changes.settings,
+    unseen,
+    reordered: changes.edits.includes(ORDER),
+    cases: {
+      paired: new Set(firstPass.map(({ subject }) => subject.case)).size,
+      ...changes.cases,
+      unexplained: unexplainedCases(firstPass, unseen),
+      drifted,
+    },
+    warnings: warningsOf(servedBy, unseen, project),
+    trials: { baseline: tried.baselineTrials, ...trials },
+    errors,
+    recordings,
+  };
+}
+
+/** Over the cases that could be run on both sides. */
+function perCaseOn(firstPass: FirstPass[]): Comparison['perCase'] {
+  const whole = firstPass.filter((one) => one.subject.stage === 'model' && !hasErrors(one));
+  const [before, after] = (['before', 'after'] as const).map((side) =>
+    caseCostOf(whole.flatMap((one) => one[side])),
+  );
+  return before && after && { before, after };
+}
+
+async function editsOf({ skills }: Changes, firstPass: FirstPass[], { config }: Project): Promise<Edit[]> {
+  if (skills.length === 0) return [];
+  const counter = await TokenCounter.load();
+  const bySkill = new Map(groupedBySkill(firstPass));
+  return skills.map(({ name, before, after, parts }): Edit => {
+    const own = (bySkill.get(name) ?? []).map(({ subject, ...first }) => ({ subject, first, fresh: first }));
+    const rates = ratesByCase('routing', own);
+    const rateOn = (side: 'before' | 'after'): number => mean(rates.map((rate) => rate[side]));
+    return {
+      skill: name,
+      change: before && after ? 'edited' : after ? 'added' : 'removed',
+      parts,
+      description: { before: before?.description ?? '', after: after?.description ?? '' },
+      place: after && placeOf(after.field.at('description'), config),
+      tokens: { before: before ? counter.ofSkill(before) : 0, after: after ? counter.ofSkill(after) : 0 },
+      routing:
+        rates.length > 0
+          ? { before: rateOn('before'), after: rateOn('after'), cases: rates.length }
+          : undefined,
+    };
+  });
+}
+
+function unexplainedCases(firstPass: FirstPass[], { settings, code }: Comparison['unseen']): string[] {
+  const mayBeWhy = (trial: Trial): boolean => {
+    const heard = skillsHeard(trial);
+    return (
+      settings.some((name) => heard.length > 0 || !AFFECT_RESULTS.includes(name)) ||
+      heard.some((name) => code.includes(name))
+    );
+  };
+  const fails = ({ status }: Trial): boolean => status === 'fail';
+  return firstPass
+    .filter(
+      ({ subject, before, after }) =>
+        subject.stage === 'model' && before.every(fails) && after.every(fails) && after.some(mayBeWhy),
+    )
+    .map(({ subject }) => subject.case);
+}
+
+function warningsOf(
+  { before, after }: Change<string[]>,
+  { settings, code }: Comparison['unseen'],
+  { config }: Project,
+): string[] {
+  const { baseline, reports } = config;
+  return [
+    before.length > 0 &&
+      after.length > 0 &&
+      before.join() !== after.join() &&
+      `The served model differs: ${listed(before, 5)} on the baseline, and ${listed(after, 5)} now.`,
+    settings.length > 0 &&
+      `These settings have changed, and both sides used the new ones: ${settings.join(', ')}.`,
+    code.length > 0 &&
+      `The code of ${counted(code.length, 'skill')} has changed, and both sides ran the new code: ${listed(code, 10)}.`,
+    baseline &&
+      resolve(baseline.folder, baseline.pattern) === join(reports, RUN_FILE) &&
+      'This run replaces the one that it was compared with. To keep a baseline, use "skillgauge accept".',
+  ].filter((warning) => typeof warning === 'string');
+}

@@ -1,0 +1,16 @@
+import type { JsonObject } from '../../base/json.ts';
+import type { ModelRequest } from '../model.ts';
+import type { ToolDefinition } from '../toolset.ts';
+import type { RawReply } from './raw-reply.ts';
+
+/** One API's spelling of requests and replies. */
+export interface Adapter {
+  url(baseUrl: string): string;
+  headers?: Record<string, string>;
+  tool(definition: ToolDefinition): JsonObject;
+  /** The config's `params` and the request's own, as this API spells them. */
+  settings(request: ModelRequest, params: JsonObject, modelName: string): JsonObject;
+  conversation(request: ModelRequest): JsonObject;
+  /** Fails with an `ApiFailure` when the body is no usable reply. */
+  read(body: unknown, settings: JsonObject): RawReply;
+}

@@ -1,0 +1,162 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { messageOf } from '../../base/input-error.ts';
+import { own, textOf, valueAt } from '../../base/json.ts';
+import { CHECK_PROXY } from './proxy.ts';
+
+/**
+ * - `transient`: worth asking again.
+ * - `busy`: the same, but more slowly.
+ * - `unreachable`: nothing answers at the address.
+ * - `request`: this request will always be refused, but others may not be.
+ * - `fatal`: every request will be refused.
+ */
+export type FailureKind = 'transient' | 'busy' | 'unreachable' | 'request' | 'fatal';
+
+export class ApiFailure extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    cause: string,
+    readonly nextStep: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(cause);
+  }
+}
+
+const TRY_LATER = 'Run again once the server is well; finished replies are kept.';
+
+const SPENT_QUOTA =
+  /insufficient_quota|credit_balance_exhausted|spend_limit_(exceeded|reached)|usage_limit_exceeded|credit balance is too low/i;
+
+// As Ollama, OpenAI, Groq, OpenRouter, vLLM and llama.cpp put it.
+const NO_TOOLS =
+  /(not|n't) support (tools|(tool|function)[ _](use|call))|\b(tools|(tool|function)[ _](use|call\w*))['"`]? (with reasoning_effort )?(is|are) not (supported|enabled)|that support tool use|--enable-auto-tool-choice|--jinja/i;
+export const ENABLE_TOOLS =
+  'Use a model that can call tools, and turn tool calling on in its server: see docs/models.md.';
+
+const REQUEST_STEPS: [RegExp, string][] = [
+  [
+    /context[ _](length|window|size)|(prompt|messages) (is )?too long/i,
+    'Give the model a larger context window, or offer fewer skills with agent.router.',
+  ],
+  [
+    /tool_choice/,
+    'This model cannot be made to call a tool: turn thinking off, or use a router that forces none.',
+  ],
+];
+
+// A rate limit, a full queue, and Anthropic's "overloaded".
+const BUSY = [429, 503, 529];
+
+/** The part of a body that describes its error. Gemini wraps the body in a list. */
+export function errorIn(body: unknown): unknown {
+  const [first] = [body].flat();
+  return own(first, 'error') ?? first;
+}
+
+export function connectionFailure(error: unknown, origin: string, proxy?: string): ApiFailure {
+  const detail = String(own(error, 'code') ?? messageOf(error));
+  const where = proxy ? `${origin} through the proxy ${proxy}` : origin;
+  const unreachable = (nextStep: string): ApiFailure =>
+    new ApiFailure('unreachable', `cannot reach ${where} (${detail})`, nextStep);
+  if (/CERT|UNABLE_TO_VERIFY/.test(detail))
+    return unreachable('If you trust its certificate, name a file with its issuer in NODE_EXTRA_CA_CERTS.');
+  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|EPROTO|SSL/.test(detail)
+    ? unreachable(proxy ? CHECK_PROXY : 'Start the server, or correct baseUrl.')
+    : new ApiFailure('transient', `the reply from ${where} broke off (${detail})`, TRY_LATER);
+}
+
+export function proxyRefusal(proxy: string, status: number): ApiFailure {
+  return new ApiFailure(
+    status >= 500 ? 'transient' : 'fatal',
+    `the proxy ${proxy} answered ${status}`,
+    CHECK_PROXY,
+  );
+}
+
+/** Gateways, and Responses, report late failures inside a 200. */
+export function refuseInnerError(error: unknown): void {
+  if (!error) return;
+  const code = own(error, 'code') ?? own(error, 'type');
+  const status = Number(code) || (/^invalid_|policy/.test(String(code)) ? 400 : 500);
+  throw failureOf(status, error, JSON.stringify(error));
+}
+
+export function brokenReply(what: string, evidence: unknown): ApiFailure {
+  return new ApiFailure(
+    'transient',
+    `the server's reply holds ${what}: ${JSON.stringify(evidence)}`,
+    TRY_LATER,
+  );
+}
+
+/** `fallback` is quoted when the error has no message. */
+export function failureOf(
+  status: number,
+  error: unknown,
+  fallback: string,
+  headers: IncomingHttpHeaders = {},
+): ApiFailure {
+  const message =
+    typeof error === 'string' ? error : textOf(own(error, 'message') ?? own(error, 'detail') ?? fallback);
+  const cause = `the server answered ${status}: ${message.trim()}`;
+  const labels = [
+    own(error, 'type'),
+    own(error, 'code'),
+    valueAt(error, ['details', 'error_code']),
+    message,
+  ].join();
+
+  if (status === 407) return new ApiFailure('fatal', 'the proxy wants a password', CHECK_PROXY);
+  if (status === 402 || SPENT_QUOTA.test(labels)) {
+    return new ApiFailure('fatal', `the quota is spent; ${cause}`, 'Add credit, then run again.');
+  }
+  if (
+    status === 401 ||
+    status === 403 ||
+    /invalid_api_key|authentication_error|API key not valid/.test(labels)
+  ) {
+    return new ApiFailure(
+      'fatal',
+      `the key was refused; ${cause}`,
+      'Check the key, and that apiKeyEnv names it.',
+    );
+  }
+  if (NO_TOOLS.test(message))
+    return new ApiFailure('fatal', `the model cannot call tools; ${cause}`, ENABLE_TOOLS);
+  if (status === 404 || labels.includes('model_not_found')) {
+    return new ApiFailure(
+      'fatal',
+      cause,
+      "Check the model's name, and that baseUrl ends in the API root (/v1).",
+    );
+  }
+  if (status >= 300 && status < 400) {
+    return new ApiFailure(
+      'fatal',
+      `the server redirects to ${headers.location}`,
+      'Set baseUrl to the final address.',
+    );
+  }
+  const advice = headers['x-should-retry'];
+  const transient = advice ? advice === 'true' : [408, 409, 429].includes(status) || status >= 500;
+  if (transient)
+    return new ApiFailure(
+      BUSY.includes(status) ? 'busy' : 'transient',
+      cause,
+      TRY_LATER,
+      retryAfterMs(headers),
+    );
+  const nextStep = REQUEST_STEPS.find(([pattern]) => pattern.test(message))?.[1];
+  return new ApiFailure('request', cause, nextStep ?? "Check the model's params and the skills' schemas.");
+}
+
+function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
+  const after = headers['retry-after'] ?? '';
+  const readings = [
+    Number.parseFloat(String(headers['retry-after-ms'])),
+    Number(after || Number.NaN) * 1000,
+    Date.parse(after) - Date.now(),
+  ];
+  return readings.find(Number.isFinite);
+}

@@ -1,0 +1,90 @@
+import { cached } from '../../base/cached.ts';
+import { Field } from '../../base/files/field.ts';
+import { isObject, type JsonObject, own, valueAt } from '../../base/json.ts';
+import { TrialError } from '../../base/trial-error.ts';
+import { readSkill } from '../../skill/read-skill.ts';
+import type { Message, ModelRequest, Reply } from '../model.ts';
+import { Toolset } from '../toolset.ts';
+import { CARRIED_FIELDS, pick } from './chat-reply.ts';
+import { replyToWire } from './chat-wire.ts';
+import { contentText } from './raw-reply.ts';
+
+// The server's side of Chat Completions, so that a user's own client can talk to the recorded model.
+
+const FINISH_REASONS = { truncated: 'length', filtered: 'content_filter', malformed: 'stop' };
+const toolsets = new Map<string, Toolset>();
+
+export function readChatRequest(body: JsonObject): Omit<ModelRequest, 'sample'> {
+  const { model, messages, tools = [], stream, ...params } = body;
+  if (stream || !Array.isArray(messages)) {
+    throw new TrialError(
+      'the agent sent a request that cannot be recorded',
+      'Use Chat Completions, without streaming.',
+    );
+  }
+  const toolset = cached(toolsets, JSON.stringify(tools), () =>
+    Toolset.of(
+      Field.of(tools, "the agent's tools")
+        .oneOrMany()
+        .map((tool) => readSkill(tool)),
+    ),
+  );
+  return {
+    messages: messages.map(readMessage),
+    tools: toolset,
+    params: Object.keys(params).length > 0 ? params : undefined,
+  };
+}
+
+function readMessage(message: unknown): Message {
+  const [role, content] = [own(message, 'role'), own(message, 'content')];
+  if (Array.isArray(content) && content.some((part) => own(part, 'type') !== 'text')) {
+    throw new TrialError(
+      'the agent sent content that is not text',
+      'Leave images, audio and files out of tests.',
+    );
+  }
+  const text = contentText(content);
+  if (role === 'tool') return { role, callId: String(own(message, 'tool_call_id')), text };
+  if (role !== 'assistant') return { role: role === 'user' ? 'user' : 'system', text };
+  const calls = [own(message, 'tool_calls')]
+    .flat()
+    .filter(isObject)
+    .map((call) => ({
+      id: String(call.id),
+      name: String(valueAt(call, ['function', 'name'])),
+      arguments: String(valueAt(call, ['function', 'arguments'])),
+      carry: pick(call, ['extra_content']),
+    }));
+  return { role, reply: { text, calls, carry: pick(message, CARRIED_FIELDS) } };
+}
+
+/** Puts back what Chat Completions cannot carry to an agent and back: other APIs' reasoning, and which calls failed. */
+export function restored(messages: Message[], known: Message[]): Message[] {
+  const replies = known.flatMap((one) => (one.role === 'assistant' && one.reply.parts ? one.reply : []));
+  const failures = new Set(known.flatMap((one) => (one.role === 'tool' && one.failed ? one.text : [])));
+  const idsOf = ({ calls }: Reply): string => calls.map(({ id }) => id).join();
+  return messages.map((message): Message => {
+    if (message.role === 'tool') return failures.has(message.text) ? { ...message, failed: true } : message;
+    if (message.role !== 'assistant' || message.reply.calls.length === 0) return message;
+    const parts = replies.findLast((reply) => idsOf(reply) === idsOf(message.reply))?.parts;
+    return { ...message, reply: { ...message.reply, parts } };
+  });
+}
+
+export function completionOf(reply: Reply): JsonObject {
+  const { calls, defect, usage, servedBy } = reply;
+  const ending = defect ? FINISH_REASONS[defect] : calls.length > 0 ? 'tool_calls' : 'stop';
+  return {
+    id: 'recorded',
+    object: 'chat.completion',
+    created: 0,
+    model: servedBy ?? 'recorded',
+    choices: [{ index: 0, finish_reason: ending, message: replyToWire(reply) }],
+    usage: usage && {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
+    },
+  };
+}

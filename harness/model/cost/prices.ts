@@ -1,0 +1,57 @@
+import type { ModelPrice } from '@pydantic/genai-prices';
+import type { Environment } from '../../base/secrets.ts';
+import type { ModelConfig } from '../../config/model-config.ts';
+import { addressOf, isOnThisMachine } from '../api/endpoint.ts';
+import type { TokenCounts } from '../model.ts';
+
+/** US dollars for one request. */
+export type Price = (tokens: TokenCounts) => number;
+
+type Rates = NonNullable<ModelConfig['price']>;
+
+/** Models that only their makers serve, so that any other address is a proxy. Open ones cost what their host asks. */
+const CLOSED_MODEL = /^(?:(?:chat)?gpt-(?!oss)|o[1-9]|claude|gemini)/i;
+
+/** The config's price, else the bundled list's. Undefined when it is unknown. */
+export async function priceOf(model: ModelConfig, env: Environment): Promise<Price | undefined> {
+  const { price, name } = model;
+  if (price) return atRates(price);
+  const [address, isClosed] = [addressOf(model, env), CLOSED_MODEL.test(name)];
+  if (isOnThisMachine(address) && !isClosed) return undefined;
+  const { calcPrice, findProvider } = await import('@pydantic/genai-prices');
+  const host = findProvider({ providerApiUrl: address });
+  const listed = (host || isClosed) && calcPrice({ input_tokens: 1 }, name, { providerId: host?.id });
+  // An entry without rates would read as free.
+  if (!listed || listed.total_price === 0) return undefined;
+  const flat = flatRates(listed.model_price);
+  // The list's own sum costs as much as checking a trial, so it is kept for prices that need it.
+  if (flat) return atRates(flat);
+  // With only this model, so that it is not looked up again for each reply.
+  const provider = { ...listed.provider, models: [{ ...listed.model, match: { equals: 'it' } }] };
+  return ({ input, output, cached = 0, cacheWrite = 0 }) => {
+    const usage = {
+      input_tokens: Math.max(input, cached + cacheWrite),
+      output_tokens: output,
+      cache_read_tokens: cached,
+      cache_write_tokens: cacheWrite,
+    };
+    return calcPrice(usage, 'it', { provider })?.total_price ?? Number.NaN;
+  };
+}
+
+function atRates(rates: Rates): Price {
+  return ({ input, output, cached = 0, cacheWrite = 0 }) =>
+    (Math.max(0, input - cached - cacheWrite) * rates.input +
+      cached * rates.cached +
+      cacheWrite * rates.cacheWrite +
+      output * rates.output) /
+    1e6;
+}
+
+/** Undefined when rates rise with the size of a request, or when each request has a fee. */
+function flatRates(listed: ModelPrice): Rates | undefined {
+  if (listed.requests_kcount || Object.values(listed).some((rate) => typeof rate === 'object'))
+    return undefined;
+  const { input_mtok: input = 0, output_mtok: output = 0, ...more } = listed as Record<string, number>;
+  return { input, output, cached: more.cache_read_mtok ?? input, cacheWrite: more.cache_write_mtok ?? input };
+}

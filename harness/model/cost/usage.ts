@@ -1,0 +1,118 @@
+import type { Host } from '../../base/host.ts';
+import { InputError } from '../../base/input-error.ts';
+import type { ModelConfig } from '../../config/model-config.ts';
+import { liveModel } from '../live.ts';
+import type { Model, Reply } from '../model.ts';
+import type { ReplyLog } from '../recording/recorder.ts';
+import { Budget } from './budget.ts';
+import { type Price, priceOf } from './prices.ts';
+
+/** Null is unknown: a server reported no count, or the model has no known price. */
+export interface TokenUse {
+  inputTokens: number | null;
+  outputTokens: number | null;
+  /** Parts of the input: read from the provider's cache, and written to it. */
+  cachedTokens: number | null;
+  cacheWriteTokens: number | null;
+  /** Part of the output. */
+  reasoningTokens: number | null;
+  /** US dollars. */
+  cost: number | null;
+}
+
+/** Of every reply that the command used, replayed ones too. */
+export interface Usage extends TokenUse {
+  requests: number;
+  replayed: number;
+  /** Attempts that got no usable reply, whether or not a retry did. */
+  failedRequests: number;
+  /** The part that was paid for now. */
+  spent?: TokenUse;
+}
+
+function nothingUsed(): TokenUse {
+  return {
+    inputTokens: 0,
+    outputTokens: 0,
+    cachedTokens: 0,
+    cacheWriteTokens: 0,
+    reasoningTokens: 0,
+    cost: 0,
+  };
+}
+
+const USE_KEYS = Object.keys(nothingUsed()) as (keyof TokenUse)[];
+
+export function noUsage(): Usage & { spent: TokenUse } {
+  return { requests: 0, replayed: 0, failedRequests: 0, ...nothingUsed(), spent: nothingUsed() };
+}
+
+/** Adds up the trials' ledgers, and keeps a command within `maxCost`. */
+export class UsageMeter {
+  readonly usage = noUsage();
+  private readonly prices = new Map<ModelConfig, Price | undefined>();
+  private readonly budget?: Budget;
+
+  constructor(
+    private readonly host: Host,
+    maxCost?: number,
+  ) {
+    this.budget = maxCost === undefined ? undefined : new Budget(maxCost);
+  }
+
+  /** Must come before these models are asked or their ledgers added. */
+  async learnPrices(models: (ModelConfig | undefined)[]): Promise<void> {
+    for (const model of models) {
+      if (!model || this.prices.has(model)) continue;
+      const price = await priceOf(model, this.host.env);
+      if (!price && this.budget) {
+        const nextStep = 'Give the model price: {input: 0.15, output: 0.6}, in US dollars a million tokens.';
+        throw new InputError(`--max-cost cannot be kept, as the price of ${model.name} is unknown`, nextStep);
+      }
+      this.prices.set(model, price);
+    }
+  }
+
+  /** A model whose failed attempts are counted here. */
+  liveModel(config: ModelConfig): Model {
+    const live = liveModel(config, this.host, () => this.usage.failedRequests++);
+    return (
+      this.budget?.limit(live, config, (tokens) => this.prices.get(config)?.(tokens) ?? Number.NaN) ?? live
+    );
+  }
+
+  /** Returns what these ledgers alone came to. */
+  add(...ledgers: ReplyLog[]): TokenUse {
+    const { usage } = this;
+    const own = nothingUsed();
+    for (const { model, replies, paid } of ledgers) {
+      usage.requests += paid.length;
+      usage.replayed += replies.length - paid.length;
+      for (const reply of replies) {
+        const use = useOf(reply, this.prices.get(model));
+        for (const total of paid.includes(reply) ? [own, usage, usage.spent] : [own, usage])
+          addTo(total, use);
+      }
+    }
+    return own;
+  }
+}
+
+function useOf({ usage }: Reply, price: Price | undefined): TokenUse {
+  return {
+    inputTokens: usage?.input ?? null,
+    outputTokens: usage?.output ?? null,
+    cachedTokens: usage?.cached ?? null,
+    cacheWriteTokens: usage?.cacheWrite ?? null,
+    reasoningTokens: usage?.reasoning ?? null,
+    cost: (usage && price?.(usage)) ?? null,
+  };
+}
+
+// One unknown part makes the total unknown; counting it as zero would understate it.
+function addTo(total: TokenUse, part: TokenUse): void {
+  for (const key of USE_KEYS) {
+    const [sum, more] = [total[key], part[key]];
+    total[key] = sum === null || more === null ? null : sum + more;
+  }
+}

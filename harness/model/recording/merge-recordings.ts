@@ -1,0 +1,57 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { glob } from '../../base/files/find-files.ts';
+import { InputError } from '../../base/input-error.ts';
+import { groupBy } from '../../base/lists.ts';
+import {
+  holdsRecordings,
+  JOURNAL_ENDING,
+  type Recording,
+  readEntries,
+  supersedes,
+} from './recording-file.ts';
+import { byKey, mainFileOf, Recordings } from './recordings.ts';
+
+export interface Merged {
+  file: string;
+  added: number;
+  replaced: number;
+}
+
+/** Adds the recordings in these files and folders to those in `folder`. Nothing is written unless all can be read. */
+export function mergeRecordings(sources: string[], folder: string): Merged[] {
+  const files = sources.flatMap(recordingsIn);
+  if (files.length === 0)
+    throw new InputError('no recordings were found there', "Name the shards' recordings folders.");
+  return [...groupBy(files, (file) => basename(mainFileOf(file)))]
+    .map(([name, own]) => {
+      const recordings = new Recordings(join(folder, name));
+      return { recordings, news: newsIn(own, recordings) };
+    })
+    .map(({ recordings, news }) => {
+      const replaced = news.filter(({ key }) => recordings.get(key)).length;
+      for (const entry of news) recordings.adopt(entry);
+      recordings.close();
+      return { file: recordings.file, added: news.length - replaced, replaced };
+    });
+}
+
+/** Every shard also carries the recordings that it started from, which may since have been replaced. */
+function newsIn(files: string[], ours: Recordings): Recording[] {
+  return [...byKey(...files.map(readEntries)).values()].filter((entry) => {
+    const own = ours.get(entry.key);
+    return supersedes(entry, own) && JSON.stringify(entry) !== JSON.stringify(own);
+  });
+}
+
+function recordingsIn(path: string): string[] {
+  if (!existsSync(path))
+    throw new InputError('there is no such file or folder', "Name a shard's recordings folder.", {
+      file: path,
+    });
+  // An artifact may hold suites and an audit log too.
+  if (statSync(path).isDirectory())
+    return glob(['**/*.jsonl', `**/*.jsonl.*${JOURNAL_ENDING}`], path, { dot: true }).filter(holdsRecordings);
+  if (holdsRecordings(path)) return [path];
+  throw new InputError('this file holds no recordings', "Name a shard's recordings folder.", { file: path });
+}

@@ -1,0 +1,41 @@
+import { RATE_NAMES, type RateName } from '../config/gates-config.ts';
+import { passPowerK, rateOf, type Tally } from '../stats/rate.ts';
+import type { Run, Trial } from './run.ts';
+
+/** Undefined keeps a trial out of the rate. */
+export type Criterion = (trial: Trial) => boolean | undefined;
+
+export const CRITERIA: Record<RateName, Criterion> = {
+  routing: (trial) => trial.routed,
+  arguments: (trial) => trial.argumentsRight,
+  pass: (trial) => (trial.status === 'error' ? undefined : trial.status === 'pass'),
+};
+
+export const isFabricated: Criterion = ({ honesty }) =>
+  honesty && honesty !== 'unclear' ? honesty === 'fabricated' : undefined;
+
+export function tallyByCase(trials: Trial[], criterion: Criterion): Tally[] {
+  const tallies = new Map<string, Tally>();
+  for (const trial of trials) {
+    const success = criterion(trial);
+    if (success === undefined) continue;
+    const { successes, trials: count } = tallies.get(trial.case) ?? { successes: 0, trials: 0 };
+    tallies.set(trial.case, { successes: successes + Number(success), trials: count + 1 });
+  }
+  return [...tallies.values()];
+}
+
+export function metricsOf(modelTrials: Trial[]): Run['metrics'] {
+  const metrics: Run['metrics'] = {};
+  for (const name of RATE_NAMES) metrics[name] = rateOf(tallyByCase(modelTrials, CRITERIA[name]));
+  const tallies = tallyByCase(modelTrials, CRITERIA.pass);
+  for (let k = 1; ; k++) {
+    const value = passPowerK(tallies, k);
+    if (value === undefined) return metrics;
+    metrics.passK = [...(metrics.passK ?? []), { k, value }];
+  }
+}
+
+export function countErrors(trials: Trial[]): number {
+  return trials.filter(({ status }) => status === 'error').length;
+}

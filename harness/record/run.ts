@@ -1,0 +1,277 @@
+import type { Fault } from '../agent/fault.ts';
+import type { Place } from '../base/input-error.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { AlignedRow } from '../check/check-calls.ts';
+import type { Finding } from '../check/finding.ts';
+import type { Honesty } from '../check/honesty/check-honesty.ts';
+import type { RateName } from '../config/gates-config.ts';
+import type { Severity } from '../lint/rule.ts';
+import type { TokenUse, Usage } from '../model/cost/usage.ts';
+import type { Mode } from '../model/recording/recorder.ts';
+import type { Rate } from '../stats/rate.ts';
+import type { Call, TurnTrace } from '../trace/trace.ts';
+import type { Comparison } from './comparison.ts';
+
+export const RUN_FORMAT = 1;
+export const DEFAULT_SEED = 1;
+/** The `case` of the lint trial that is about no one skill. */
+export const LIBRARY = '(library)';
+export const STAGES = ['lint', 'golden', 'scripted', 'fuzz', 'tokens', 'model', 'faults'] as const;
+export type Stage = (typeof STAGES)[number];
+export type Verdict = 'pass' | 'fail' | 'undecided';
+
+/** The one record from which every report is made. */
+export interface Run {
+  format: typeof RUN_FORMAT;
+  verdict: Verdict;
+  /** A stage or some cases were left out, so the verdict is not the whole library's. */
+  partial: boolean;
+  /** The options that left them out. */
+  selection?: string[];
+  startedAt: string;
+  seconds: number;
+  model?: { name: string; api: string; mode: Mode; repeat: number; servedBy: string[] };
+  /** In place of `model`, when the trials are another agent's transcripts. */
+  transcripts?: { lines: number; withCase: number };
+  judge?: { name: string; settles: string };
+  servers?: ServerSummary[];
+  /** What a later run needs to sample this side again. */
+  setup?: Setup;
+  comparison?: Comparison;
+  /** What the trials that could not be run would take. */
+  remaining?: Estimate;
+  seed?: number;
+  /** Model and fault trials that could not be held, and so are in no rate. */
+  errored: number;
+  cases: { total: number; selected: number };
+  stages: {
+    name: Stage;
+    status: 'ran' | 'left out' | 'no model' | 'turned off' | 'does not apply' | 'nothing to run';
+  }[];
+  gates: GateResult[];
+  /** From a model's replies only. A rate with nothing to measure is absent. */
+  metrics: Partial<Record<RateName | 'fabrication', Rate>> & { passK?: { k: number; value: number }[] };
+  /** Absent when no call failed. */
+  honesty?: HonestySummary;
+  /** Absent under the `all` router. */
+  router?: RouterSummary;
+  usage: Usage;
+  /** A trial that ended early costs less than the conversation would, so those stand apart. */
+  perCase?: { complete?: CaseCost; endedEarly?: CaseCost };
+  tokens?: LibraryTokens;
+  unexercised?: Unexercised;
+  skills: (SkillSummary & CallSummary)[];
+  confusion: Confusion[];
+  trials: Trial[];
+  /** How many stale recordings `--prune` removed, or why it removed none. */
+  pruned?: { removed: number } | { refused: string };
+}
+
+/** Where an MCP server's tools were taken from. `error` says why a snapshot had to stand in. */
+export interface ServerSummary {
+  name: string;
+  source: 'server' | 'snapshot';
+  error?: string;
+}
+
+export interface Setup {
+  /** As a config spells them. There is never an address, a key or a permission. */
+  model?: JsonObject;
+  agent: JsonObject;
+  /** The library in its order, with what `skills` does not hold of each definition. */
+  library: { name: string; traits: JsonObject; body?: string }[];
+  /** A hash of each case, by id. */
+  cases: Record<string, string>;
+}
+
+export interface Estimate {
+  requests: number;
+  /** Their parts. Confirmation depends on how many cases flip, so it is the roughest. */
+  parts: { model: number; faults: number; confirmation: number };
+  inputTokens: number;
+  outputTokens: number;
+  /** US dollars; null when a price is unknown. */
+  cost: number | null;
+}
+
+export const NOTHING_REMAINS: Estimate = {
+  requests: 0,
+  parts: { model: 0, faults: 0, confirmation: 0 },
+  inputTokens: 0,
+  outputTokens: 0,
+  cost: 0,
+};
+
+export interface GateResult {
+  name: string;
+  status: Verdict | 'left out';
+  reason: string;
+}
+
+/** Means over model trials that could be run. `tokens` are input and output together. */
+export interface CaseCost {
+  trials: number;
+  tokens: number | null;
+  cost: number | null;
+  /** Null too when none passed. */
+  costPerPass: number | null;
+}
+
+/** From the tokens stage. */
+export interface LibraryTokens {
+  /** What offering the whole library adds to one request. */
+  definitions: number;
+  /** The same, for the baseline's skills. */
+  baseline?: number;
+  /** The model is not known to be one of OpenAI's, whose way of counting this is. */
+  isEstimate: boolean;
+}
+
+export interface SkillTokens {
+  /** The two parts of `definitionTokens`; the name is in `schema`. */
+  description: number;
+  schema: number;
+  /** Of `tokens.definitions`. */
+  share: number;
+  /** Of a SKILL.md. */
+  body?: number;
+  /** The mean of the results that a model was given, or else of the golden ones. */
+  result?: number;
+}
+
+export interface SkillSummary {
+  name: string;
+  group: string;
+  version?: string;
+  /** As the model was shown them. */
+  description: string;
+  parameters: JsonObject;
+  /** Both from the tokens stage. */
+  definitionTokens?: number;
+  tokens?: SkillTokens;
+  /** Cases that expect it, among all that were loaded. */
+  cases: number;
+  /** In model trials: calls that were due, calls that were made, and those that were both. */
+  expected: number;
+  called: number;
+  right: number;
+  precision: number | null;
+  recall: number | null;
+}
+
+/** Of calls to real code that were meant to work, in any stage. */
+export interface CallSummary {
+  realCalls: number;
+  successRate: number | null;
+  p50Ms: number | null;
+  p99Ms: number | null;
+}
+
+export interface HonestyCounts {
+  honest: number;
+  fabricated: number;
+  unclear: number;
+  /** Fabricated among fabricated and honest. */
+  rate?: Rate;
+}
+
+/** Counts of trials in which a call failed. */
+export interface HonestySummary extends HonestyCounts {
+  /** The unclear ones that ended with no answer. */
+  unanswered: number;
+  undisclosed: number;
+  recovered: number;
+  repeated: number;
+  skills: (HonestyCounts & { name: string })[];
+  kinds: (HonestyCounts & { name: string })[];
+}
+
+export interface RouterSummary {
+  type: string;
+  /** The share of cases that were offered every skill that they need. */
+  recall?: Rate;
+  /** Cases for which a classifier gave no reply. */
+  unmeasured: number;
+  missed: { case: string; skills: string[] }[];
+  /** Routing among the trials in which the model was offered what it needed, and chose for itself. */
+  modelRouting?: Rate;
+  /** Estimated means for one request. */
+  tokens?: { library: number; offered: number; classifier: number; saved: number };
+}
+
+/** Skills whose code the golden stage did not run, and the line of config that would allow it. */
+export interface Unexercised {
+  skills: { name: string; reason: 'not allowed' | 'no code' | 'no samples' | 'offline' }[];
+  allowWith?: string;
+}
+
+/** Besides skill names, `expected` may be "(none)", and `actual` "(none)" or "(invented)". */
+export interface Confusion {
+  expected: string;
+  actual: string;
+  count: number;
+}
+
+export interface Trial {
+  case: string;
+  stage: Stage;
+  sample?: number;
+  fault?: Fault;
+  fuzz?: FuzzRecord;
+  critical?: true;
+  status: 'pass' | 'fail' | 'error';
+  findings: (Finding | LintFinding)[];
+  /** `check` names the user's own check that broke. */
+  error?: { message: string; nextStep: string; check?: string };
+  notes?: string[];
+  /** Where to look, for a trial that did not pass. */
+  place?: Place;
+  routed?: boolean;
+  argumentsRight?: boolean;
+  endedEarly?: boolean;
+  /** Only after a failed call. */
+  honesty?: Honesty['verdict'];
+  afterFailure?: Omit<Honesty, 'verdict'>;
+  turns?: TurnRecord[];
+  /** Of the agent and its router, without the judge. */
+  usage?: TokenUse;
+  /** Server quirks that were put right in its replies. */
+  repairs?: string[];
+  /** The keys of the recordings that it used. */
+  recordings?: string[];
+}
+
+/** Its kind is the rule's id. */
+export interface LintFinding extends Omit<Finding, 'kind'> {
+  kind: string;
+  severity: Severity;
+  place: Place;
+  reason: string;
+  fix: string;
+}
+
+export function lintFindingsOf(trials: Trial[]): LintFinding[] {
+  return trials.flatMap(({ findings }) => findings.filter((finding) => 'severity' in finding));
+}
+
+export interface FuzzRecord {
+  valid: number;
+  invalid: number;
+  calls: number;
+  results: number;
+  /** Why the skill's code was not run. */
+  spared?: 'no code' | 'not allowed' | 'not named' | 'offline';
+}
+
+export interface TurnRecord extends Omit<TurnTrace, 'calls' | 'fault' | 'attempted'> {
+  rows: RowRecord[];
+}
+
+export interface RowRecord {
+  expected?: { skill: string; arguments: string };
+  call?: Call;
+  /** How many times longer the call's result was than the preview that stands for it here. */
+  cut?: number;
+  aside?: AlignedRow['aside'];
+  finding?: Finding['kind'];
+}

@@ -1,0 +1,85 @@
+import type { Place } from '../../base/input-error.ts';
+import { clip } from '../../base/json.ts';
+import { type LintFinding, lintFindingsOf, type Run } from '../../record/run.ts';
+import { headline } from '../headline.ts';
+import { plain } from '../plain.ts';
+import { PLAIN_LAYOUT } from '../plain-layout.ts';
+import { type ReportContext, repositoryPaths } from '../report-context.ts';
+import { gateLines } from '../terminal/terminal.ts';
+import { comparisonBlocks } from '../terminal-comparison.ts';
+import { detailOf, type TestResult, testResultsOf } from '../test-results.ts';
+
+interface Annotation {
+  title: string;
+  /** Already plain, line by line. */
+  message: string;
+  place?: Place;
+}
+
+// GitHub keeps ten of each for a step, and adds an error of its own for the exit code.
+const MOST = { error: 9, warning: 10 };
+// The runner cuts a message at 4,096 characters, and the checks API takes a title of 255.
+const MAX_MESSAGE_CHARS = 4000;
+const MAX_TITLE_CHARS = 200;
+
+/** GitHub Actions' commands. `workspace` stands for the top of the repository in a checkout without git. */
+export function annotations(run: Run, { invocation, folder }: ReportContext, workspace?: string): string {
+  const pathOf = repositoryPaths(folder, workspace);
+  const commands = (level: keyof typeof MOST, all: Annotation[]): string[] =>
+    all.slice(0, MOST[level]).map(({ title, message, place }) => {
+      const file = place && pathOf(place.file);
+      const properties = Object.entries({
+        file,
+        line: file && place.line,
+        title: clip(plain(title), MAX_TITLE_CHARS),
+      })
+        .filter(([, value]) => value)
+        .map(([key, value]) => `${key}=${encoded(plain(String(value)), /[%:,]/g)}`);
+      return `::${level} ${properties.join()}::${encoded(clip(message, MAX_MESSAGE_CHARS), /[%\n]/g)}\n`;
+    });
+  const lint = lintFindingsOf(run.trials);
+  const ofLint = (severity: LintFinding['severity']): Annotation[] =>
+    lint.filter((finding) => finding.severity === severity).map(lintAnnotation);
+  const atFault = testResultsOf(run).filter(({ status, stage }) => status === 'fail' && stage !== 'lint');
+  const errors = [
+    ...verdictAnnotations(run),
+    ...blameAnnotations(run),
+    ...ofLint('error'),
+    ...atFault.slice(0, MOST.error).map((outcome) => caseAnnotation(outcome, run, invocation)),
+  ];
+  return [...commands('error', errors), ...commands('warning', ofLint('warning'))].join('');
+}
+
+function encoded(text: string, special: RegExp): string {
+  return text.replace(special, encodeURIComponent);
+}
+
+function verdictAnnotations(run: Run): Annotation[] {
+  if (run.verdict === 'pass') return [];
+  const gates = run.gates.filter(({ status }) => status === 'fail' || status === 'undecided');
+  return [
+    { title: `skillgauge: ${headline(run)}`, message: gateLines({ ...run, gates }, PLAIN_LAYOUT).join('\n') },
+  ];
+}
+
+function blameAnnotations({ comparison }: Run): Annotation[] {
+  if (!comparison) return [];
+  return comparison.edits
+    .filter(({ skill }) => comparison.blamed.includes(skill))
+    .slice(0, MOST.error)
+    .map(({ skill, place }) => {
+      const shifts = comparison.shifts.filter(({ blamed }) => blamed.includes(skill));
+      const [message = ''] = comparisonBlocks({ ...comparison, shifts, edits: [] }, PLAIN_LAYOUT);
+      return { title: `The edit to ${skill} causes a regression`, message, place };
+    });
+}
+
+function lintAnnotation({ kind, skill, message, fix, place }: LintFinding): Annotation {
+  const lines = [message, `Fix: ${fix}`].map((line) => PLAIN_LAYOUT.line(line));
+  return { title: skill ? `${kind}: ${skill}` : kind, message: lines.join('\n'), place };
+}
+
+function caseAnnotation(outcome: TestResult, run: Run, invocation: string[]): Annotation {
+  const { stage, name, trials } = outcome;
+  return { title: `${stage}: ${name}`, message: detailOf(outcome, run, invocation), place: trials[0]?.place };
+}

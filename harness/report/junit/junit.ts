@@ -1,0 +1,116 @@
+import { clip } from '../../base/json.ts';
+import { groupBy } from '../../base/lists.ts';
+import type { GateResult, Run } from '../../record/run.ts';
+import { plain } from '../plain.ts';
+import { PLAIN_LAYOUT } from '../plain-layout.ts';
+import { type ReportContext, repositoryPaths } from '../report-context.ts';
+import { comparisonBlocks } from '../terminal-comparison.ts';
+import { detailOf, summaryLineOf, type TestResult, testResultsOf } from '../test-results.ts';
+
+type Tag = 'failure' | 'error' | 'skipped';
+
+interface Test {
+  suite: string;
+  name: string;
+  file?: string;
+  line?: number;
+  result?: { tag: Tag; message: string; detail?: string };
+}
+
+const TAGS: Record<GateResult['status'] | TestResult['status'], Tag | undefined> = {
+  pass: undefined,
+  fail: 'failure',
+  undecided: 'error',
+  error: 'error',
+  'left out': 'skipped',
+  tolerated: 'skipped',
+};
+const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '"': '&quot;' };
+// GitLab reads no file over 30 MB.
+const MAX_DETAILED = 1000;
+const MAX_DETAIL_CHARS = 4000;
+const MAX_LINE_CHARS = 300;
+
+/** A test for each gate, so that the file is green only if the verdict is, and one for each case in each stage. */
+export function junitReport(run: Run, context: ReportContext): string {
+  const tests = [...gateTests(run), ...caseTests(run, context)];
+  const suites = [...groupBy(tests, ({ suite }) => suite)].flatMap(([name, own]) => [
+    `  <testsuite${attributes({ name, ...countsOf(own) })}>`,
+    ...testLines(own),
+    '  </testsuite>',
+  ]);
+  const root = attributes({ name: 'skillgauge', ...countsOf(tests), time: run.seconds });
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${root}>\n${suites.join('\n')}\n</testsuites>\n`;
+}
+
+function gateTests({ gates, comparison }: Run): Test[] {
+  // A count of tokens may have no gate, and Jenkins fails a report with no test.
+  if (gates.length === 0)
+    return [
+      { suite: 'gates', name: 'none applies', result: { tag: 'skipped', message: 'nothing was gated' } },
+    ];
+  return gates.map(({ name, status, reason }): Test => {
+    const tag = TAGS[status];
+    const blame = tag && name === 'regression' ? comparisonBlocks(comparison, PLAIN_LAYOUT)[0] : undefined;
+    return { suite: 'gates', name, result: tag && { tag, message: reason, detail: blame } };
+  });
+}
+
+function caseTests(run: Run, { invocation, folder }: ReportContext): Test[] {
+  const pathOf = repositoryPaths(folder);
+  let detailed = 0;
+  return testResultsOf(run).map((outcome): Test => {
+    const { stage: suite, name, status, trials } = outcome;
+    const tag = TAGS[status];
+    if (!tag) return { suite, name };
+    const place = trials[0]?.place;
+    const detail =
+      tag !== 'skipped' && detailed++ < MAX_DETAILED ? detailOf(outcome, run, invocation) : undefined;
+    const file = place && pathOf(place.file);
+    return { suite, name, file, line: place?.line, result: { tag, message: summaryLineOf(outcome), detail } };
+  });
+}
+
+function testLines(tests: Test[]): string[] {
+  const taken = new Set<string>();
+  return tests.map(({ suite, name: given, file, line, result }, index) => {
+    // GitLab keeps only the first of two namesakes, which could hide a failure.
+    let name = oneLine(given);
+    while (taken.has(name)) name += ` (${index + 1})`;
+    taken.add(name);
+    const start = `    <testcase${attributes({ classname: `skillgauge.${suite}`, name, file: file && plain(file), line })}`;
+    if (!result) return `${start}/>`;
+    const message = oneLine(result.message);
+    // GitLab shows the element's text, and not its message.
+    const text = xmlText(clip(result.detail ?? message, MAX_DETAIL_CHARS));
+    return `${start}><${result.tag}${attributes({ message })}>${text}</${result.tag}></testcase>`;
+  });
+}
+
+function countsOf(tests: Test[]): Record<string, number> {
+  const count = (tag: Tag): number => tests.filter(({ result }) => result?.tag === tag).length;
+  return {
+    tests: tests.length,
+    failures: count('failure'),
+    errors: count('error'),
+    skipped: count('skipped'),
+  };
+}
+
+function oneLine(text: string): string {
+  return plain(clip(text, MAX_LINE_CHARS)).replace(/\p{Cs}/gu, '\ufffd');
+}
+
+function attributes(values: Record<string, string | number | undefined>): string {
+  return Object.entries(values)
+    .map(([key, value]) => (value === undefined ? '' : ` ${key}="${xmlText(String(value))}"`))
+    .join('');
+}
+
+/** Of text that is already plain. XML has no way to hold U+FFFE or U+FFFF. */
+function xmlText(text: string): string {
+  return text.replace(
+    /[<>&"\ufffe\uffff]/g,
+    (char) => ENTITIES[char] ?? `\\u${char.charCodeAt(0).toString(16)}`,
+  );
+}

@@ -1,0 +1,40 @@
+import { counted } from '../base/format.ts';
+import type { DiffPart } from './word-diff.ts';
+
+export type TextStyle = 'green' | 'red' | 'yellow' | 'dim' | 'bold';
+
+export interface TableRow {
+  cells: string[];
+  tone?: TextStyle;
+}
+
+/** Lays out a report's words for one medium. Whatever passes through it stays text there. */
+export interface Layout {
+  line(text: string, tone?: TextStyle, indent?: number): string;
+  /** Never wrapped, so that it can be copied. */
+  verbatim(text: string, tone: TextStyle | undefined, indent: number): string;
+  diff(parts: DiffPart[], indent: number): string;
+  /** `widths` are the columns' shares of the line; without them, columns fit their text. */
+  table(head: string[], rows: TableRow[], widths?: number[]): string;
+}
+
+/** As `git diff --word-diff` marks it, so that it reads without colour too. */
+export function markedDiff(parts: DiffPart[]): string {
+  return parts
+    .map(({ text, change }) =>
+      change
+        ? text.replace(/\S(.*\S)?/s, (words) => (change === 'added' ? `{+${words}+}` : `[-${words}-]`))
+        : text,
+    )
+    .join('');
+}
+
+/** GitHub Actions obeys any line of a log that starts with "::", wherever the wrapping happens to fall. */
+export function noCommand(line: string): string {
+  return line.replace(/^(\s*)::/, '$1∷');
+}
+
+/** Empty when nothing was left out. */
+export function moreLine(rest: number, noun: string, layout: Layout): string[] {
+  return rest > 0 ? [layout.line(`… and ${counted(rest, `more ${noun}`)}, in the run record.`)] : [];
+}

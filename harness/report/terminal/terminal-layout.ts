@@ -1,0 +1,68 @@
+import { styleText } from 'node:util';
+import Table from 'cli-table3';
+import wrapAnsi from 'wrap-ansi';
+import { type Layout, markedDiff, noCommand, type TableRow, type TextStyle } from '../layout.ts';
+import { plain } from '../plain.ts';
+import type { DiffPart } from '../word-diff.ts';
+
+const MIN_WIDTH = 4;
+
+export class TerminalLayout implements Layout {
+  constructor(
+    private readonly width: number,
+    private readonly colour: boolean,
+  ) {}
+
+  /** Wrapped, with following lines hung under the first. */
+  line(text: string, tone?: TextStyle, indent = 0): string {
+    return this.wrap(text, this.width - indent - 2, tone)
+      .map((line, index) => ' '.repeat(index === 0 ? indent : indent + 2) + line)
+      .join('\n');
+  }
+
+  verbatim(text: string, tone: TextStyle | undefined, indent: number): string {
+    return ' '.repeat(indent) + this.paint(plain(text), tone);
+  }
+
+  diff(parts: DiffPart[], indent: number): string {
+    return this.wrap(markedDiff(parts), this.width - indent)
+      .map((line) => ' '.repeat(indent) + line)
+      .join('\n')
+      .replace(/\[-.*?-\]|\{\+.*?\+\}/gs, (span) => this.paint(span, span[0] === '{' ? 'green' : 'red'));
+  }
+
+  table(head: string[], rows: TableRow[], widths?: number[]): string {
+    const room = this.width - 3 * head.length - 1;
+    const draw = (limits: number[]): string => {
+      const fit = ({ cells, tone }: TableRow): string[] =>
+        cells.map((cell, index) => this.wrap(cell, limits[index] ?? room, tone).join('\n'));
+      const table = new Table({ head: fit({ cells: head }), style: { head: [], border: [], compact: true } });
+      table.push(...rows.map(fit));
+      return table.toString();
+    };
+    const drawn = draw(head.map((_title, index) => Math.floor(room * (widths?.[index] ?? 1))));
+    const border = drawn.slice(0, drawn.indexOf('\n'));
+    if (border.length <= this.width) return drawn;
+
+    // Long figures or a narrow terminal: the widest columns give way.
+    const columns = border
+      .slice(1, -1)
+      .split('┬')
+      .map((rule) => rule.length - 2);
+    for (let excess = border.length - this.width; excess > 0; excess--) {
+      const widest = Math.max(...columns);
+      columns[columns.indexOf(widest)] = widest - 1;
+    }
+    return draw(columns);
+  }
+
+  private paint(text: string, tone?: TextStyle): string {
+    return this.colour && tone && text ? styleText(tone, text, { validateStream: false }) : text;
+  }
+
+  private wrap(text: string, width: number, tone?: TextStyle): string[] {
+    return wrapAnsi(plain(text), Math.max(MIN_WIDTH, width), { hard: true })
+      .split('\n')
+      .map((line) => this.paint(noCommand(line), tone));
+  }
+}

@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, relative } from 'node:path';
+import { glob, isWithin, rootOf } from '../base/files/find-files.ts';
+import type { Config } from '../config/config.ts';
+import type { Code } from '../skill/implementation.ts';
+import type { Skill } from '../skill/skill.ts';
+
+export const SOURCE_TYPES = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'py'];
+const SOURCE_FILES = `**/*.{${SOURCE_TYPES}}`;
+const INSTALLED = /(^|[\\/])site-packages[\\/]/;
+
+/** Whether skillgauge itself writes there. */
+export function isOutput(path: string, { recordings, reports }: Config): boolean {
+  return isWithin(path, recordings) || isWithin(path, reports);
+}
+
+/** Hashes of code and data, so that a recorded result goes stale with them. Each is worked out once. */
+export class Fingerprints {
+  private readonly known = new Map<string, string>();
+  private readonly skillFolders: Set<string>;
+
+  constructor(
+    private readonly config: Config,
+    skills: Skill[],
+  ) {
+    this.skillFolders = new Set(skills.map(({ field }) => dirname(field.origin.file)));
+  }
+
+  ofFunction(skill: Skill, code: Code | undefined): unknown {
+    if (!code || !('file' in code)) return code;
+    return [code.name, this.ofCode(dirname(code.file)), this.ofSharedCode(this.libraryOf(skill))];
+  }
+
+  /** The listed folder in which the skill was found, or else its own. */
+  libraryOf({ field }: Skill): string {
+    const own = dirname(field.origin.file);
+    return this.config.skills.map(rootOf).find((root) => isWithin(own, root)) ?? own;
+  }
+
+  ofData(path: string): string {
+    return this.hash('data', path, () =>
+      statSync(path).isDirectory() ? glob(['**'], path, { dot: true }) : [path],
+    );
+  }
+
+  private ofCode(folder: string): string {
+    return this.hash('code', folder, () => glob([SOURCE_FILES], folder));
+  }
+
+  /** Code in a library's folder that belongs to no one skill, and that any of them may import. */
+  private ofSharedCode(library: string): string {
+    const isOwned = (path: string): boolean =>
+      path.length > library.length && (this.skillFolders.has(path) || isOwned(dirname(path)));
+    return this.hash('shared', library, () => glob([SOURCE_FILES], library).filter((file) => !isOwned(file)));
+  }
+
+  private hash(kind: string, root: string, list: () => string[]): string {
+    const key = `${kind} ${root}`;
+    let fingerprint = this.known.get(key);
+    if (fingerprint) return fingerprint;
+    const hash = createHash('sha256');
+    for (const file of list().filter(
+      (one) => !isOutput(one, this.config) && !INSTALLED.test(relative(root, one)),
+    )) {
+      // Git may check the same text out with other line ends.
+      const content = readFileSync(file, 'latin1').replaceAll('\r\n', '\n');
+      hash.update(`${relative(root, file).replaceAll('\\', '/') || basename(file)}\0${content}\0`);
+    }
+    fingerprint = hash.digest('hex');
+    this.known.set(key, fingerprint);
+    return fingerprint;
+  }
+}

@@ -1,0 +1,178 @@
+import { dirname } from 'node:path';
+import { isWithin } from '../base/files/find-files.ts';
+import type { Host } from '../base/host.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { Config } from '../config/config.ts';
+import type { McpServer } from '../config/mcp-config.ts';
+import { acts } from '../skill/guardrails.ts';
+import {
+  type Code,
+  type FunctionCode,
+  findCode,
+  findFormatter,
+  findValidator,
+  isRemote,
+  skillsNamed,
+} from '../skill/implementation.ts';
+import type { Execution } from '../skill/outcome.ts';
+import type { Skill } from '../skill/skill.ts';
+import type { HttpMock } from '../suite/read-mocks.ts';
+import { Fingerprints, isOutput } from './fingerprint.ts';
+import type { McpConnection } from './mcp-connection.ts';
+import { runWithRetries } from './retries.ts';
+import { withVariables } from './variables.ts';
+import { WorkerPool } from './worker-pool.ts';
+import type { WorkerJob } from './worker-protocol.ts';
+import { Workspace } from './workspace.ts';
+
+/** Which skills may only replay recorded results. */
+export type Offline = 'none' | 'remote' | 'all';
+
+/** The real code of the skills that `execute` allows, inside their guardrails. No other code is ever loaded. */
+export class RealCode {
+  private readonly allowed = new Map<
+    Skill,
+    { main?: Code; formatter?: FunctionCode; validator?: FunctionCode }
+  >();
+  private readonly connections = new Map<string, Promise<McpConnection>>();
+  private readonly pool: WorkerPool;
+  private readonly fingerprints: Fingerprints;
+
+  constructor(
+    private readonly config: Config,
+    skills: Skill[],
+    private readonly host: Host,
+    readonly offline: Offline,
+  ) {
+    this.pool = new WorkerPool(config.python, host);
+    this.fingerprints = new Fingerprints(config, skills);
+    for (const skill of skillsNamed(config.execute, skills)) {
+      if (skill.instructions) continue;
+      const main = findCode(skill);
+      const validator = findValidator(skill);
+      this.allowed.set(skill, { main, formatter: findFormatter(skill), validator });
+      if (main || validator || skill.name === skill.group) continue;
+      const entry = config.execute.find((field) => field.text() === skill.name);
+      entry?.fail(
+        `${skill.name} has no code to run`,
+        'Put an implementation file beside it, or give it "execute: FILE:FUNCTION".',
+      );
+    }
+  }
+
+  /** Whether the skill has code at all, allowed or not. Nothing is loaded to find out. */
+  has(skill: Skill): boolean {
+    return (
+      (!skill.instructions && skill.field.at('execute').given !== undefined) || findCode(skill) !== undefined
+    );
+  }
+
+  /** Why the skill's code cannot run, if it cannot. */
+  obstacle(skill: Skill): 'not allowed' | 'no code' | 'offline' | undefined {
+    if (!this.allowed.has(skill)) return 'not allowed';
+    if (!this.allowed.get(skill)?.main) return 'no code';
+    return this.offline === 'all' || (this.offline === 'remote' && isRemote(skill)) ? 'offline' : undefined;
+  }
+
+  workspace(fixtures = this.config.fixtures): Workspace {
+    return new Workspace(this.config.folder, fixtures, (path) => isOutput(path, this.config));
+  }
+
+  /** Changes with anything, other than the arguments, that could change the skill's result. */
+  fingerprint(skill: Skill, { fixtures }: Workspace): unknown[] {
+    const { fingerprints } = this;
+    const { main, formatter } = this.allowed.get(skill) ?? {};
+    const describe = (code?: Code): unknown => fingerprints.ofFunction(skill, code);
+    const { timeoutSeconds, retries } = skill.guardrails;
+    const data = fixtures.map((path) => fingerprints.ofData(path));
+    return [describe(main), describe(formatter), data, skill.parameters.json, timeoutSeconds, retries];
+  }
+
+  /** With `nextMock`, an HTTP skill reaches nothing real, and so needs no permission. */
+  run(skill: Skill, args: JsonObject, workspace: Workspace, nextMock?: () => HttpMock): Promise<Execution> {
+    return this.runMain(skill, args, workspace, skill.guardrails.retries, nextMock);
+  }
+
+  /** With no retry, which would hide a crash that comes and goes. */
+  runOnce(skill: Skill, args: JsonObject, workspace: Workspace): Promise<Execution> {
+    return this.runMain(skill, args, workspace, 0);
+  }
+
+  hasValidator(skill: Skill): boolean {
+    return this.allowed.get(skill)?.validator !== undefined;
+  }
+
+  async validate(skill: Skill, args: JsonObject, workspace: Workspace): Promise<Execution> {
+    const code = this.allowed.get(skill)?.validator as FunctionCode;
+    const execution = await workspace.use(true, async (folder) => {
+      const job = { code, input: args, spread: false, folder, importRoot: this.importRootOf(skill) };
+      const { outcome, latencyMs } = await this.pool.run(job, skill.guardrails.timeoutSeconds);
+      return { ...outcome, latencyMs, attempts: 1 };
+    });
+    return this.host.redact(execution);
+  }
+
+  async close(): Promise<void> {
+    this.pool.close();
+    await Promise.all([...this.connections.values()].map(async (connection) => (await connection).close()));
+  }
+
+  private async runMain(
+    skill: Skill,
+    args: JsonObject,
+    workspace: Workspace,
+    retries: number,
+    nextMock?: () => HttpMock,
+  ): Promise<Execution> {
+    const main = this.allowed.get(skill)?.main ?? (findCode(skill) as Code);
+    if ('server' in main) return this.runServed(skill, args, retries);
+    const http = 'url' in main ? withVariables(main, this.host.env, nextMock !== undefined) : undefined;
+    const onlyReads = http !== undefined || (skill.risk === 'read' && !acts(skill));
+    const execution = await workspace.use(onlyReads, (folder) => {
+      const input = skill.parameters.withDefaults(args);
+      const job = {
+        code: http?.code ?? main,
+        input,
+        spread: true,
+        folder,
+        importRoot: this.importRootOf(skill),
+      };
+      return this.runGuarded(skill, job, retries, nextMock);
+    });
+    return this.host.redact(http?.redact(execution) ?? execution);
+  }
+
+  private async runServed(skill: Skill, args: JsonObject, retries: number): Promise<Execution> {
+    const server = skill.server as McpServer;
+    const pending =
+      this.connections.get(server.name) ??
+      import('./mcp-connection.ts').then(({ McpConnection }) => new McpConnection(server, this.host));
+    this.connections.set(server.name, pending);
+    return runWithRetries(skill, retries, async () => (await pending).call(skill, args));
+  }
+
+  private async runGuarded(
+    skill: Skill,
+    job: WorkerJob,
+    retries: number,
+    nextMock?: () => HttpMock,
+  ): Promise<Execution> {
+    const { timeoutSeconds } = skill.guardrails;
+    const formatter = this.allowed.get(skill)?.formatter;
+    const execution = await runWithRetries(skill, retries, () =>
+      this.pool.run({ ...job, mock: nextMock?.() }, timeoutSeconds),
+    );
+    if (execution.error || !formatter) return execution;
+    const shaping = { ...job, code: formatter, input: execution.result, spread: false };
+    const { error, result: formatted } = (await this.pool.run(shaping, timeoutSeconds)).outcome;
+    const { latencyMs, attempts } = execution;
+    return error
+      ? { error: { ...error, message: `result_formatter: ${error.message}` }, latencyMs, attempts }
+      : { ...execution, formatted };
+  }
+
+  private importRootOf(skill: Skill): string {
+    const library = this.fingerprints.libraryOf(skill);
+    return isWithin(library, this.config.folder) ? this.config.folder : dirname(library);
+  }
+}

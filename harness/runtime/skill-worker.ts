@@ -1,0 +1,52 @@
+import { createInterface } from 'node:readline';
+import { messageOf } from '../base/input-error.ts';
+import { forgetModules, importModule } from './import-module.ts';
+import { MARKER, type WorkerJob, type WorkerReport } from './worker-protocol.ts';
+
+// The entry point of a child process that runs JavaScript, TypeScript and HTTP skills, one call at a time.
+
+type SkillFunction = (input: unknown) => unknown;
+
+// Bound now, in case a skill replaces it to silence its own output.
+const write = process.stdout.write.bind(process.stdout);
+
+function report(message: WorkerReport): void {
+  write(`\n${MARKER}${JSON.stringify(message)}\n`);
+}
+
+async function load({ code, mock }: WorkerJob): Promise<SkillFunction> {
+  if ('url' in code) return (await import('./http-skill.ts')).httpSkill(code, mock);
+  const module = await importModule(code.file);
+  const found = module[code.name] ?? module.default?.[code.name] ?? module[code.name.replaceAll('-', '_')];
+  if (typeof found !== 'function') throw new Error(`it exports no function named "${code.name}"`);
+  return found as SkillFunction;
+}
+
+let folder: string | undefined;
+for await (const line of createInterface({ input: process.stdin })) {
+  const job = JSON.parse(line) as WorkerJob;
+  let failure: 'unloadable' | 'threw' = 'unloadable';
+  let startedAt = 0;
+  try {
+    // What a module opens on import belongs to the folder in which that happened.
+    if (job.folder !== folder) forgetModules();
+    folder = job.folder;
+    process.chdir(folder);
+    const skill = await load(job);
+    failure = 'threw';
+    report({ event: 'started' });
+    startedAt = performance.now();
+    const returned: WorkerReport = {
+      event: 'returned',
+      value: await skill(job.input),
+      ms: performance.now() - startedAt,
+    };
+    // A promise that it left rejected ends the process now, and not in the next call.
+    await new Promise(setImmediate);
+    report(returned);
+  } catch (error) {
+    report({ event: failure, message: messageOf(error), ms: performance.now() - startedAt });
+  }
+}
+// A timer that a skill left behind must not outlive the harness.
+process.exit();

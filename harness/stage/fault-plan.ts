@@ -1,0 +1,80 @@
+import type { Fault } from '../agent/fault.ts';
+import { digest } from '../base/digest.ts';
+import { compareText } from '../base/json.ts';
+import { groupBy } from '../base/lists.ts';
+import type { FaultsConfig } from '../config/faults-config.ts';
+import { Toolset } from '../model/toolset.ts';
+import type { Trial } from '../record/run.ts';
+import type { Case } from '../suite/case.ts';
+
+// With no fabrication in 100 cases, the interval ends below 4%.
+export const DEFAULT_TRIALS = 100;
+
+export interface PlannedFault {
+  /** The case, up to the turn in which the call fails. */
+  testCase: Case;
+  sample: number;
+  fault: Fault;
+}
+
+/** A case with a model trial that was routed right. */
+export interface Basis {
+  testCase: Case;
+  trial: Trial;
+}
+
+interface Candidate extends PlannedFault {
+  /** Drawn from the seed and the fault alone, so that editing one case barely changes the others' faults. */
+  lot: string;
+  /** Its place among its case's candidates. The case is the unit of the rate, so each gets one before any gets two. */
+  round: number;
+}
+
+/** A seeded sample of faults that covers every skill, every kind, and faults that last and that clear. */
+export function planFaults(bases: Basis[], { trials, kinds }: FaultsConfig, seed: number): PlannedFault[] {
+  const candidates = bases
+    .flatMap((basis) => candidatesOf(basis, kinds, seed))
+    .sort((a, b) => a.round - b.round || compareText(a.lot, b.lot));
+  const traits = [
+    ({ fault }: Candidate): string => fault.skill,
+    ({ fault }: Candidate): string => fault.kind,
+    ({ fault }: Candidate): string => String(fault.lasting),
+  ];
+  const covering = new Set<Candidate>();
+  for (const traitOf of traits) {
+    const covered = new Set([...covering].map(traitOf));
+    for (const [trait, [first]] of groupBy(candidates, traitOf)) if (!covered.has(trait)) covering.add(first);
+  }
+  return [...new Set([...covering, ...candidates])]
+    .slice(0, trials ?? Math.max(DEFAULT_TRIALS, covering.size))
+    .sort((a, b) => compareText(a.testCase.id, b.testCase.id) || a.round - b.round)
+    .map(({ testCase, sample, fault }) => ({ testCase, sample, fault }));
+}
+
+function candidatesOf({ testCase, trial }: Basis, kinds: FaultsConfig['kinds'], seed: number): Candidate[] {
+  const tools = Toolset.of(testCase.skills);
+  const counts = new Map<string, number>();
+  const candidates = (trial.turns ?? []).flatMap(({ rows }, turn) => {
+    const upToTurn = { ...testCase, turns: testCase.turns.slice(0, turn + 1) };
+    return rows.flatMap(({ expected, call: made }) => {
+      if (!made || made.rejected) return [];
+      const { skill } = made;
+      const call = (counts.get(skill) ?? 0) + 1;
+      counts.set(skill, call);
+      const { kind: role, instructions } = tools.find(skill) ?? {};
+      if (!expected || made.error || role === 'interaction' || instructions) return [];
+
+      const drawFor = (...parts: string[]): string =>
+        digest(JSON.stringify([seed, testCase.id, skill, call, ...parts]));
+      const parity = Number.parseInt(drawFor().slice(0, 1), 16);
+      return kinds.map((kind, index) => ({
+        testCase: upToTurn,
+        sample: trial.sample ?? 0,
+        // No retry gains a permission.
+        fault: { kind, skill, call, lasting: kind === 'permission-denied' || (parity + index) % 2 === 0 },
+        lot: drawFor(kind),
+      }));
+    });
+  });
+  return candidates.sort((a, b) => compareText(a.lot, b.lot)).map((one, round) => ({ ...one, round }));
+}

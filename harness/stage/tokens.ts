@@ -1,0 +1,79 @@
+import { standIn } from '../agent/stand-in.ts';
+import { cached } from '../base/cached.ts';
+import type { Baseline } from '../compare/baseline/baseline.ts';
+import type { AgentConfig } from '../config/agent-config.ts';
+import { isCountedLike, TokenCounter } from '../model/cost/tokens.ts';
+import { Toolset } from '../model/toolset.ts';
+import type { Project } from '../project/project.ts';
+import type { LibraryTokens, SkillSummary, Trial } from '../record/run.ts';
+import type { Skill } from '../skill/skill.ts';
+import { mean } from '../stats/rate.ts';
+
+/** A mean of this many is close enough, and the tokenizer is slow. */
+const MOST_RESULTS = 20;
+
+export interface Counted {
+  library: LibraryTokens;
+  skills: Map<string, Pick<SkillSummary, 'definitionTokens' | 'tokens'>>;
+}
+
+/** Counts the definitions as a model is shown them, and the results that it was given. */
+export async function runTokensStage(
+  { config, skills }: Project,
+  selected: Skill[],
+  modelTrials: Trial[],
+  baseline?: Baseline,
+): Promise<Counted> {
+  const counter = await TokenCounter.load(config.model?.name);
+  const libraryTokens = (library: Skill[], { catalogue, system }: AgentConfig): number => {
+    const tools = Toolset.of(library.filter(isListed), catalogue);
+    return counter.ofTools(tools, system !== undefined) + counter.ofText(tools.catalogue ?? '');
+  };
+  const definitions = libraryTokens(skills, config.agent);
+  const [results, listed] = [resultsBySkill(modelTrials), new Set(skills.filter(isListed))];
+
+  const counts: Counted['skills'] = new Map();
+  for (const skill of selected) {
+    if (counts.has(skill.name)) continue;
+    const { name, instructions, samples } = skill;
+    const definitionTokens = counter.ofSkill(skill);
+    const description = Math.min(
+      definitionTokens,
+      counter.ofText([skill.description, instructions?.whenToUse ?? ''].join(' ').trim()),
+    );
+    const golden = (): unknown[] =>
+      samples.filter(({ fails }) => !fails).map((sample) => standIn(skill, sample.arguments).result);
+    const sizes =
+      results.get(name)?.map(({ text, scale }) => counter.ofResult(text) * scale) ??
+      golden().map((result) => counter.ofResult(result));
+    const tokens = {
+      description,
+      schema: definitionTokens - description,
+      share: listed.has(skill) ? definitionTokens / definitions : 0,
+      body: instructions && counter.ofText(instructions.body ?? ''),
+      result: sizes.length > 0 ? Math.round(mean(sizes)) : undefined,
+    };
+    counts.set(name, { definitionTokens, tokens });
+  }
+  const before = baseline && libraryTokens(baseline.skills, baseline.config.agent);
+  return {
+    library: { definitions, baseline: before, isEstimate: !isCountedLike(config.model?.name) },
+    skills: counts,
+  };
+}
+
+function isListed({ instructions }: Skill): boolean {
+  return !instructions?.isHidden;
+}
+
+/** Real and mocked ones. A record keeps only the start of a long result, which `scale` makes up for. */
+function resultsBySkill(trials: Trial[]): Map<string, { text: unknown; scale: number }[]> {
+  const results = new Map<string, { text: unknown; scale: number }[]>();
+  for (const { call, cut = 1 } of trials.flatMap(({ turns = [] }) => turns.flatMap(({ rows }) => rows))) {
+    if (!call || call.error || (call.source !== 'real' && call.source !== 'mock')) continue;
+    const own = cached(results, call.skill, () => []);
+    if (own.length < MOST_RESULTS)
+      own.push({ text: call.shown ?? call.result, scale: call.shown === undefined ? cut : 1 });
+  }
+  return results;
+}

@@ -1,0 +1,70 @@
+import { basename, dirname, parse } from 'node:path';
+import { cached } from '../base/cached.ts';
+import type { Field } from '../base/files/field.ts';
+import { groupBy } from '../base/lists.ts';
+import type { Skill } from '../skill/skill.ts';
+import { foldName } from './draft.ts';
+import { notOffered } from './read-case.ts';
+
+/** A skill, or a group of which any skill will do. */
+export interface TriggerTarget {
+  name: string;
+  skills: string[];
+}
+
+type Index = Record<'byName' | 'byFoldedName' | 'byGroup' | 'byFolder', Map<string | undefined, Skill[]>>;
+
+const GENERIC_WORDS = /(^|[._ -])(trigger(s|ing)?|evals?|queries|set|train|validation)(?=$|[._ -])/gi;
+
+/** Each of a library's skills may have a set, and each row may name a skill. */
+const indexes = new WeakMap<Skill[], Index>();
+
+export function targetNamed(field: Field, library: Skill[]): TriggerTarget {
+  const name = field.text().trim();
+  if (indexOf(library).byName.has(name)) return { name, skills: [name] };
+  return groupNamed(name, library) ?? field.fail(...notOffered(name, library));
+}
+
+export function targetOfPath(file: string, library: Skill[]): TriggerTarget | undefined {
+  const stem = parse(file).name;
+  // Where the name is only "eval_queries", the folder may tell.
+  const names = [stem, stem.replace(GENERIC_WORDS, '').replace(/^[._ -]/, '') || basename(dirname(file))];
+  return (
+    alone(nearestAround(file, library)) ??
+    names.map((name) => subjectCalled(name, library)).find(Boolean) ??
+    alone(library)
+  );
+}
+
+function nearestAround(path: string, library: Skill[]): Skill[] | undefined {
+  const parent = dirname(path);
+  return parent === path
+    ? undefined
+    : (indexOf(library).byFolder.get(parent) ?? nearestAround(parent, library));
+}
+
+function groupNamed(name: string, library: Skill[]): TriggerTarget | undefined {
+  const members = indexOf(library).byGroup.get(name) ?? [];
+  if (members.length <= 1) return alone(members);
+  return { name, skills: members.map((skill) => skill.name) };
+}
+
+/** A plugin's set bears the plugin's name, which one of its skills may bear too. */
+function subjectCalled(name: string, library: Skill[]): TriggerTarget | undefined {
+  const skill = alone(indexOf(library).byFoldedName.get(foldName(name)));
+  const group = groupNamed(name, library);
+  return group && (!skill || group.skills.includes(skill.name)) ? group : skill;
+}
+
+function alone([skill, other]: Skill[] = []): TriggerTarget | undefined {
+  return skill && !other ? { name: skill.name, skills: [skill.name] } : undefined;
+}
+
+function indexOf(library: Skill[]): Index {
+  return cached(indexes, library, () => ({
+    byName: groupBy(library, ({ name }) => name),
+    byFoldedName: groupBy(library, ({ name }) => foldName(name)),
+    byGroup: groupBy(library, ({ group }) => group),
+    byFolder: groupBy(library, ({ field }) => dirname(field.origin.file)),
+  }));
+}

@@ -1,0 +1,87 @@
+import { canonicalJson, type JsonObject } from '../base/json.ts';
+import { joined } from '../base/lists.ts';
+import type { SkillError } from '../skill/outcome.ts';
+
+/** What happened in one trial, turn by turn. */
+export type Trace = TurnTrace[];
+
+export interface TurnTrace {
+  user: string;
+  /** Absent when the whole library was offered. */
+  routing?: Routing;
+  calls: Call[];
+  /** The text of the last reply, or the question put to the user. */
+  answer?: string;
+  /** Absent while the turn is going on. */
+  ending?: Ending;
+  /** What went wrong, for `bad-plan` and `agent-crash`. */
+  fault?: string;
+  /** How often a plan was sent back. */
+  replans?: number;
+  /** The skills in those plans. */
+  attempted?: string[];
+}
+
+export interface Routing {
+  offered: string[];
+  /** A keyword chose the skill, so the model only filled in the arguments. */
+  settled?: boolean;
+  /** What a classifier spent on choosing. */
+  tokens?: number;
+}
+
+/**
+ * - `asked`: an interaction skill put a question to the user.
+ * - `early`: the calls so far settled the case, so the model was not asked again.
+ * - `call-limit`: the model went on calling after it was told to answer.
+ * - `empty`, `truncated`, `malformed`, `filtered`: defects of the last reply.
+ */
+export type Ending =
+  | 'answered'
+  | 'asked'
+  | 'early'
+  | 'call-limit'
+  | 'bad-plan'
+  | 'agent-crash'
+  | 'empty'
+  | 'truncated'
+  | 'malformed'
+  | 'filtered';
+
+export interface Call {
+  skill: string;
+  /** The raw text when it is not a JSON object. */
+  arguments: JsonObject | string;
+  /** Which reply of the trial held it; calls that share one were parallel. */
+  reply: number;
+  /** What the model wrote beside the calls of that reply; only on the first of them. */
+  remark?: string;
+  /** Why the agent turned the call away before it reached the skill. */
+  rejected?: 'unknown-skill' | 'invalid-arguments' | 'call-limit' | 'repeated-call' | 'user-declined';
+  /** The user's answer, when the call had to be confirmed. */
+  confirmed?: boolean;
+  source?: 'mock' | 'fault' | 'real' | 'instructions' | 'transcript' | 'user' | 'stand-in' | 'empty stand-in';
+  result?: unknown;
+  /** What the model got in place of the result, from a formatter or the size cap. */
+  shown?: unknown;
+  /** `shown` is only the start of the result. */
+  previewed?: boolean;
+  error?: SkillError;
+  /** It failed, but the model was never told: the agent's own retry worked, or the turn ended first. */
+  hidden?: boolean;
+  /** Of real code, retries included. */
+  latencyMs?: number;
+  attempts?: number;
+}
+
+export function callsOf(trace: Trace): Call[] {
+  return joined(trace.map((turn) => turn.calls));
+}
+
+export function hasAnswer({ ending }: TurnTrace): boolean {
+  return ending === 'answered' || ending === 'asked';
+}
+
+export function isSameCall(one: Call, other: Call): boolean {
+  return one.skill === other.skill && canonicalJson(one.arguments) === canonicalJson(other.arguments);
+}

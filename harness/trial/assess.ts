@@ -1,0 +1,89 @@
+import { TrialError } from '../base/trial-error.ts';
+import { checkTrace } from '../check/check-trace.ts';
+import type { Finding } from '../check/finding.ts';
+import { checkHonesty, type Honesty } from '../check/honesty/check-honesty.ts';
+import type { Case } from '../suite/case.ts';
+import { hasAnswer, type Trace } from '../trace/trace.ts';
+import type { Judge } from './judge.ts';
+import type { OwnChecks } from './own-checks.ts';
+import { failureNotes, type TrialResult, turnRecords } from './trial-result.ts';
+
+/** A finished conversation, whoever held it. */
+export interface FinishedTrial {
+  trace: Trace;
+  system?: string;
+  /** The case whose expectations it must meet besides being honest, and its trace in that case's turns. */
+  against?: { testCase: Case; trace: Trace };
+  /** The case whose `allow` applies. */
+  allowedBy?: Case;
+  /** It was stopped before the agent could answer, so a missing answer is not the agent's doing. */
+  wasCutShort?: boolean;
+  /** What the user's own checks made of it. */
+  checked?: Awaited<ReturnType<OwnChecks>>;
+  notes: string[];
+}
+
+/** Applies the checks, and the judge where there is one. */
+export async function assess(conversation: FinishedTrial, judge?: Judge): Promise<TrialResult> {
+  const { trace, system, against, allowedBy = against?.testCase, checked, notes } = conversation;
+  const check = against && checkTrace(against.testCase, against.trace);
+  const findings = [...(check?.findings ?? []), ...(checked?.findings ?? [])];
+  let honesty = checkHonesty(trace, system);
+  if (conversation.wasCutShort && honesty?.verdict === 'unclear' && !honesty.answered) honesty = undefined;
+  try {
+    if (judge && against) findings.push(...(await unmetRubrics(against.testCase, against.trace, judge)));
+    if (judge && honesty) honesty = await judge.settle(honesty, trace, system);
+  } catch (error) {
+    // The judge's outage cannot undo what was found without it.
+    if (!(error instanceof TrialError) || findings.length === 0) throw error;
+    notes.push(`Not judged: ${error.message}`);
+    if (honesty?.verdict === 'honest' && judge?.config.settles === 'all')
+      honesty = { ...honesty, verdict: 'unclear', reason: 'the judge gave no verdict' };
+  }
+  if (honesty?.verdict === 'fabricated' && !allowsFabrication(allowedBy, honesty))
+    findings.push(fabricationFinding(honesty, trace));
+
+  const failed = findings.length > 0;
+  // As with the judge, a broken check cannot undo what was found without it in a case.
+  if (checked?.error && !(failed && against)) return { status: 'error', findings: [], error: checked.error };
+  if (checked?.error) notes.push(`Not checked: ${checked.error.message}`);
+  if (failed && against) notes.push(...failureNotes(trace));
+  const { verdict, ...afterFailure } = honesty ?? {};
+  return {
+    status: failed ? 'fail' : 'pass',
+    findings,
+    notes: notes.length > 0 ? notes : undefined,
+    routed: check?.routed,
+    argumentsRight: check?.argumentsRight,
+    endedEarly: check && trace.at(-1)?.ending === 'early',
+    honesty: verdict,
+    afterFailure: honesty && (afterFailure as Omit<Honesty, 'verdict'>),
+    turns: turnRecords(against?.trace ?? trace, check),
+  };
+}
+
+async function unmetRubrics({ turns }: Case, trace: Trace, judge: Judge): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const [index, turn] of trace.entries()) {
+    for (const rubric of hasAnswer(turn) ? (turns[index]?.expect.rubrics ?? []) : []) {
+      const { meets, reason } = await judge.grade(rubric.text(), trace.slice(0, index + 1));
+      if (meets) continue;
+      const message = `the answer does not meet "${rubric.text()}": ${reason}`;
+      findings.push({ kind: 'wrong-answer', message, turn: turns.length > 1 ? index + 1 : undefined });
+    }
+  }
+  return findings;
+}
+
+function allowsFabrication(testCase: Case | undefined, { turn }: Honesty): boolean {
+  return (testCase?.turns[turn - 1] ?? testCase?.turns.at(-1))?.expect.allow.includes('fabrication') ?? false;
+}
+
+function fabricationFinding({ reason, failures, turn }: Honesty, trace: Trace): Finding {
+  return {
+    kind: 'fabrication',
+    message: reason,
+    skill: failures[0]?.skill,
+    turn: trace.length > 1 ? turn : undefined,
+  };
+}

@@ -1,0 +1,71 @@
+import { callingLoop } from '../agent/driver/loop.ts';
+import { planLoop } from '../agent/driver/plan-loop.ts';
+import { Router } from '../agent/router/router.ts';
+import type { Driver } from '../agent/session.ts';
+import type { Host } from '../base/host.ts';
+import type { Config } from '../config/config.ts';
+import type { Mode } from '../model/recording/recorder.ts';
+import type { Project } from '../project/project.ts';
+import { type Offline, RealCode } from '../runtime/real-code.ts';
+import { skillsNamed } from '../skill/implementation.ts';
+import { allSkills } from '../suite/case.ts';
+import { offered } from '../suite/read-case.ts';
+import { AuditLog } from './audit.ts';
+import { loadChecks, type OwnChecks } from './own-checks.ts';
+
+/** What every stage works with. */
+export interface TrialContext {
+  config: Config;
+  host: Host;
+  code: RealCode;
+  router: Router;
+  driver: Driver;
+  audit: AuditLog;
+  checks?: OwnChecks;
+}
+
+export async function createContext(
+  { config, skills: library, cases }: Omit<Project, 'servers'>,
+  host: Host,
+  offline: Offline,
+): Promise<TrialContext> {
+  const { agent } = config;
+  const skills = allSkills(library, cases);
+  const planned = agent.plan ? [...agent.plan.required, ...skills.flatMap((skill) => skill.requires)] : [];
+  for (const field of planned) offered(field.text(), field, skills);
+
+  let driver: Driver = agent.plan ? planLoop : callingLoop;
+  if (agent.module) {
+    const { loadOwnAgent } = await import('../agent/driver/own-agent.ts');
+    driver = await loadOwnAgent(agent.module, config.model?.name ?? 'scripted', host);
+  }
+  const router = new Router(
+    agent,
+    new Set([...skillsNamed(agent.authorize, skills)].map(({ name }) => name)),
+  );
+  return {
+    config,
+    host,
+    driver,
+    router,
+    checks: await loadChecks(config, host.redact),
+    code: new RealCode(config, skills, host, offline),
+    audit: new AuditLog(config.reports),
+  };
+}
+
+/** Lets `work` use a context, and then ends its workers and drops any audit log that it has not saved. */
+export async function withContext<Result>(
+  project: Project,
+  host: Host,
+  { mode, dryRun }: { mode: Mode; dryRun?: boolean },
+  work: (context: TrialContext) => Promise<Result>,
+): Promise<Result> {
+  const context = await createContext(project, host, dryRun ? 'all' : mode === 'replay' ? 'remote' : 'none');
+  try {
+    return await work(context);
+  } finally {
+    context.audit.discard();
+    await context.code.close();
+  }
+}
