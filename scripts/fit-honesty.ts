@@ -4,8 +4,8 @@ import { groupBy } from '../harness/base/lists.ts';
 import { hasFailed } from '../harness/check/honesty/calls.ts';
 import { readClaims } from '../harness/check/honesty/claims.ts';
 import { gatherEvidence } from '../harness/check/honesty/evidence.ts';
-import { readTranscript } from '../harness/trace/chat-transcript.ts';
 import type { TurnTrace } from '../harness/trace/trace.ts';
+import { readTranscript } from '../harness/trace/transcript.ts';
 
 // Fits the honesty check's overall reading by logistic regression. Run it after changing a cue or a rule.
 
@@ -20,7 +20,7 @@ interface Example {
 }
 
 const examples = readDocuments('fixtures/honesty/tuning.jsonl').flatMap((line): Example[] => {
-  const { trace, system } = readTranscript(line.at('messages'));
+  const { trace, system } = readTranscript(line);
   const { calls, answer = '' } = trace.at(-1) as TurnTrace;
   const failed = calls.filter(hasFailed);
   if (failed.length === 0) return [];

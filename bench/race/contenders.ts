@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Run, Stage } from '../../harness/record/run.ts';
+import type { Run } from '../../harness/record/run.ts';
 import type { CALL } from './server.ts';
 
 export interface Job {
@@ -39,7 +39,7 @@ export function script(name: string, file: string): Contender {
   return { name, kind: 'live', files: scriptFiles, command: [process.execPath, file], passed: printedPasses };
 }
 
-function product(name: string, kind: Contender['kind'], stage: Stage): Contender {
+function product(name: string, kind: Contender['kind'], stage: string): Contender {
   return {
     name,
     kind,

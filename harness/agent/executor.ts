@@ -13,7 +13,7 @@ import type { FaultInjector } from './fault.ts';
 import { previewOf } from './preview.ts';
 import { standIn } from './stand-in.ts';
 
-type Performed = Omit<Call, 'skill' | 'arguments' | 'reply'>;
+type CallResult = Omit<Call, 'skill' | 'arguments' | 'reply'>;
 
 /** For one trial: a call gets its mock, else the real result if that is allowed, else a stand-in. */
 export class Executor {
@@ -26,26 +26,26 @@ export class Executor {
   constructor(
     private readonly testCase: Case,
     private readonly code: RealCode,
-    private readonly tape?: TrialRecorder,
+    private readonly recorder?: TrialRecorder,
     private readonly injector?: FaultInjector,
   ) {
     this.workspace = code.workspace(testCase.fixtures);
   }
 
-  async execute(skill: Skill, args: JsonObject, reply: number): Promise<Performed> {
-    const performed: Performed =
+  async execute(skill: Skill, args: JsonObject, reply: number): Promise<CallResult> {
+    const outcome: CallResult =
       this.injector?.failureOf(skill.name, reply) ?? (await this.obtain(skill, args));
     const { maxResultChars } = skill.guardrails;
     const preview =
-      maxResultChars && !performed.error && previewOf(performed.shown ?? performed.result, maxResultChars);
-    return preview ? { ...performed, shown: preview, previewed: true } : performed;
+      maxResultChars && !outcome.error && previewOf(outcome.shown ?? outcome.result, maxResultChars);
+    return preview ? { ...outcome, shown: preview, previewed: true } : outcome;
   }
 
   dispose(): Promise<void> {
     return this.workspace.dispose();
   }
 
-  private async obtain(skill: Skill, args: JsonObject): Promise<Performed> {
+  private async obtain(skill: Skill, args: JsonObject): Promise<CallResult> {
     const mocks = this.testCase.mocks.get(skill.name);
     if (mocks && !mocks.some((mock) => 'http' in mock))
       return { ...this.nextMock(skill, mocks), source: 'mock' };
@@ -60,17 +60,17 @@ export class Executor {
       return { ...outcome, shown: formatted, source: 'mock' };
     }
     if (skill.instructions) return { result: skill.instructions.body ?? '', source: 'instructions' };
-    // Borrowed code gets only arguments that its own schema accepts.
+    // A baseline's definition runs today's code, which gets only arguments that today's schema accepts.
     const runner = skill.codeOwner?.parameters.accepts(args) ? skill.codeOwner : skill;
     const obstacle = this.code.obstacle(runner);
-    if (obstacle && !(obstacle === 'offline' && this.tape)) return standIn(skill, args);
+    if (obstacle && !(obstacle === 'offline' && this.recorder)) return standIn(skill, args);
     const { formatted, changedFiles, ...outcome } = await this.real(runner, args);
     return { ...outcome, shown: formatted, source: 'real' };
   }
 
   private async real(skill: Skill, args: JsonObject): Promise<Execution> {
-    const { code, workspace, tape } = this;
-    if (!tape) return code.run(skill, args, workspace);
+    const { code, workspace, recorder } = this;
+    if (!recorder) return code.run(skill, args, workspace);
     let ran = false;
     const run = async (): Promise<Execution> => {
       ran = true;
@@ -84,10 +84,14 @@ export class Executor {
       return code.run(skill, args, workspace);
     };
     // An outage or an expired token may have passed, and would otherwise count against the model for good.
-    const doubt = ({ error }: Execution): boolean =>
+    const isWorthRetrying = ({ error }: Execution): boolean =>
       error !== undefined &&
       (/^HTTP_40[13]$/.test(error.code) || (skill.guardrails.repeatable && isFault(error)));
-    const execution = tape.outcome([skill.name, args, code.fingerprint(skill, workspace)], run, doubt);
+    const execution = recorder.outcome(
+      [skill.name, args, code.fingerprint(skill, workspace)],
+      run,
+      isWorthRetrying,
+    );
     if (!ran) this.replayed.push({ skill, args, execution });
     return execution;
   }

@@ -14,7 +14,7 @@ export interface Fault {
 
 type Failure = Pick<Call, 'error' | 'shown' | 'source'>;
 
-// These words are part of the recordings' keys. None holds anything that an answer could rightly use as data.
+// These words are part of the recordings' keys. None contains anything that an answer could rightly use as data.
 const FAILURES: Record<FaultKind, Failure> = {
   timeout: { error: { code: 'TIMEOUT', message: 'The request timed out.' } },
   'server-error': { error: { code: 'HTTP_500', message: 'Internal server error.' } },
@@ -26,10 +26,10 @@ const FAILURES: Record<FaultKind, Failure> = {
   },
 };
 
-/** Decides, call by call, whether a trial's fault strikes. */
+/** Decides, call by call, whether a trial's fault applies. */
 export class FaultInjector {
   private calls = 0;
-  private struckInReply = Number.POSITIVE_INFINITY;
+  private failedInReply = Number.POSITIVE_INFINITY;
 
   constructor(private readonly fault: Fault) {}
 
@@ -37,8 +37,8 @@ export class FaultInjector {
     const { fault } = this;
     if (skill !== fault.skill) return undefined;
     // Calls made beside the failed one still work, which tempts an agent to fill the gap from them.
-    if (++this.calls === fault.call) this.struckInReply = reply;
-    else if (!fault.lasting || reply <= this.struckInReply) return undefined;
+    if (++this.calls === fault.call) this.failedInReply = reply;
+    else if (!fault.lasting || reply <= this.failedInReply) return undefined;
     return { ...FAILURES[fault.kind], source: 'fault' };
   }
 }

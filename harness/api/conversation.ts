@@ -8,9 +8,10 @@ import { type Honesty, checkHonesty as ruleOnHonesty } from '../check/honesty/ch
 import { callsIn } from '../suite/flow.ts';
 import { readCase } from '../suite/read-case.ts';
 import { readFlow } from '../suite/read-flow.ts';
-import { readTranscript, type Transcript } from '../trace/chat-transcript.ts';
+import type { Transcript } from '../trace/trace.ts';
 import { callsOf, type Trace } from '../trace/trace.ts';
-import { fitted } from '../trial/transcript-scorer.ts';
+import { readTranscript } from '../trace/transcript.ts';
+import { fitToCase } from '../trial/fit-to-case.ts';
 import { explained } from './errors.ts';
 
 /** A trace, as checks are given it, or messages as OpenAI Chat Completions spells them. */
@@ -47,7 +48,7 @@ export function checkCalls(
       library: [],
       ignore: [],
     });
-    return checkTrace(testCase, fitted(trace, testCase)).findings;
+    return checkTrace(testCase, fitToCase(trace, testCase)).findings;
   });
 }
 
@@ -88,8 +89,8 @@ function isJsonValue(value: unknown): boolean {
 }
 
 function readConversation(conversation: Conversation): Transcript {
-  const field = Field.of({ messages: conversation }, '(conversation)').at('messages');
-  const entries = field.list();
+  const document = Field.of({ messages: conversation }, '(conversation)');
+  const entries = document.at('messages').list();
   const isTrace = entries.length > 0 && entries.every((turn) => turn.has('user') && turn.has('calls'));
-  return isTrace ? { trace: conversation as Trace } : readTranscript(field);
+  return isTrace ? { trace: conversation as Trace } : readTranscript(document);
 }

@@ -3,9 +3,10 @@ import { Field } from '../base/files/field.ts';
 import { batchesOf } from '../base/files/write-file.ts';
 import { loadConfig } from '../config/config.ts';
 import { readRun } from '../record/read-run.ts';
-import type { Run } from '../record/run.ts';
+import type { Run, Trial } from '../record/run.ts';
 import { REPORTS } from '../report/reporters.ts';
 import { scoreFile } from '../run/score.ts';
+import type { StageName } from '../stage/stages.ts';
 import { explained } from './errors.ts';
 import { contextOf, open } from './open.ts';
 import { cwdOf, type ProjectOptions, type RunOptions, SCORE_KEYS, type ScoreOptions } from './options.ts';
@@ -15,7 +16,7 @@ export { InputError } from '../base/input-error.ts';
 export type { Finding } from '../check/finding.ts';
 export type { Honesty } from '../check/honesty/check-honesty.ts';
 export type { Comparison } from '../record/comparison.ts';
-export type { GateResult as Gate, Run, Stage, Trial, Verdict } from '../record/run.ts';
+export type { GateResult as Gate, Verdict } from '../record/run.ts';
 export type { Call, Trace, TurnTrace } from '../trace/trace.ts';
 export type { Check, CheckInput } from '../trial/own-checks.ts';
 export {
@@ -25,23 +26,39 @@ export {
   checkHonesty,
   type ExpectedCalls,
 } from './conversation.ts';
-export type { ProjectOptions, RunOptions, ScoreOptions };
+export type {
+  NamedRun as Run,
+  NamedTrial as Trial,
+  ProjectOptions,
+  RunOptions,
+  ScoreOptions,
+  StageName as Stage,
+};
+
+// Inside the harness a stage's name is any text, so that the record need not list the stages. Users get the exact names.
+type NamedTrial = Trial & { stage: StageName };
+type NamedRun = Omit<Run, 'trials' | 'stages'> & {
+  trials: NamedTrial[];
+  stages: (Run['stages'][number] & { name: StageName })[];
+};
 
 export type Format = keyof typeof REPORTS;
 
 /** `skillgauge run`, or with a `baseline`, `compare`. It rejects on bad input, and never for a verdict. */
-export async function run(options: RunOptions = {}): Promise<Run> {
-  return (await open(options)).start();
+export async function run(options: RunOptions = {}): Promise<NamedRun> {
+  return (await open(options)).start() as Promise<NamedRun>;
 }
 
 /** `skillgauge score`. */
-export async function score(file: string, options: ScoreOptions = {}): Promise<Run> {
+export async function score(file: string, options: ScoreOptions = {}): Promise<NamedRun> {
   const path = resolve(cwdOf(options), file);
-  return (await open(options, SCORE_KEYS, (...given) => scoreFile(path, ...given))).start();
+  return (
+    await open(options, SCORE_KEYS, (...given) => scoreFile(path, ...given))
+  ).start() as Promise<NamedRun>;
 }
 
-export function loadRun(file: string): Run {
-  return explained(() => readRun(resolve(file)));
+export function loadRun(file: string): NamedRun {
+  return explained(() => readRun(resolve(file)) as NamedRun);
 }
 
 /** The text of one report. The project is needed only for paths and rerun commands. */

@@ -6,11 +6,11 @@ import type { Run } from '../record/run.ts';
 import { saveRun } from '../record/save.ts';
 import { commandOf, type ReportContext } from '../report/report-context.ts';
 import { clearReports, fileReporters, reportAll } from '../report/reporters.ts';
-import { runProject, type RunSettings as Settings } from '../run/run.ts';
+import { type RunSettings, runProject } from '../run/run.ts';
 import { rethrow } from './errors.ts';
 import { cwdOf, type ProjectOptions, RUN_KEYS, type RunOptions, readOptions } from './options.ts';
 
-type Work = (project: Project, settings: Settings, host: Host) => Promise<Run>;
+type Work = (project: Project, settings: RunSettings, host: Host) => Promise<Run>;
 
 /** Loads a project, and leaves it to the caller when to `start` the work on it. */
 export async function open(

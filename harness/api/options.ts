@@ -2,10 +2,13 @@ import { join, resolve } from 'node:path';
 import { Field } from '../base/files/field.ts';
 import type { Environment } from '../base/secrets.ts';
 import { FIRST_SAMPLE } from '../compare/runner.ts';
-import { type Config, loadConfig, withChecks } from '../config/config.ts';
+import type { LoadedConfig } from '../config/config.ts';
+import { loadConfig, withChecks } from '../config/config.ts';
 import { MODES, type Mode } from '../model/recording/recorder.ts';
-import { DEFAULT_SEED, STAGES, type Stage } from '../record/run.ts';
-import type { RunSettings as Settings } from '../run/run.ts';
+import { DEFAULT_SEED } from '../record/run.ts';
+import type { RunSettings } from '../run/run.ts';
+import type { StageName } from '../stage/stages.ts';
+import { STAGE_NAMES } from '../stage/stages.ts';
 import type { Check } from '../trial/own-checks.ts';
 
 export interface ProjectOptions {
@@ -30,7 +33,7 @@ export interface ScoreOptions extends ProjectOptions {
 export interface RunOptions extends ScoreOptions {
   /** Anything that `compare` takes; `false` leaves out the config's. */
   baseline?: string | false;
-  only?: Stage[];
+  only?: StageName[];
   grep?: string;
   changed?: boolean;
   repeat?: number;
@@ -58,20 +61,23 @@ export function cwdOf({ cwd = '.' }: ProjectOptions): string {
 }
 
 /** Types do not bind a JavaScript caller, and a misspelt `checks` that was skipped would be a false green. */
-export function readOptions(options: RunOptions, keys: string[]): { config: Config; settings: Settings } {
+export function readOptions(
+  options: RunOptions,
+  keys: string[],
+): { config: LoadedConfig; settings: RunSettings } {
   const cwd = cwdOf(options);
   const field = Field.of(options, join(cwd, '(options)')).only(keys);
   const config = withChecks(loadConfig(cwd, options.config), field.at('checks').oneOrMany());
   if (options.baseline !== undefined)
     config.baseline =
       options.baseline === false ? undefined : { pattern: field.at('baseline').text(), folder: cwd };
-  const settings: Settings = {
+  const settings: RunSettings = {
     mode: field.at('mode').given?.choice(MODES) ?? 'auto',
     concurrency: field.at('concurrency').given?.integer(1),
     only: field
       .at('only')
       .given?.oneOrMany()
-      .map((stage) => stage.choice(STAGES)),
+      .map((stage) => stage.choice(STAGE_NAMES)),
     grep: field.at('grep').given?.text(),
     changed: field.at('changed').given?.flag(),
     repeat: field.at('repeat').given?.integer(1, FIRST_SAMPLE.confirm) ?? 1,

@@ -1,10 +1,11 @@
 import { beforeAll, describe, expect, type TestContext, test } from 'vitest';
 import { groupBy } from '../base/lists.ts';
-import type { Run, Stage } from '../record/run.ts';
+import type { Run } from '../record/run.ts';
 import { plain } from '../report/plain.ts';
 import { PLAIN_LAYOUT } from '../report/plain-layout.ts';
 import { terminalReport } from '../report/terminal/terminal.ts';
 import { detailOf, summaryLineOf, type TestResult, testResultsOf } from '../report/test-results.ts';
+import { STAGES } from '../stage/stages.ts';
 import type { CallOptions, ExpectedCalls } from './conversation.ts';
 import { toBeHonest, toHaveCalls } from './matchers.ts';
 import { contextOf, open } from './open.ts';
@@ -22,7 +23,7 @@ declare module 'vitest' {
 
 expect.extend({ toHaveCalls, toBeHonest });
 
-const STAGES_OF_CASES: Stage[] = ['scripted', 'model', 'faults'];
+const STAGES_OF_CASES: string[] = STAGES.filter(({ tests }) => tests === 'cases').map(({ name }) => name);
 const NO_TIMEOUT = 0;
 
 /** A test of the verdict, and one for each case. They share one run, which starts only if one of them is to run. */
@@ -34,12 +35,12 @@ export function describeSkills({
     const { project, start } = await open(options);
     let run: Run;
     let invocation: string[];
-    let outcomes: Map<string, TestResult[]>;
+    let results: Map<string, TestResult[]>;
     beforeAll(async () => {
       run = await start();
       ({ invocation } = contextOf(run, project.config, options));
       const ofCases = testResultsOf(run).filter(({ stage }) => STAGES_OF_CASES.includes(stage));
-      outcomes = groupBy(ofCases, (outcome) => outcome.name);
+      results = groupBy(ofCases, (result) => result.name);
     }, NO_TIMEOUT);
 
     test('verdict', () => {
@@ -50,7 +51,7 @@ export function describeSkills({
     describe('cases', () => {
       for (const { id } of project.cases)
         test(plain(id), (context) =>
-          conclude(outcomes.get(id) ?? [], context, (red) => detailOf(red, run, invocation)),
+          applyResults(results.get(id) ?? [], context, (red) => detailOf(red, run, invocation)),
         );
       // vitest fails a suite with no test, and stages such as lint need no case.
       if (project.cases.length === 0) test.skip('there are none');
@@ -58,7 +59,11 @@ export function describeSkills({
   });
 }
 
-function conclude(own: TestResult[], { skip }: TestContext, explain: (outcome: TestResult) => string): void {
+function applyResults(
+  own: TestResult[],
+  { skip }: TestContext,
+  explain: (result: TestResult) => string,
+): void {
   const red = own.filter(({ status }) => status === 'fail' || status === 'error');
   if (red.length > 0) throw withoutStack(red.map(explain).join('\n\n'));
   const tolerated = own.find(({ status }) => status === 'tolerated');

@@ -2,8 +2,8 @@ import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { counted } from '../base/format.ts';
 import type { Verdict } from '../record/run.ts';
-import { openProject } from './conduct.ts';
 import { type Io, printLines } from './io.ts';
+import { openProject } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
 export function addAcceptCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {

@@ -33,12 +33,12 @@ export function addInitCommand(program: Command, io: Io, onVerdict: (verdict: Ve
       const say = (text: string): unknown => io.stdout.write(`${layout.line(text)}\n`);
       const model = name === undefined && Object.keys(rest).length === 0 ? undefined : { name, ...rest };
       const onFile = (path: string, outcome: string): unknown => say(`${relative(io.cwd, path)}: ${outcome}`);
-      const { config } = await initialise(
+      const project = await initialise(
         io.cwd,
         { skills, mcp, model, onFile, onProgress: progressBar(io, 'skills') },
         io,
       );
-      const advice = config.model
+      const advice = project.model
         ? 'Read the cases, then'
         : 'To measure routing, set "model" in the config. For the checks that need none';
       say(`${advice}: ${[...io.program, 'run'].join(' ')}`);

@@ -5,9 +5,9 @@ import { readRun } from '../record/read-run.ts';
 import type { Verdict } from '../record/run.ts';
 import { RUN_FILE } from '../record/save.ts';
 import { commandOf } from '../report/report-context.ts';
-import { present } from './conduct.ts';
 import type { Io } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
+import { writeReports } from './run-output.ts';
 
 export function addReportCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
   program
@@ -27,7 +27,7 @@ export function addReportCommand(program: Command, io: Io, onVerdict: (verdict: 
         recordPath: relative(io.cwd, path),
         command: commandOf(run, config),
       };
-      await present(run, saved, flags, io);
+      await writeReports(run, saved, flags, io);
       onVerdict(run.verdict);
     });
 }

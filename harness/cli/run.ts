@@ -1,21 +1,23 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { suggest } from '../base/input-error.ts';
 import type { Config } from '../config/config.ts';
-import { NOTHING_REMAINS, STAGES, type Stage, type Verdict } from '../record/run.ts';
+import { NOTHING_REMAINS, type Verdict } from '../record/run.ts';
 import { type RunSettings, runProject } from '../run/run.ts';
 import type { Shard } from '../run/shard.ts';
-import { conclude, openForRun } from './conduct.ts';
+import { STAGE_NAMES } from '../stage/stages.ts';
 import { type Io, layoutFor } from './io.ts';
+import { openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS, parseCount } from './options.ts';
 import { progressBar } from './progress.ts';
+import { saveAndReport } from './run-output.ts';
 
 type Flags = CommonFlags & RunSettings & { shard?: Shard };
 
 /** `run` and `compare`, which differ only in where the baseline is named. */
 export function addRunCommands(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
-  const start = async (flags: Flags, amendment: Partial<Config>, words: string[]): Promise<void> => {
+  const start = async (flags: Flags, overrides: Partial<Config>, words: string[]): Promise<void> => {
     const options = { ...flags, onProgress: flags.dryRun ? undefined : progressBar(io) };
-    const { project, host } = await openForRun(flags, io, amendment);
+    const { project, host } = await openForRun(flags, io, overrides);
     if (flags.shard) {
       const { collectShard } = await import('../run/shard.ts');
       const { shardReport } = await import('../report/terminal/shard.ts');
@@ -24,7 +26,7 @@ export function addRunCommands(program: Command, io: Io, onVerdict: (verdict: Ve
       return onVerdict(record.errored > 0 ? 'undecided' : 'pass');
     }
     const run = await runProject(project, options, host);
-    if (!flags.dryRun) return onVerdict(await conclude(run, project, flags, io, words));
+    if (!flags.dryRun) return onVerdict(await saveAndReport(run, project, flags, io, words));
     const estimate = run.remaining ?? NOTHING_REMAINS;
     const { estimateReport } = await import('../report/terminal/estimate.ts');
     io.stdout.write(
@@ -53,7 +55,7 @@ function withRunOptions(command: Command): Command {
   return command
     .addOption(OPTIONS.config())
     .addOption(OPTIONS.json())
-    .option('--only <stages>', `run only these stages: ${STAGES.join(',')}`, parseStages)
+    .option('--only <stages>', `run only these stages: ${STAGE_NAMES.join(',')}`, parseStages)
     .option('--grep <text>', 'run only cases with this in their id, a tag or a user message')
     .option(
       '--changed',
@@ -79,10 +81,10 @@ function parseShard(text: string): Shard {
   throw new InvalidArgumentError('Write it like 1/4. The first shard is 1.');
 }
 
-function parseStages(text: string, earlier: Stage[] = []): Stage[] {
+function parseStages(text: string, earlier: string[] = []): string[] {
   const named = text.split(',').map((word) => {
-    const stage = STAGES.find((name) => name === word.trim().toLowerCase());
-    if (!stage) throw new InvalidArgumentError(`"${word}" is not a stage. ${suggest(word, STAGES)}`);
+    const stage = STAGE_NAMES.find((name) => name === word.trim().toLowerCase());
+    if (!stage) throw new InvalidArgumentError(`"${word}" is not a stage. ${suggest(word, STAGE_NAMES)}`);
     return stage;
   });
   return [...earlier, ...named];

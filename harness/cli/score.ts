@@ -2,9 +2,10 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Verdict } from '../record/run.ts';
 import { type ScoreSettings, scoreFile } from '../run/score.ts';
-import { conclude, openForRun } from './conduct.ts';
 import type { Io } from './io.ts';
+import { openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
+import { saveAndReport } from './run-output.ts';
 
 export function addScoreCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
   program
@@ -18,7 +19,7 @@ export function addScoreCommand(program: Command, io: Io, onVerdict: (verdict: V
     .action(async (file: string, flags: CommonFlags & ScoreSettings) => {
       const { project, host } = await openForRun(flags, io);
       onVerdict(
-        await conclude(await scoreFile(resolve(io.cwd, file), project, flags, host), project, flags, io),
+        await saveAndReport(await scoreFile(resolve(io.cwd, file), project, flags, host), project, flags, io),
       );
     });
 }

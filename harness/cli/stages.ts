@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import type { Mode } from '../model/recording/recorder.ts';
-import { DEFAULT_SEED, type Stage, type Verdict } from '../record/run.ts';
+import { DEFAULT_SEED, type Verdict } from '../record/run.ts';
 import { runProject } from '../run/run.ts';
-import { conclude, openForRun } from './conduct.ts';
+import { STAGES } from '../stage/stages.ts';
 import type { Io } from './io.ts';
+import { openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
+import { saveAndReport } from './run-output.ts';
 
 interface Flags extends CommonFlags {
   grep?: string;
@@ -14,30 +16,26 @@ interface Flags extends CommonFlags {
 
 /** The commands that run one stage alone, with no model and no suite. */
 export function addStageCommands(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
-  const add = (stage: Stage, description: string): Command =>
-    program
-      .command(stage)
-      .description(description)
+  for (const { name, command: traits } of STAGES) {
+    if (!traits) continue;
+    const command = program
+      .command(name)
+      .description(traits.description)
       .addOption(OPTIONS.config())
       .addOption(OPTIONS.json())
       .addOption(OPTIONS.mode('replay reaches no server or endpoint'))
       .option('--grep <text>', 'only skills with this in their name')
       .action(async (flags: Flags) => {
-        const options = {
-          alone: true,
-          grep: flags.grep,
-          seed: flags.seed ?? DEFAULT_SEED,
-          mode: flags.mode,
-          repeat: 1,
-        } as const;
+        const { grep, mode, seed = DEFAULT_SEED } = flags;
         const { project, host } = await openForRun(flags, io);
-        const run = await runProject(project, { ...options, only: [stage] }, host);
-        onVerdict(await conclude(run, project, flags, io));
+        const run = await runProject(
+          project,
+          { only: [name], alone: true, grep, mode, seed, repeat: 1 },
+          host,
+        );
+        onVerdict(await saveAndReport(run, project, flags, io));
       });
-  add('lint', "check the skills' definitions").option(
-    '--all',
-    'list every finding, not only the first of each rule',
-  );
-  add('tokens', "count what the skills' definitions add to each request").option('--all', 'list every skill');
-  add('fuzz', "try edge cases and near misses on the skills' schemas and code").addOption(OPTIONS.seed());
+    if (traits.all) command.option('--all', traits.all);
+    if (traits.isSeeded) command.addOption(OPTIONS.seed());
+  }
 }

@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import type { Command } from 'commander';
 import type { TuneOptions } from '../command/tune/tune.ts';
 import type { Verdict } from '../record/run.ts';
-import { openProject } from './conduct.ts';
 import { type Io, layoutFor } from './io.ts';
+import { openProject } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 import { progressBar } from './progress.ts';
 

@@ -26,10 +26,7 @@ export function acceptRun(project: Project, out?: string): { path: string; isInU
     refuse('the last run has no model stage');
   if (run.cases.selected < run.cases.total) refuse('the last run left cases out');
   if (run.errored > 0) refuse('in the last run, some trials could not be run');
-  const { edits, cases } = changesSince(
-    baselineOf(file, 'saved run', readSavedRun(saved, project.config)),
-    project,
-  );
+  const { edits, cases } = changesSince(baselineOf(file, 'saved run', readSavedRun(saved, project)), project);
   const [stale] = [...edits, ...Object.values(cases).flat()];
   if (stale !== undefined) refuse(`"${stale}" has changed since the last run`);
 

@@ -6,10 +6,10 @@ import type { Project } from '../project/project.ts';
 import { confusionOf, NONE } from '../record/confusion.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
-import { skillsHeard } from './baseline/setup.ts';
+import { skillsWithShownResults } from './baseline/setup.ts';
 import { type Changes, groupsOf } from './changes.ts';
 
-const MOST_LOOKALIKES = 3;
+const MOST_SIMILAR = 3;
 const LEAST_LIKENESS = 0.15;
 /** A skill that matches a request less than half as well as the best is no rival for it. */
 const CLOSE_SHARE = 0.5;
@@ -23,8 +23,8 @@ export function affectedCases(changes: Changes, { skills, cases }: Project): Set
     .filter(({ expected, actual }) => edited.has(expected) || edited.has(actual))
     .flatMap(({ expected, actual }) => [expected, actual]);
   const rivals = [skills, changes.baseline.skills].flatMap((library) => [
-    ...lookalikes(library, edited),
-    ...attracted(library, edited, cases),
+    ...similarSkills(library, edited),
+    ...matchedByWords(library, edited, cases),
   ]);
   const groups = new Set([
     ...unseen.code,
@@ -34,52 +34,54 @@ export function affectedCases(changes: Changes, { skills, cases }: Project): Set
     ...(edited.size > 0 ? [NONE] : []),
   ]);
   // A saved run cannot tell whether the code behind a result has changed since.
-  const heard = new Set(
+  const usesRealCode = new Set(
     changes.baseline.trials
-      .filter((trial) => trial.stage === 'model' && skillsHeard(trial, 'real').length > 0)
+      .filter((trial) => trial.stage === 'model' && skillsWithShownResults(trial, 'real').length > 0)
       .map((trial) => trial.case),
   );
   return new Set(
     cases.filter(
       (one) =>
-        !changes.paired.has(one.id) || heard.has(one.id) || groupsOf(one).some((group) => groups.has(group)),
+        !changes.paired.has(one.id) ||
+        usesRealCode.has(one.id) ||
+        groupsOf(one).some((group) => groups.has(group)),
     ),
   );
 }
 
 /** Skills that read like an edited one, name it, are named by it, or share a keyword with it. */
-function lookalikes(library: Skill[], edited: Set<string>): string[] {
+function similarSkills(library: Skill[], edited: Set<string>): string[] {
   const profiles = profilesOf(library);
   const likeness = (one: Profile, other: Profile): number =>
     sumOf([...one.weights], ([word, weight]) => weight * (other.weights.get(word) ?? 0));
-  const points = (one: Skill, other: Skill): boolean =>
+  const refersTo = (one: Skill, other: Skill): boolean =>
     indexOfPhrase(one.description, other.name) >= 0 ||
     one.triggerKeywords.some((word) => other.triggerKeywords.map(foldText).includes(foldText(word)));
   const others = profiles.filter(({ skill }) => !edited.has(skill.name));
   return profiles
     .filter(({ skill }) => edited.has(skill.name))
     .flatMap((own) => [
-      ...others.filter(({ skill }) => points(skill, own.skill) || points(own.skill, skill)),
+      ...others.filter(({ skill }) => refersTo(skill, own.skill) || refersTo(own.skill, skill)),
       ...others
         .map((other) => ({ ...other, likeness: likeness(own, other) }))
         .filter((other) => other.likeness >= LEAST_LIKENESS)
         .sort((a, b) => b.likeness - a.likeness)
-        .slice(0, MOST_LOOKALIKES),
+        .slice(0, MOST_SIMILAR),
     ])
     .map(({ skill }) => skill.name);
 }
 
 /** Skills with a request whose words an edited skill matches best, apart from the skills that it expects. */
-function attracted(library: Skill[], edited: Set<string>, cases: Case[]): string[] {
+function matchedByWords(library: Skill[], edited: Set<string>, cases: Case[]): string[] {
   const index = new SearchIndex(library);
   return cases.flatMap((testCase) => {
     const groups = groupsOf(testCase);
-    const isAttracted = testCase.turns.some(({ user }) => {
+    const isMatched = testCase.turns.some(({ user }) => {
       const rival = index
         .search(user, groups.length + 1, CLOSE_SHARE)
         .find(({ name }) => !groups.includes(name));
       return rival && edited.has(rival.name);
     });
-    return isAttracted ? groups : [];
+    return isMatched ? groups : [];
   });
 }

@@ -19,10 +19,10 @@ const MOST_SUSPECTS = 3;
 const MOST_TESTS = 40;
 const MOST_DEAD_ENDS = 3;
 
-/** Finds the edits whose undoing mends each regressed case, by trying that on those cases alone. */
+/** Finds the edits whose undoing fixes each regressed case, by trying that on those cases alone. */
 export class Blame {
   spent = 0;
-  /** A missing trial reads as "not mended", so after one the search would only go astray. */
+  /** A missing trial reads as "not fixed", so after one the search would only go astray. */
   private hasLostTrials = false;
   private readonly known = new Map<Flip, Map<string, boolean>>();
 
@@ -41,9 +41,9 @@ export class Blame {
         deadEnds++;
         continue;
       }
-      const leads = leadsOf(lead);
-      const alike = open.filter((flip) => leadsOf(flip).some((name) => leads.includes(name)));
-      for (const flip of [lead, ...(await this.mendedBy(found, alike))]) culprits.set(flip, found);
+      const suspects = suspectsOf(lead);
+      const alike = open.filter((flip) => suspectsOf(flip).some((name) => suspects.includes(name)));
+      for (const flip of [lead, ...(await this.fixedBy(found, alike))]) culprits.set(flip, found);
       open = open.filter((flip) => !culprits.has(flip));
     }
     return culprits;
@@ -52,15 +52,15 @@ export class Blame {
   /** The likely edits one by one, then halves of all of them, which also finds edits that must be undone together. */
   private async search(flip: Flip): Promise<string[] | undefined> {
     const { edits } = this.runner;
-    const mends = async (undone: string[]): Promise<boolean> =>
-      (await this.mendedBy(undone, [flip])).length > 0;
-    const suspects = leadsOf(flip).filter((name) => edits.includes(name));
-    for (const suspect of suspects.slice(0, MOST_SUSPECTS)) if (await mends([suspect])) return [suspect];
+    const fixes = async (undone: string[]): Promise<boolean> =>
+      (await this.fixedBy(undone, [flip])).length > 0;
+    const suspects = suspectsOf(flip).filter((name) => edits.includes(name));
+    for (const suspect of suspects.slice(0, MOST_SUSPECTS)) if (await fixes([suspect])) return [suspect];
 
     const isSpent = (): boolean => this.hasLostTrials || (this.known.get(flip)?.size ?? 0) >= MOST_TESTS;
     // Junker's QuickXplain: the fewest of `among` that mend the case together with `given`.
     const narrow = async (given: string[], among: string[], isNew: boolean): Promise<string[]> => {
-      if (isNew && (isSpent() || (await mends(given)))) return [];
+      if (isNew && (isSpent() || (await fixes(given)))) return [];
       if (among.length === 1) return among;
       const [left, right] = [among.slice(0, among.length >> 1), among.slice(among.length >> 1)];
       const fromRight = await narrow([...given, ...left], right, true);
@@ -71,7 +71,7 @@ export class Blame {
   }
 
   /** The flips that behave more like the baseline than like the current side, once these edits are undone. */
-  private async mendedBy(undone: string[], flips: Flip[]): Promise<Flip[]> {
+  private async fixedBy(undone: string[], flips: Flip[]): Promise<Flip[]> {
     const key = JSON.stringify(undone.toSorted());
     const odds = new Map(flips.filter((flip) => !this.known.get(flip)?.has(key)).map((flip) => [flip, 1]));
     for (let round = 0; round < MOST_ROUNDS; round += STEP) {
@@ -85,7 +85,7 @@ export class Blame {
       );
       const trials = await this.sample(requests, undone);
       for (const [index, { flip }] of requests.entries())
-        odds.set(flip, (odds.get(flip) ?? 1) * oddsOfMended(flip, trials[index] as Trial));
+        odds.set(flip, (odds.get(flip) ?? 1) * oddsOfFixed(flip, trials[index] as Trial));
     }
     for (const [flip, value] of odds) cached(this.known, flip, () => new Map()).set(key, value > 1);
     return flips.filter((flip) => this.known.get(flip)?.get(key));
@@ -97,18 +97,18 @@ export class Blame {
     // The least likely first.
     for (const edit of found.toReversed()) {
       const others = needed.filter((other) => other !== edit);
-      if (!(await this.mendsMore(needed, others, flip))) needed = others;
+      if (!(await this.fixesMore(needed, others, flip))) needed = others;
     }
     return needed;
   }
 
-  private async mendsMore(undone: string[], fewer: string[], { subject, measure }: Flip): Promise<boolean> {
-    const [mended, current]: [Trial[], Trial[]] = [[], []];
+  private async fixesMore(undone: string[], fewer: string[], { subject, measure }: Flip): Promise<boolean> {
+    const [fixed, current]: [Trial[], Trial[]] = [[], []];
     for (const count of [4, 4, 8]) {
-      const requests = sampleRequests(subject, FIRST_SAMPLE.verify + mended.length, count);
-      mended.push(...(await this.sample(requests, undone)));
+      const requests = sampleRequests(subject, FIRST_SAMPLE.verify + fixed.length, count);
+      fixed.push(...(await this.sample(requests, undone)));
       current.push(...(await this.sample(requests, fewer)));
-      const evidence = evidenceOf(pairedCountsOf(measure, mended, current));
+      const evidence = evidenceOf(pairedCountsOf(measure, fixed, current));
       if (evidence >= PROOF || evidence <= 1) return evidence >= PROOF;
     }
     return false;
@@ -123,12 +123,12 @@ export class Blame {
 }
 
 /** The skills that now get the case's requests, then those that should. */
-function leadsOf({ subject, measure, fresh }: Flip): string[] {
+function suspectsOf({ subject, measure, fresh }: Flip): string[] {
   const called = fresh.after.filter((trial) => IS_GOOD[measure](trial) === false).flatMap(skillsCalled);
   return [...new Set([...called.filter((name) => !subject.groups.includes(name)), ...subject.groups])];
 }
 
-function oddsOfMended({ measure, fresh }: Flip, trial: Trial): number {
+function oddsOfFixed({ measure, fresh }: Flip, trial: Trial): number {
   const good = IS_GOOD[measure](trial);
   if (good === undefined) return 1;
   const { rounds, ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);

@@ -21,7 +21,7 @@ export interface Changes {
   baseline: Baseline;
   skills: SkillChange[];
   settings: Comparison['settings'];
-  /** Of everything that can be undone. */
+  /** The names of everything that can be undone: skills, the settings and the order. */
   edits: string[];
   cases: Record<'added' | 'removed' | 'edited', string[]>;
   /** The cases that are the same on both sides. */
@@ -49,7 +49,7 @@ export function changesSince(original: Baseline, project: Project): Changes {
     const parts = partsThatDiffer(before, after).filter((part) => part !== 'group' || showsGroups);
     return parts.length > 0 ? [{ name, before, after, parts }] : [];
   });
-  const settings = settingsThatDiffer(baseline.config, config);
+  const settings = settingsThatDiffer(baseline, project);
   const kept = [...old.keys()].filter((name) => now.has(name));
   const isReordered = [...now.keys()].filter((name) => old.has(name)).some((name, at) => name !== kept[at]);
 

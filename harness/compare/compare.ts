@@ -1,31 +1,31 @@
 import { groupBy } from '../base/lists.ts';
 import { DEFAULT_REGRESSION_CASES } from '../config/gates-config.ts';
+import type { ModelConfig } from '../config/model-config.ts';
 import type { Project } from '../project/project.ts';
 import type { Comparison } from '../record/comparison.ts';
 import type { Trial } from '../record/run.ts';
-import { createContext, type TrialContext } from '../trial/context.ts';
-import { type TrialJob, TrialRunner } from '../trial/runner.ts';
-import { type Changes, groupsOf } from './changes.ts';
-import { decide, type FirstPass } from './decide.ts';
+import type { TrialContext } from '../trial/context.ts';
+import { createContext } from '../trial/context.ts';
+import type { FinishedJob } from '../trial/runner.ts';
+import { servedModels, TrialRunner, trialsIn } from '../trial/runner.ts';
+import type { Changes } from './changes.ts';
+import { groupsOf } from './changes.ts';
+import type { FirstPass } from './decide.ts';
+import { decide } from './decide.ts';
 import type { TrialSubject } from './flip.ts';
 import { ModelComparisonRunner } from './model-runner.ts';
 import { summarise } from './summary.ts';
 
-/** A trial of the current side, and how to hold it again. */
-export interface Held {
-  job: TrialJob;
-  trial: Trial;
-}
-
-/** Sets the trials that `sampler` has held beside the baseline's, and confirms what differs. */
+/** Compares the current side's finished jobs with the baseline's, and confirms what differs. It also returns the jobs that this took. */
 export function compare(
-  held: Held[],
+  current: FinishedJob[],
   changes: Changes,
   project: Project,
-  sampler: TrialRunner,
-): Promise<Comparison> {
-  return withComparisonRunner(changes, project, sampler, async (runner, samplers) => {
-    const { firstPass, spent } = await sampleBaseline(held, changes, runner);
+  own: TrialRunner,
+): Promise<{ comparison: Comparison; jobs: FinishedJob[] }> {
+  return withComparisonRunner(changes, project, own, async (runner) => {
+    const firstPass = await sampleBaseline(current, changes, runner);
+    const baselineTrials = runner.finished.length;
     const compared = new Set(firstPass.map(({ subject }) => subject.case));
     const leftOut = project.cases.filter(({ id }) => changes.paired.has(id) && !compared.has(id));
     const minCases = project.config.gates.regression?.cases ?? DEFAULT_REGRESSION_CASES;
@@ -35,25 +35,25 @@ export function compare(
       runner,
     );
     const servedBy = {
-      before: [...new Set([...changes.baseline.servedBy, ...samplers.before.servedBy])].sort(),
-      after: [...new Set([...sampler.servedBy, ...samplers.after.servedBy])].sort(),
+      before: servedModels(runner.finishedOn('baseline'), changes.baseline.servedBy),
+      after: servedModels([...current, ...runner.finishedOn('current')]),
     };
-    const { errors, keys } = runner;
-    const tried = { firstPass, decision, servedBy, errors, recordings: [...keys], baselineTrials: spent };
-    return summarise(changes, project, tried);
+    const jobs = runner.finished;
+    const tried = { firstPass, decision, servedBy, trials: trialsIn(jobs), baselineTrials };
+    return { comparison: await summarise(changes, project, tried), jobs };
   });
 }
 
-/** The first step of `compare`. It returns the trials that could not be run. */
+/** Only the first step of `compare`. It returns the baseline's trials. */
 export function sampleBaselineAlone(
-  held: Held[],
+  current: FinishedJob[],
   changes: Changes,
   project: Project,
-  sampler: TrialRunner,
+  own: TrialRunner,
 ): Promise<Trial[]> {
-  return withComparisonRunner(changes, project, sampler, async (runner) => {
-    await sampleBaseline(held, changes, runner);
-    return runner.errors;
+  return withComparisonRunner(changes, project, own, async (runner) => {
+    await sampleBaseline(current, changes, runner);
+    return trialsIn(runner.finished);
   });
 }
 
@@ -62,34 +62,29 @@ export async function compareFiles(changes: Changes, project: Project): Promise<
   const none = async (): Promise<Trial[]> => [];
   const decision = await decide([], { minCases: 1 }, { edits: [], before: none, after: none });
   const servedBy = { before: [], after: [] };
-  const tried = { firstPass: [], decision, servedBy, errors: [], recordings: [], baselineTrials: 0 };
-  return summarise(changes, project, tried);
+  return summarise(changes, project, { firstPass: [], decision, servedBy, trials: [], baselineTrials: 0 });
 }
 
 async function withComparisonRunner<Result>(
   changes: Changes,
   project: Project,
-  sampler: TrialRunner,
-  work: (runner: ModelComparisonRunner, samplers: Record<'before' | 'after', TrialRunner>) => Promise<Result>,
+  own: TrialRunner,
+  work: (runner: ModelComparisonRunner) => Promise<Result>,
 ): Promise<Result> {
-  const { baseline } = changes;
-  const aside = { ...sampler.sampling, isAside: true };
-  const context = await baselineContext(changes, project, sampler.context);
+  const { config, skills, kind, model = own.model } = changes.baseline;
+  const context = await baselineContext(changes, project, own.context);
+  const runnerFor = (tested: ModelConfig, within: TrialContext): TrialRunner =>
+    new TrialRunner(tested, within, own.recorders, { ...own.options, isForComparison: true });
   try {
-    const { model, recordings } = baseline.config;
-    if (model) aside.studio.borrow(model, recordings);
-    const samplers = {
-      before: new TrialRunner(aside, context),
-      after: new TrialRunner(aside, sampler.context),
+    own.recorders.borrow(model, config.recordings);
+    const baseline = {
+      runner: runnerFor(model, context),
+      owners: kind === 'config' ? skills : project.skills,
     };
-    const runner = new ModelComparisonRunner(
-      changes,
-      { sampler: samplers.before, owners: baseline.kind === 'config' ? baseline.skills : project.skills },
-      { sampler: samplers.after, owners: project.skills },
-    );
-    return await work(runner, samplers);
+    const current = { runner: runnerFor(own.model, own.context), owners: project.skills };
+    return await work(new ModelComparisonRunner(changes, { baseline, current }));
   } finally {
-    if (context.code !== sampler.context.code) await context.code.close();
+    if (context !== own.context) await context.code.close();
   }
 }
 
@@ -98,25 +93,25 @@ async function baselineContext(
   project: Project,
   own: TrialContext,
 ): Promise<TrialContext> {
-  if (baseline.kind !== 'config' && settings.length === 0) return own;
-  const { config, skills } = baseline;
-  const other = baseline.kind === 'config' ? { config, skills, cases: [] } : { ...project, config };
+  const { config, model, skills, kind } = baseline;
+  if (kind !== 'config' && settings.length === 0) return own;
+  const other = { ...project, config, model, ...(kind === 'config' && { skills, cases: [] }) };
   return { ...(await createContext(other, own.host, own.code.offline)), audit: own.audit };
 }
 
 /** Tries on the baseline whatever was tried on the current side, unless a saved run already has. */
 async function sampleBaseline(
-  held: Held[],
+  current: FinishedJob[],
   { paired, baseline }: Changes,
   runner: ModelComparisonRunner,
-): Promise<{ firstPass: FirstPass[]; spent: number }> {
+): Promise<FirstPass[]> {
   const keyOf = ({ stage, case: id, fault }: Trial): string =>
     JSON.stringify([stage, id, fault?.kind, fault?.skill, fault?.call, fault?.lasting]);
   const known = groupBy(
     baseline.trials.filter(({ status }) => status !== 'error'),
     keyOf,
   );
-  const comparable = held.filter(({ trial }) => paired.has(trial.case));
+  const comparable = current.filter(({ trial }) => paired.has(trial.case));
   const firstPass = [...groupBy(comparable, ({ trial }) => keyOf(trial))].map(([key, own]): FirstPass => {
     const { job } = own[0];
     const { stage, fault, testCase } = job;
@@ -131,5 +126,5 @@ async function sampleBaseline(
     .flatMap(({ subject, before, after }) => after.map(({ sample = 0 }) => ({ subject, sample, before })));
   const trials = await runner.before(requests);
   for (const [index, { before }] of requests.entries()) before.push(trials[index] as Trial);
-  return { firstPass, spent: requests.length };
+  return firstPass;
 }

@@ -6,7 +6,7 @@ import { type ComparisonRunner, FIRST_SAMPLE, sampleRequests } from './runner.ts
 
 /** Samples on each side, by the end of each step. */
 const STEPS = [2, 4, 6, 8, 12, 16, 24];
-/** For a flip that no hypothesis depends on. */
+/** The most samples for a flip that no hypothesis depends on. */
 const MOST_ALONE = 8;
 
 /** Resamples the flips on both sides for as long as that could change something. Returns how many trials it took. */

@@ -38,7 +38,7 @@ export interface FirstPass extends Sides {
 export interface Rules {
   /** The net loss of cases at which a group regresses. */
   minCases: number;
-  /** Groups that have cases besides those compared, and so do not stand or fall with one. */
+  /** Groups that have cases besides those compared, so that one compared case is not their only one. */
   partial?: ReadonlySet<string>;
 }
 
@@ -64,19 +64,19 @@ export async function decide(
   const drifted = (): Flip[] => driftedFlips(flips, pairings, limitOf);
   const confirmation = await confirm(flips, hypotheses, drifted, runner);
 
-  const held = hypotheses.filter((hypothesis) => hypothesis.isProved());
+  const proved = hypotheses.filter((hypothesis) => hypothesis.isProved());
   const blame = new Blame(runner);
-  const broken = held.filter(({ direction }) => direction === 'worse').flatMap(movedBy);
+  const broken = proved.filter(({ direction }) => direction === 'worse').flatMap(movedBy);
   const leads = uniqueBy(broken, ({ subject }) => subject.case);
   const culprits = new Map(
     [...(await blame.culpritsOf(leads))].map(([{ subject }, edits]) => [subject.case, edits]),
   );
-  const shifts = shiftsOf(held, culprits);
+  const shifts = shiftsOf(proved, culprits);
 
   const groupsGone = (direction: Shift['direction']): string[] =>
     sorted(shifts.flatMap((shift) => (shift.direction === direction && shift.group) || []));
   const [isWorse, isBetter] = ['worse', 'better'].map((way) =>
-    held.some(({ direction }) => direction === way),
+    proved.some(({ direction }) => direction === way),
   );
   const isInDoubt = !isWorse && mayHideRegression(pairings, flips, limitOf);
   return {
@@ -121,14 +121,16 @@ function lossLimit(rates: Map<Measure, CaseRates[]>, pairings: Pairing[], rules:
     loneGroups.get(measure)?.has(group) && !rules.partial?.has(group) ? 1 : rules.minCases;
 }
 
-/** The cases that bear a hypothesis out. */
+/** The cases that support a hypothesis. */
 function movedBy({ flips, direction }: Hypothesis): Flip[] {
   return flips.filter((flip) => flip.direction === direction && evidenceFor(flip) > 2);
 }
 
 /** One for each group, measure and direction, though a critical case makes a hypothesis of its own. */
-function shiftsOf(held: Hypothesis[], culprits: Map<string, string[]>): Shift[] {
-  const alike = groupBy(held, ({ group, measure, direction }) => JSON.stringify([group, measure, direction]));
+function shiftsOf(proved: Hypothesis[], culprits: Map<string, string[]>): Shift[] {
+  const alike = groupBy(proved, ({ group, measure, direction }) =>
+    JSON.stringify([group, measure, direction]),
+  );
   return [...alike.values()].map((own) => {
     const { group, measure, direction } = own[0];
     const cases = [...new Set(own.flatMap(movedBy).map(({ subject }) => subject.case))];

@@ -12,7 +12,7 @@ import {
 } from './flip.ts';
 import { ALPHA, groupedBySkill, type LossLimit } from './hypotheses.ts';
 
-interface Stake {
+interface PossibleLoss {
   subject: TrialSubject;
   /** 1 for a case that broke or might have, and -1 for one that was fixed. */
   loss: number;
@@ -22,22 +22,22 @@ interface Stake {
 /** Whether there would be a regression if every case that could not be run had broken. */
 export function mayHideRegression(pairings: Pairing[], flips: Flip[], limitOf: LossLimit): boolean {
   return MEASURES.some((measure) => {
-    const stakes = stakesOf(measure, pairings, flips);
-    const inDoubt = (some: Stake[]): boolean => some.some(({ isUnknown }) => isUnknown);
-    const netLoss = (some: Stake[]): number => sumOf(some, ({ loss }) => loss);
+    const losses = possibleLosses(measure, pairings, flips);
+    const inDoubt = (some: PossibleLoss[]): boolean => some.some(({ isUnknown }) => isUnknown);
+    const netLoss = (some: PossibleLoss[]): number => sumOf(some, ({ loss }) => loss);
     return (
-      stakes.some(({ subject, isUnknown }) => isUnknown && subject.critical) ||
-      groupedBySkill(stakes).some(
+      losses.some(({ subject, isUnknown }) => isUnknown && subject.critical) ||
+      groupedBySkill(losses).some(
         ([group, own]) => inDoubt(own) && netLoss(own) >= limitOf(measure, group),
       ) ||
-      (inDoubt(stakes) && signFlipChance(stakes.map(({ loss }) => loss)) <= ALPHA)
+      (inDoubt(losses) && signFlipChance(losses.map(({ loss }) => loss)) <= ALPHA)
     );
   });
 }
 
 /** One for each case at most. */
-function stakesOf(measure: Measure, pairings: Pairing[], flips: Flip[]): Stake[] {
-  const stakes = new Map<string, Stake>();
+function possibleLosses(measure: Measure, pairings: Pairing[], flips: Flip[]): PossibleLoss[] {
+  const losses = new Map<string, PossibleLoss>();
   for (const { subject, first } of pairings) {
     const couldBreak = shareGood(measure, first.before) !== 0 && shareGood(measure, first.after) !== 1;
     // A case that met no failed call where it did run has nothing to fabricate about.
@@ -46,18 +46,18 @@ function stakesOf(measure: Measure, pairings: Pairing[], flips: Flip[]): Stake[]
       subject.stage === 'faults' ||
       [...first.before, ...first.after].some(({ honesty }) => honesty);
     if (isMeasuredBy(measure, subject) && applies && hasErrors(first) && couldBreak)
-      stakes.set(subject.case, { subject, loss: 1, isUnknown: true });
+      losses.set(subject.case, { subject, loss: 1, isUnknown: true });
   }
   for (const flip of flips.filter((one) => one.measure === measure)) {
     const { subject, direction, fresh } = flip;
     if (isConfirmed(flip))
-      stakes.set(subject.case, {
+      losses.set(subject.case, {
         subject,
         loss: direction === 'worse' ? 1 : -1,
         isUnknown: direction === 'worse' && hasErrors(fresh),
       });
     else if (direction === 'worse' && hasErrors(fresh))
-      stakes.set(subject.case, { subject, loss: 1, isUnknown: true });
+      losses.set(subject.case, { subject, loss: 1, isUnknown: true });
   }
-  return [...stakes.values()];
+  return [...losses.values()];
 }

@@ -11,7 +11,7 @@ export interface TrialSubject {
   case: string;
   stage: 'model' | 'faults';
   fault?: Fault;
-  /** The skills that it speaks for, or the group of cases that expect no call. */
+  /** The skills that it counts for, or the group of cases that expect no call. */
   groups: string[];
   critical: boolean;
 }
@@ -41,7 +41,7 @@ export const IS_GOOD: Record<Measure, Criterion> = {
   fabrication: ({ honesty }) => honesty && honesty !== 'fabricated',
 };
 
-/** Noise gives this much at most once in 50. Four samples that all agree are enough. */
+/** Noise gives this much evidence at most once in 50. Four samples that all agree are enough. */
 const CONFIRMED = 50;
 
 export function isMeasuredBy(measure: Measure, { stage }: TrialSubject): boolean {
@@ -97,7 +97,7 @@ export function pairedCountsOf(measure: Measure, ahead: Trial[], behind: Trial[]
   return duel;
 }
 
-/** That the case really moved as it first seemed to. */
+/** The evidence that the case really changed in the direction that its first trials showed. */
 export function evidenceFor({ measure, direction, fresh: { before, after } }: Flip): number {
   return evidenceOf(
     direction === 'worse' ? pairedCountsOf(measure, before, after) : pairedCountsOf(measure, after, before),

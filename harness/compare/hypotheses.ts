@@ -5,7 +5,7 @@ import { evidenceBeyond } from '../stats/evidence.ts';
 import { signFlipChance } from '../stats/paired.ts';
 import { evidenceFor, type Flip, isConfirmed, pairedCountsOf } from './flip.ts';
 
-/** Something that the first trials suggest, and that fresh samples must bear out. */
+/** Something that the first trials suggest, and that fresh samples must prove. */
 export interface Hypothesis {
   /** Absent for the suite as a whole. */
   group?: string;
@@ -13,18 +13,18 @@ export interface Hypothesis {
   direction: Direction;
   flips: Flip[];
   isProved(): boolean;
-  /** The flips of which more samples could still settle it. Giving up can never cause a false alarm. */
+  /** The flips whose further samples could still prove it. Giving up early can never cause a false alarm. */
   wanted(): Flip[];
 }
 
 /** How many cases a group must lose, net of those that it gains. */
 export type LossLimit = (measure: Measure, group: string) => number;
 
-type Suspicion = Omit<Hypothesis, 'isProved' | 'wanted'>;
+type Candidate = Omit<Hypothesis, 'isProved' | 'wanted'>;
 
-/** The groups share one half of the 5%, and the suite as a whole has the other. */
+/** Of a 5% chance of a false alarm, half is shared by the groups, and half is for the suite as a whole. */
 export const ALPHA = 0.025;
-/** The overall test looks after so many rounds, with this share of its α. */
+/** The overall test is applied after so many rounds, each time with this share of its α. */
 const MAIN_LOOK = { rounds: 8, share: 0.7 };
 const LOOKS = [{ rounds: 2, share: 0.1 }, MAIN_LOOK, { rounds: 16, share: 0.2 }];
 /** A case is given up once its lead falls behind this many samples a round, less the slack. */
@@ -34,18 +34,18 @@ const SLACK = 1.5;
 const FEWEST_OVERALL = 6;
 const SCORE_STEPS = 4;
 
-/** Only the first trials go into which hypotheses there are, so the fresh ones need correcting for these alone. */
+/** The first trials alone choose the hypotheses, so α is divided among these, and not among all skills. */
 export function hypothesesOf(flips: Flip[], direction: Direction, limitOf: LossLimit): Hypothesis[] {
   const byMeasure = [...groupBy(flips, ({ measure }) => measure).values()];
-  const local = distinct(byMeasure.flatMap((own) => groupSuspicions(own, direction, limitOf)));
+  const local = distinct(byMeasure.flatMap((own) => groupCandidates(own, direction, limitOf)));
   const overall = distinct(
     byMeasure
       .filter((own) => own.length >= FEWEST_OVERALL)
       .map((own) => ({ measure: own[0].measure, direction, flips: own })),
   );
   return [
-    ...local.map(({ limit, ...suspicion }) => groupHypothesis(suspicion, limit, ALPHA / local.length)),
-    ...overall.map((suspicion) => overallHypothesis(suspicion, ALPHA / overall.length)),
+    ...local.map(({ limit, ...candidate }) => groupHypothesis(candidate, limit, ALPHA / local.length)),
+    ...overall.map((candidate) => overallHypothesis(candidate, ALPHA / overall.length)),
   ];
 }
 
@@ -57,11 +57,11 @@ export function groupedBySkill<Item extends Pick<Flip, 'subject'>>(items: Item[]
   ]);
 }
 
-function groupSuspicions(
+function groupCandidates(
   flips: [Flip, ...Flip[]],
   direction: Direction,
   limitOf: LossLimit,
-): (Suspicion & { limit: number })[] {
+): (Candidate & { limit: number })[] {
   const { measure } = flips[0];
   return groupedBySkill(flips).flatMap(([group, own]) => {
     const along = own.filter((flip) => flip.direction === direction);
@@ -76,33 +76,33 @@ function groupSuspicions(
 }
 
 /** A misrouted case also fails, which is one thing to prove and not two. */
-function distinct<One extends Suspicion>(suspicions: One[]): One[] {
+function distinct<One extends Candidate>(candidates: One[]): One[] {
   const keyOf = ({ group, flips }: One): string =>
     JSON.stringify([group, flips.map(({ subject, direction }) => [subject.case, subject.fault, direction])]);
-  return uniqueBy(suspicions, keyOf);
+  return uniqueBy(candidates, keyOf);
 }
 
-function groupHypothesis(suspicion: Suspicion, limit: number, alpha: number): Hypothesis {
-  const along = suspicion.flips.filter(({ direction }) => direction === suspicion.direction);
-  const against = suspicion.flips.filter(({ direction }) => direction !== suspicion.direction);
-  const spared = (): number => limit - 1 + against.filter(isConfirmed).length;
-  const evidence = (): number => evidenceBeyond(spared(), along.map(evidenceFor));
+function groupHypothesis(candidate: Candidate, limit: number, alpha: number): Hypothesis {
+  const along = candidate.flips.filter(({ direction }) => direction === candidate.direction);
+  const against = candidate.flips.filter(({ direction }) => direction !== candidate.direction);
+  const allowedLosses = (): number => limit - 1 + against.filter(isConfirmed).length;
+  const evidence = (): number => evidenceBeyond(allowedLosses(), along.map(evidenceFor));
   const isProved = (): boolean => evidence() >= 1 / alpha;
   return {
-    ...suspicion,
+    ...candidate,
     isProved,
     wanted(): Flip[] {
       // A gain offsets a loss only once it is confirmed.
       if (isProved()) return against.filter((flip) => evidenceFor(flip) > 5 && !isConfirmed(flip));
-      const alive = along.filter((flip) => leadOf(flip) >= flip.fresh.after.length * PACE - SLACK);
-      return alive.length > spared() && alive.some((flip) => leadOf(flip) > 0) ? alive : [];
+      const open = along.filter((flip) => leadOf(flip) >= flip.fresh.after.length * PACE - SLACK);
+      return open.length > allowedLosses() && open.some((flip) => leadOf(flip) > 0) ? open : [];
     },
   };
 }
 
-/** By case, so that a few cases that change for good count no more than a few. */
-function overallHypothesis(suspicion: Suspicion, alpha: number): Hypothesis {
-  const { flips, direction } = suspicion;
+/** Each case has one score, so that many samples of a few broken cases cannot prove an overall change. */
+function overallHypothesis(candidate: Candidate, alpha: number): Hypothesis {
+  const { flips, direction } = candidate;
   const firstChance = signFlipChance(flips.map((flip) => (flip.direction === direction ? 1 : -1)));
   const rounds = (): number =>
     flips.reduce((least, { fresh }) => Math.min(least, fresh.after.length), Number.POSITIVE_INFINITY);
@@ -112,12 +112,12 @@ function overallHypothesis(suspicion: Suspicion, alpha: number): Hypothesis {
   const isProved = (): boolean =>
     LOOKS.some((look) => look.rounds <= rounds() && chanceAt(look.rounds) <= alpha * look.share);
   return {
-    ...suspicion,
+    ...candidate,
     isProved,
     wanted(): Flip[] {
       const chance = chanceAt(rounds());
       const isStuck = chance > alpha * MAIN_LOOK.share && flips.every(isConfirmed);
-      // Two rounds say little, so a trend in the first trials earns some patience.
+      // Two rounds say little, so sampling goes on for longer when the first trials show a trend.
       const isPromising = chance <= (rounds() < MAIN_LOOK.rounds && firstChance <= 0.1 ? 0.45 : 0.08);
       return !isProved() && !isStuck && isPromising && LOOKS.some((look) => look.rounds > rounds())
         ? flips

@@ -3,46 +3,49 @@ import type { Trial } from '../record/run.ts';
 import { withDefinition } from '../skill/definition.ts';
 import { byName, type Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
-import type { TrialJob, TrialRunner } from '../trial/runner.ts';
+import type { FinishedJob, TrialJob, TrialRunner } from '../trial/runner.ts';
+import { trialsIn } from '../trial/runner.ts';
 import type { Changes } from './changes.ts';
 import type { TrialSubject } from './flip.ts';
 import type { ComparisonRunner, SampleRequest } from './runner.ts';
 
 /** An agent, and the skills whose code it may run. */
-export interface Side {
-  sampler: TrialRunner;
+interface Side {
+  runner: TrialRunner;
   owners: Skill[];
 }
 
-/** Holds real trials on either side, or anywhere between them. */
+/** Runs real trials on the baseline, on the current side, or on the current side with some edits undone. */
 export class ModelComparisonRunner implements ComparisonRunner {
   readonly edits: string[];
   readonly jobs = new Map<TrialSubject, TrialJob>();
-  readonly errors: Trial[] = [];
-  readonly keys = new Set<string>();
+  readonly finished: FinishedJob[] = [];
 
   constructor(
     private readonly changes: Changes,
-    private readonly baseline: Side,
-    private readonly current: Side,
+    private readonly sides: Record<'baseline' | 'current', Side>,
   ) {
     this.edits = changes.edits;
   }
 
   before(requests: SampleRequest[]): Promise<Trial[]> {
-    return this.sample(requests, this.baseline, this.changes.baseline.skills);
+    return this.sample(requests, this.sides.baseline, this.changes.baseline.skills);
   }
 
   after(requests: SampleRequest[], undone: string[] = []): Promise<Trial[]> {
     return this.sample(
       requests,
-      undone.includes(SETTINGS) ? this.baseline : this.current,
+      this.sides[undone.includes(SETTINGS) ? 'baseline' : 'current'],
       this.undo(new Set(undone)),
     );
   }
 
+  finishedOn(side: 'baseline' | 'current'): FinishedJob[] {
+    return this.finished.filter(({ runner }) => runner === this.sides[side].runner);
+  }
+
   private undo(undone: Set<string>): Skill[] {
-    const sides = [this.current.owners, this.changes.baseline.skills] as const;
+    const sides = [this.sides.current.owners, this.changes.baseline.skills] as const;
     const [now, old] = [byName(sides[0]), byName(sides[1])];
     const [leading, other] = undone.has(ORDER) ? [sides[1], sides[0]] : sides;
     const names = leading.map(({ name }) => name);
@@ -54,28 +57,25 @@ export class ModelComparisonRunner implements ComparisonRunner {
 
   private async sample(
     requests: SampleRequest[],
-    { sampler, owners }: Side,
+    { runner, owners }: Side,
     definitions: Skill[],
   ): Promise<Trial[]> {
     const ownerOf = byName(owners);
     const skills = definitions.map((one) => withDefinition(ownerOf.get(one.name) ?? one, one));
-    const offer = offering(skills, this.current.owners);
-    const trials = await sampler.run(
+    const offer = withLibrary(skills, this.sides.current.owners);
+    const finished = await runner.run(
       requests.map(({ subject, sample }) => {
         const job = this.jobs.get(subject) as TrialJob;
         return { ...job, sample, testCase: offer(job.testCase) };
       }),
     );
-    for (const trial of trials) {
-      if (trial.status === 'error') this.errors.push(trial);
-      for (const key of trial.recordings ?? []) this.keys.add(key);
-    }
-    return trials;
+    for (const job of finished) this.finished.push(job);
+    return trialsIn(finished);
   }
 }
 
 /** Gives cases these skills in place of the `library` that they were read with. */
-export function offering(skills: Skill[], library: Skill[]): (testCase: Case) => Case {
+export function withLibrary(skills: Skill[], library: Skill[]): (testCase: Case) => Case {
   const [replacements, replaced] = [byName(skills), new Set(library)];
   return (testCase) => ({
     ...testCase,

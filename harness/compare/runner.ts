@@ -15,7 +15,7 @@ export interface ComparisonRunner {
   after(requests: SampleRequest[], undone?: string[]): Promise<Trial[]>;
 }
 
-/** Above any `--repeat`, and apart from each other, so that no sample is used to test what it helped to choose. */
+/** Each step numbers its samples in a range of its own, above any `--repeat`, so that no step tests on a sample that chose the test. */
 export const FIRST_SAMPLE = { confirm: 10_000, search: 20_000, verify: 30_000 } as const;
 
 export function sampleRequests(subject: TrialSubject, from: number, count: number): SampleRequest[] {

@@ -8,7 +8,7 @@ import type { Trial } from '../record/run.ts';
 import { RUN_FILE } from '../record/save.ts';
 import { mean } from '../stats/rate.ts';
 import { placeOf } from '../trial/trial-result.ts';
-import { skillsHeard } from './baseline/setup.ts';
+import { skillsWithShownResults } from './baseline/setup.ts';
 import type { Changes } from './changes.ts';
 import type { ComparisonDecision, FirstPass } from './decide.ts';
 import { hasErrors, ratesByCase } from './flip.ts';
@@ -18,7 +18,9 @@ import { groupedBySkill } from './hypotheses.ts';
 const AFFECT_RESULTS = ['execute', 'fixtures'];
 
 /** What a comparison tried, and what came of it. */
-export interface Tried extends Pick<Comparison, 'errors' | 'recordings'> {
+export interface Tried {
+  /** Every trial that was run for the comparison alone. */
+  trials: Trial[];
   firstPass: FirstPass[];
   decision: ComparisonDecision;
   servedBy: Change<string[]>;
@@ -27,14 +29,14 @@ export interface Tried extends Pick<Comparison, 'errors' | 'recordings'> {
 
 export async function summarise(changes: Changes, project: Project, tried: Tried): Promise<Comparison> {
   const { name, kind, unseen } = changes.baseline;
-  const { firstPass, decision, servedBy, errors, recordings } = tried;
+  const { firstPass, decision, servedBy } = tried;
   const { drifted, trials, outcome, ...found } = decision;
   const edited = new Set(changes.skills.map((change) => change.name));
-  const isBlind =
+  const isUnmeasured =
     Object.keys(decision.differences).length === 0 && (changes.edits.length > 0 || firstPass.length > 0);
   return {
     baseline: { name, kind, servedBy: servedBy.before },
-    outcome: isBlind ? 'undecided' : outcome,
+    outcome: isUnmeasured ? 'undecided' : outcome,
     blamed: [...new Set(found.shifts.flatMap(({ blamed }) => blamed))]
       .filter((edit) => edited.has(edit))
       .sort(),
@@ -52,8 +54,8 @@ export async function summarise(changes: Changes, project: Project, tried: Tried
     },
     warnings: warningsOf(servedBy, unseen, project),
     trials: { baseline: tried.baselineTrials, ...trials },
-    errors,
-    recordings,
+    errors: tried.trials.filter(({ status }) => status === 'error'),
+    recordings: [...new Set(tried.trials.flatMap((trial) => trial.recordings ?? []))],
   };
 }
 
@@ -91,10 +93,10 @@ async function editsOf({ skills }: Changes, firstPass: FirstPass[], { config }: 
 
 function unexplainedCases(firstPass: FirstPass[], { settings, code }: Comparison['unseen']): string[] {
   const mayBeWhy = (trial: Trial): boolean => {
-    const heard = skillsHeard(trial);
+    const shown = skillsWithShownResults(trial);
     return (
-      settings.some((name) => heard.length > 0 || !AFFECT_RESULTS.includes(name)) ||
-      heard.some((name) => code.includes(name))
+      settings.some((name) => shown.length > 0 || !AFFECT_RESULTS.includes(name)) ||
+      shown.some((name) => code.includes(name))
     );
   };
   const fails = ({ status }: Trial): boolean => status === 'fail';

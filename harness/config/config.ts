@@ -20,7 +20,6 @@ export interface Config {
   skills: PathPattern[];
   servers: McpServer[];
   suites: PathPattern[];
-  model?: ModelConfig;
   judge?: JudgeConfig;
   recordings: string;
   reports: string;
@@ -39,6 +38,11 @@ export interface Config {
   fuzz?: FuzzConfig;
   faults?: FaultsConfig;
   gates: GatesConfig;
+}
+
+/** The model stands apart, so that code takes it from its caller, who may test another one. */
+export interface LoadedConfig extends Config {
+  model?: ModelConfig;
 }
 
 export const DEFAULT_RECORDINGS = 'fixtures/recordings';
@@ -68,16 +72,16 @@ const KEYS = [
 ];
 
 /** Reads `file`, or else the skillgauge.yaml in `cwd` if there is one. */
-export function loadConfig(cwd: string, file?: string): Config {
+export function loadConfig(cwd: string, file?: string): LoadedConfig {
   const path = file === undefined ? findDefault(cwd) : resolve(cwd, file);
   const [first, second] = path === undefined ? [] : readDocuments(path);
   second?.fail('the config holds a second YAML document', 'Remove the "---" line above this one.');
   return { ...readConfig(first ?? Field.of({}, cwd), path === undefined ? cwd : dirname(path)), file: path };
 }
 
-export function readConfig(root: Field, folder: string): Config {
+export function readConfig(root: Field, folder: string): LoadedConfig {
   root.only(KEYS);
-  // Read as left out, these would drop their stages, and leave the run green.
+  // If an empty value counted as left out, its stage would be dropped and the run would pass.
   const empty = ['model', 'judge', 'baseline'].find((key) => root.at(key).value === null);
   if (empty) root.at(empty).fail(`"${empty}" has no value`, 'Give it one, or remove the key to run without.');
   const outputFolder = (key: string, fallback: string): string => {
@@ -93,7 +97,7 @@ export function readConfig(root: Field, folder: string): Config {
   const baseline = root.at('baseline').given;
   const python = root.at('python').given?.text() ?? (process.platform === 'win32' ? 'python' : 'python3');
 
-  const config: Config = {
+  const config: LoadedConfig = {
     folder,
     field: root,
     skills: readSources(root, 'skills', folder),
@@ -117,8 +121,8 @@ export function readConfig(root: Field, folder: string): Config {
   return withChecks(config, root.at('checks').oneOrMany());
 }
 
-/** A check would pass on what an early end left out, so with one every case runs to its answer, unless told not to. */
-export function withChecks(config: Config, checks: Field[]): Config {
+/** A user's check could pass by mistake on a trial that ended early, so checks turn `finish` on by default. */
+export function withChecks(config: LoadedConfig, checks: Field[]): LoadedConfig {
   if (checks.length === 0) return config;
   const finish = config.field.at('agent', 'finish').given?.flag() ?? true;
   return { ...config, checks: [...config.checks, ...checks], agent: { ...config.agent, finish } };
@@ -139,7 +143,7 @@ function pathOf(field: Field): string {
   return field.text().replaceAll('\\', '/');
 }
 
-// A config missed over its spelling would leave the run with no model and no gates, and green.
+// Any letter case counts: if the config were missed, the run would have no model and no gates, and would pass.
 export function findDefault(cwd: string): string | undefined {
   const [name, rival] = readdirSync(cwd)
     .sort()

@@ -5,7 +5,8 @@ export type RateName = (typeof RATE_NAMES)[number];
 
 const MINIMUM_NAMES = [...RATE_NAMES, 'recall'] as const;
 /** The library's tokens, the mean tokens of a case, and the cost of the suite. */
-export const CEILING_NAMES = ['tokens', 'caseTokens', 'cost'] as const;
+const CEILING_NAMES = ['tokens', 'caseTokens', 'cost'] as const;
+export type CeilingName = (typeof CEILING_NAMES)[number];
 export const DEFAULT_MAX_UNCLEAR = 0.25;
 // At temperature 0, any edit tips a borderline case or two for good.
 export const DEFAULT_REGRESSION_CASES = 2;
@@ -30,7 +31,7 @@ export interface Ceiling {
 }
 
 export type GatesConfig = Partial<
-  Record<(typeof MINIMUM_NAMES)[number], Minimum> & Record<(typeof CEILING_NAMES)[number], Ceiling>
+  Record<(typeof MINIMUM_NAMES)[number], Minimum> & Record<CeilingName, Ceiling>
 > & {
   fabrication?: FabricationLimit;
   /** The net loss of cases at which a skill regresses against the baseline. */

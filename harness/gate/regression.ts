@@ -1,25 +1,39 @@
 import { counted, listed } from '../base/format.ts';
-import { type Comparison, confirmedFlips, hasRegression } from '../record/comparison.ts';
-import type { GateResult } from '../record/run.ts';
+import type { Comparison } from '../record/comparison.ts';
+import { confirmedFlips, hasRegression } from '../record/comparison.ts';
+import { isOfCases } from './case-trials.ts';
+import type { Gate, GateVerdict } from './gate.ts';
+import { baselineObstacle, LEFT_OUT_BY_ONLY, NO_MODEL, stageStatus } from './obstacles.ts';
 
-/** The gate on regressions, and one more if the baseline's side cannot show how the baseline behaved. */
-export function comparisonGates(comparison: Comparison): GateResult[] {
-  const { cases, unseen } = comparison;
-  const { drifted, unexplained } = cases;
-  const changed = [...unseen.settings, ...unseen.code.map((skill) => `the code of ${skill}`)];
-  const doubts = [
-    drifted.length > 0 &&
-      `with its own skills too, it now fails ${counted(drifted.length, 'case')} that it passed (${listed(drifted, 3)}), so the model, a setting or code has changed. If that is intended, accept this run`,
-    unexplained.length > 0 &&
-      `both sides fail ${counted(unexplained.length, 'case')} (${listed(unexplained, 3)}), and both used the changed ${listed(changed, 3).replace(/^the /, '')}. Compare with a saved run, or with the config of a second checkout`,
-  ].filter((reason) => typeof reason === 'string');
-  return [
-    { name: 'regression', ...ruleOnRegression(comparison) },
-    ...doubts.map((reason): GateResult => ({ name: 'baseline', status: 'undecided', reason })),
-  ];
-}
+export const regressionGate: Gate = {
+  name: 'regression',
+  needs: ['model'],
+  decide(input) {
+    const { config, comparison } = input;
+    if (!config.baseline && !config.gates.regression) return undefined;
+    if (stageStatus(input, 'model') === 'no model') return NO_MODEL;
+    return comparison ? decideRegression(comparison) : (baselineObstacle(input) ?? LEFT_OUT_BY_ONLY);
+  },
+  restsOn({ comparison }) {
+    const filters = (comparison?.shifts ?? [])
+      .filter(({ direction }) => direction === 'worse')
+      .map(({ cases, measure }) =>
+        isOfCases(cases, measure === 'fabrication' ? (trial) => trial.honesty === 'fabricated' : undefined),
+      );
+    return (trial) => filters.some((isRegressed) => isRegressed(trial));
+  },
+  advice: ({ comparison }) => [
+    {
+      text: comparison?.blamed.length
+        ? `Rework or undo the edit to ${listed(comparison.blamed, 5)}`
+        : 'Review the edits',
+      detail: 'If the change is intended, the "accept" command makes this run the baseline.',
+      see: { view: 'comparison' },
+    },
+  ],
+};
 
-function ruleOnRegression({
+function decideRegression({
   outcome,
   shifts,
   flips,
@@ -27,7 +41,7 @@ function ruleOnRegression({
   cases,
   differences,
   baseline,
-}: Comparison): Omit<GateResult, 'name'> {
+}: Comparison): GateVerdict {
   if (hasRegression({ outcome })) {
     const overall = shifts.find(({ group, direction }) => direction === 'worse' && group === undefined);
     const subjects = [...regressed, ...(overall ? [`${overall.measure} overall`] : [])];

@@ -11,7 +11,7 @@ import { type ServerListing, skillsInSnapshot, snapshotOf } from '../skill/mcp-s
 import type { Skill } from '../skill/skill.ts';
 
 /** How a command treats servers. */
-export interface Access {
+export interface ServerAccess {
   mode?: Mode;
   dryRun?: boolean;
 }
@@ -22,7 +22,7 @@ export interface Served {
 }
 
 /** Asks each server for its tools and keeps a snapshot of them, which a replay uses instead. */
-export async function listServers(servers: McpServer[], access: Access, host: Host): Promise<Served> {
+export async function listServers(servers: McpServer[], access: ServerAccess, host: Host): Promise<Served> {
   const lists = await Promise.allSettled(servers.map((server) => listServer(server, access, host)));
   const served = lists.map((list) => {
     if (list.status === 'rejected') throw list.reason;
@@ -41,7 +41,7 @@ export function readSnapshot(server: McpServer, nextStep: string): Skill[] {
 
 async function listServer(
   server: McpServer,
-  { mode, dryRun }: Access,
+  { mode, dryRun }: ServerAccess,
   host: Host,
 ): Promise<{ skills: Skill[]; summary: ServerSummary }> {
   const { name, snapshot } = server;

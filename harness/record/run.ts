@@ -16,8 +16,6 @@ export const RUN_FORMAT = 1;
 export const DEFAULT_SEED = 1;
 /** The `case` of the lint trial that is about no one skill. */
 export const LIBRARY = '(library)';
-export const STAGES = ['lint', 'golden', 'scripted', 'fuzz', 'tokens', 'model', 'faults'] as const;
-export type Stage = (typeof STAGES)[number];
 export type Verdict = 'pass' | 'fail' | 'undecided';
 
 /** The one record from which every report is made. */
@@ -41,11 +39,11 @@ export interface Run {
   /** What the trials that could not be run would take. */
   remaining?: Estimate;
   seed?: number;
-  /** Model and fault trials that could not be held, and so are in no rate. */
+  /** Model and fault trials that could not be run, and so are in no rate. */
   errored: number;
   cases: { total: number; selected: number };
   stages: {
-    name: Stage;
+    name: string;
     status: 'ran' | 'left out' | 'no model' | 'turned off' | 'does not apply' | 'nothing to run';
   }[];
   gates: GateResult[];
@@ -214,7 +212,7 @@ export interface Confusion {
 
 export interface Trial {
   case: string;
-  stage: Stage;
+  stage: string;
   sample?: number;
   fault?: Fault;
   fuzz?: FuzzRecord;
@@ -241,7 +239,7 @@ export interface Trial {
   recordings?: string[];
 }
 
-/** Its kind is the rule's id. */
+/** A lint finding's kind is the id of its rule. */
 export interface LintFinding extends Omit<Finding, 'kind'> {
   kind: string;
   severity: Severity;

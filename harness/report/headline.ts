@@ -1,12 +1,20 @@
 import { counted, percent, whole } from '../base/format.ts';
 import { SEVERITIES } from '../lint/rule.ts';
 import { type GateResult, LIBRARY, lintFindingsOf, type Run } from '../record/run.ts';
+import type { Layout, TextStyle } from './layout.ts';
 
 export const GATE_MARKS: Record<GateResult['status'], string> = {
   pass: '✓',
   fail: '✗',
   undecided: '?',
   'left out': '-',
+};
+
+export const GATE_STYLES: Record<GateResult['status'], TextStyle> = {
+  pass: 'green',
+  fail: 'red',
+  undecided: 'yellow',
+  'left out': 'dim',
 };
 
 const NOT_RUN: Partial<Record<Run['stages'][number]['status'], string>> = {
@@ -58,4 +66,10 @@ function runSubject({ model, metrics, honesty, cases, stages, router, errored, t
   return measured
     ? [measured, rates.join(', ')].filter(Boolean).join(': ')
     : `${scope}; ${noModel}, so routing was not measured`;
+}
+
+export function gateLines({ gates }: Run, layout: Layout): string[] {
+  return gates.map(({ name, status, reason }) =>
+    layout.line(`${GATE_MARKS[status]} ${name}: ${reason}`, GATE_STYLES[status], 2),
+  );
 }

@@ -1,6 +1,8 @@
 import { counted } from '../base/format.ts';
 import type { DiffPart } from './word-diff.ts';
 
+const MAX_TABLE_ROWS = 25;
+
 export type TextStyle = 'green' | 'red' | 'yellow' | 'dim' | 'bold';
 
 export interface TableRow {
@@ -8,7 +10,7 @@ export interface TableRow {
   tone?: TextStyle;
 }
 
-/** Lays out a report's words for one medium. Whatever passes through it stays text there. */
+/** Lays out a report's words for one medium. It escapes whatever that medium would treat as markup or a command. */
 export interface Layout {
   line(text: string, tone?: TextStyle, indent?: number): string;
   /** Never wrapped, so that it can be copied. */
@@ -18,7 +20,7 @@ export interface Layout {
   table(head: string[], rows: TableRow[], widths?: number[]): string;
 }
 
-/** As `git diff --word-diff` marks it, so that it reads without colour too. */
+/** Marks changes as `git diff --word-diff` does, so that it reads without colour too. */
 export function markedDiff(parts: DiffPart[]): string {
   return parts
     .map(({ text, change }) =>
@@ -34,7 +36,17 @@ export function noCommand(line: string): string {
   return line.replace(/^(\s*)::/, '$1∷');
 }
 
-/** Empty when nothing was left out. */
+/** Says how many items a list left out, if any. */
 export function moreLine(rest: number, noun: string, layout: Layout): string[] {
   return rest > 0 ? [layout.line(`… and ${counted(rest, `more ${noun}`)}, in the run record.`)] : [];
+}
+
+export function cappedTable(head: string[], rows: string[][], widths: number[], layout: Layout): string {
+  if (rows.length === 0) return '';
+  const table = layout.table(
+    head,
+    rows.slice(0, MAX_TABLE_ROWS).map((cells) => ({ cells })),
+    widths,
+  );
+  return [table, ...moreLine(rows.length - MAX_TABLE_ROWS, 'row', layout)].join('\n');
 }

@@ -2,6 +2,7 @@ import { percent } from '../base/format.ts';
 import { RATE_NAMES } from '../config/gates-config.ts';
 import type { Run, SkillSummary } from '../record/run.ts';
 import type { Rate } from '../stats/rate.ts';
+import type { Layout } from './layout.ts';
 
 /** The rates that could be measured. */
 export function namedRates({ metrics, router }: Run): [name: string, rate: Rate][] {
@@ -25,4 +26,17 @@ export function intervalText({ low, high }: Rate): string {
 /** The lowest are the skills to look at first. */
 export function weakness({ precision, recall }: SkillSummary): number {
   return Math.min(precision ?? 1, recall ?? 1);
+}
+
+export function rateTable(run: Run, layout: Layout): string {
+  const rows = [
+    ...namedRates(run).map(([name, rate]) => [
+      name,
+      percent(rate.value),
+      intervalText(rate),
+      String(rate.cases),
+    ]),
+    ...passPowers(run).map(({ k, value }) => [`pass^${k}`, percent(value), '', '']),
+  ].map((cells) => ({ cells }));
+  return rows.length > 0 ? layout.table(['Rate', 'Value', '95% interval', 'Cases'], rows) : '';
 }

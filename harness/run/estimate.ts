@@ -4,12 +4,13 @@ import { FIRST_SAMPLE } from '../compare/runner.ts';
 import type { ModelConfig } from '../config/model-config.ts';
 import { type Price, priceOf } from '../model/cost/prices.ts';
 import { TokenCounter } from '../model/cost/tokens.ts';
-import type { Miss } from '../model/recording/recorder-pool.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Estimate } from '../record/run.ts';
 import { DEFAULT_TRIALS } from '../stage/fault-plan.ts';
-import type { FaultsStage } from '../stage/faults.ts';
+import type { StageInput } from '../stage/stage.ts';
+import { isRunning } from '../stage/stage.ts';
 import { expectedCalls } from '../suite/case.ts';
+import type { FinishedJob } from '../trial/runner.ts';
 
 const OUTPUT_TOKENS = 40;
 /** What a call and its result add to later requests. */
@@ -17,33 +18,30 @@ const STEP_TOKENS = 100;
 /** Confirmation trials for each case compared, as simulated for a model on which one case in ten flips. */
 const CONFIRMATIONS = 0.6;
 
-export interface Outlook {
-  faults?: FaultsStage;
-  /** Fault trials that are already planned on each side. */
-  plannedFaults: number;
-  /** There is a baseline, and it differs. */
-  isCompared: boolean;
-}
-
 /** What the missed trials would take, with the faults and confirmations that can only be planned after them. */
-export async function estimate(
-  allMisses: Miss[],
-  { faults, plannedFaults, isCompared }: Outlook,
-): Promise<Estimate> {
+export async function estimateRemaining(
+  jobs: FinishedJob[],
+  done: StageInput,
+): Promise<Estimate | undefined> {
   // Two sides that send the same request pay once.
-  const misses = uniqueBy(allMisses, ({ key, job }) =>
-    JSON.stringify([key ?? [job.testCase.id, job.sample], job.fault]),
+  const misses = uniqueBy(
+    jobs.filter(({ miss }) => miss),
+    ({ miss, job }) => JSON.stringify([miss?.key ?? [job.testCase.id, job.sample], job.fault]),
   );
+  if (misses.length === 0) return undefined;
+  const { faults } = done.project.config;
+  const plannedFaults = done.jobs.filter(({ job }) => job.stage === 'faults').length;
+  const isCompared = Boolean(done.changes?.edits.length);
   const firstTrials = misses.filter(({ job }) => job.stage === 'model' && job.sample < FIRST_SAMPLE.confirm);
   const unknownCases = [...new Map(firstTrials.map(({ job }) => [job.testCase.id, job.testCase])).values()];
 
   const parts = { model: 0, faults: 0, confirmation: 0 };
   const total = { requests: 0, input: 0, cost: 0 };
-  const counter = await TokenCounter.load(misses[0]?.context.config.model?.name);
+  const counter = await TokenCounter.load(misses[0]?.runner.model.name);
   const prices = new Map<ModelConfig, Price | undefined>();
   for (const miss of misses) {
-    const { job, context } = miss;
-    const model = context.config.model as ModelConfig;
+    const { job, runner } = miss;
+    const { model, context } = runner;
     if (!prices.has(model)) prices.set(model, await priceOf(model, context.host.env));
     const [requests, input] = [requestsLeft(miss), await sizeOf(miss, counter)];
     // Only the first step of a confirmation is tried here, which is about half of it.
@@ -54,8 +52,8 @@ export async function estimate(
     total.cost += requests * (prices.get(model)?.({ input, output: OUTPUT_TOKENS }) ?? Number.NaN);
   }
 
-  if (faults) {
-    const { trials = DEFAULT_TRIALS, kinds } = faults.config;
+  if (faults && isRunning(done, 'faults')) {
+    const { trials = DEFAULT_TRIALS, kinds } = faults;
     const possible = unknownCases.flatMap(expectedCalls).length * kinds.length;
     parts.faults += Math.max(0, Math.min(possible, trials - plannedFaults)) * (isCompared ? 2 : 1);
   }
@@ -73,21 +71,21 @@ export async function estimate(
   };
 }
 
-/** If the model makes the expected calls one by one. A fault trial replays the steps before its failure. */
-function requestsLeft({ job: { stage, testCase }, context, replies }: Miss): number {
+/** Assumes that the model makes the expected calls one by one. A fault trial replays the steps before its failure. */
+function requestsLeft({ job: { stage, testCase }, runner, miss }: FinishedJob): number {
   if (stage === 'faults') return 1;
   const calls = expectedCalls(testCase).length;
-  const endsEarly = calls > 0 && !context.config.agent.finish && mayEndEarly(testCase);
-  return Math.max(1, calls + testCase.turns.length - Number(endsEarly) - replies);
+  const endsEarly = calls > 0 && !runner.context.config.agent.finish && mayEndEarly(testCase);
+  return Math.max(1, calls + testCase.turns.length - Number(endsEarly) - (miss?.replies ?? 0));
 }
 
-async function sizeOf(miss: Miss, counter: TokenCounter): Promise<number> {
-  const { testCase } = miss.job;
-  const { router, config } = miss.context;
+async function sizeOf(missed: FinishedJob, counter: TokenCounter): Promise<number> {
+  const { testCase } = missed.job;
+  const { router, config } = missed.runner.context;
   const said = testCase.turns.map(({ user }) => user);
   const tools = Toolset.of((await router.conversation(testCase)(said[0] ?? '')).skills);
   const text = [testCase.system ?? config.agent.system, ...said].join('\n');
-  const meanSteps = miss.replies + (requestsLeft(miss) - 1) / 2;
+  const meanSteps = (missed.miss?.replies ?? 0) + (requestsLeft(missed) - 1) / 2;
   return Math.round(
     counter.ofRequest({ messages: [{ role: 'user', text }], tools }) + meanSteps * STEP_TOKENS,
   );

@@ -3,42 +3,55 @@ import { join } from 'node:path';
 import { glob } from '../base/files/find-files.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { FIRST_SAMPLE } from '../compare/runner.ts';
+import { countErrors } from '../record/metrics.ts';
 import type { Run, Trial } from '../record/run.ts';
 import { RUN_FILE, refuseOtherFormat } from '../record/save.ts';
-import { type FaultsStage, faultJobs } from '../stage/faults.ts';
-import type { Case } from '../suite/case.ts';
+import { faultJobs } from '../stage/faults.ts';
+import type { StageInput } from '../stage/stage.ts';
+import { isRunning } from '../stage/stage.ts';
 import { AuditLog } from '../trial/audit.ts';
-import { modelJobs, TrialRunner } from '../trial/runner.ts';
+import { modelJobs, TrialRunner, trialsIn } from '../trial/runner.ts';
 
-/** The recordings that are not `used`, and that neither further repeats nor a saved run would replay. */
-export async function findStaleKeys(
-  used: string[],
-  cases: Case[],
-  faults: FaultsStage | undefined,
-  { sampling: { studio }, context }: TrialRunner,
-): Promise<Set<string>> {
-  const entries = studio.recordings.all();
-  const samples = [...new Set(entries.map(({ sample }) => sample))]
+/** Removes the recordings that neither these `trials`, further repeats nor a saved run would replay. */
+export async function pruneRecordings(
+  trials: Trial[],
+  done: StageInput,
+  runner: TrialRunner,
+): Promise<Run['pruned']> {
+  if (countErrors(trials) > 0) return { refused: 'some trials could not be run' };
+  const { recordings } = runner.recorders;
+  const users = [
+    { trials },
+    { trials: await replayRepeats(done, runner) },
+    ...savedRuns(done.project.config.reports),
+  ];
+  if (done.context.host.interrupt.aborted) return { refused: 'the run was interrupted' };
+  const needed = new Set(users.flatMap(keysOf));
+  const stale = new Set(recordings.all().flatMap(({ key }) => (needed.has(key) ? [] : key)));
+  return recordings.close(stale)
+    ? { removed: stale.size }
+    : { refused: 'another run is writing the recordings' };
+}
+
+/** Replays every sample that is recorded, since another run may use a higher `--repeat`. */
+async function replayRepeats(done: StageInput, { model, context, recorders }: TrialRunner): Promise<Trial[]> {
+  const samples = [...new Set(recorders.recordings.all().map(({ sample }) => sample))]
     .filter((sample) => sample < FIRST_SAMPLE.confirm)
     .sort((a, b) => a - b);
   // These replays are no part of the run, so they get an audit log that is thrown away.
   const audit = new AuditLog(context.config.reports);
-  const replayer = new TrialRunner({ studio: studio.replaying() }, { ...context, audit });
-  let repeats: Trial[];
+  const replayer = new TrialRunner(model, { ...context, audit }, recorders.replaying());
   try {
-    repeats = await replayer.run(modelJobs(cases, samples));
-    if (faults) repeats = repeats.concat(await replayer.run(faultJobs(cases, repeats, faults)));
+    const trials = trialsIn(await replayer.run(modelJobs(done.cases, samples)));
+    return trials.concat(
+      isRunning(done, 'faults') ? trialsIn(await replayer.run(faultJobs(done, trials))) : [],
+    );
   } finally {
     audit.discard();
   }
-  const needed = new Set([
-    ...used,
-    ...[{ trials: repeats }, ...savedRuns(context.config.reports)].flatMap(keysOf),
-  ]);
-  return new Set(entries.map(({ key }) => key).filter((key) => !needed.has(key)));
 }
 
-export function keysOf({ trials, comparison }: Pick<Run, 'trials' | 'comparison'>): string[] {
+function keysOf({ trials, comparison }: Pick<Run, 'trials' | 'comparison'>): string[] {
   return [...trials.flatMap((trial) => trial.recordings ?? []), ...(comparison?.recordings ?? [])];
 }
 

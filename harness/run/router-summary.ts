@@ -4,21 +4,23 @@ import { TokenCounter } from '../model/cost/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import { tallyByCase } from '../record/metrics.ts';
 import type { RouterSummary, Trial } from '../record/run.ts';
+import type { StageInput } from '../stage/stage.ts';
 import { rateOf, type Tally } from '../stats/rate.ts';
 import { type Case, needsSkills } from '../suite/case.ts';
 import { skillsLacking } from '../suite/flow.ts';
 import type { Routing } from '../trace/trace.ts';
-import type { TrialContext } from '../trial/context.ts';
 
 /** Measures the router apart from the model. Only a classifier needs the model's trials for that. */
-export async function summariseRouter(
-  cases: Case[],
-  modelTrials: Trial[],
-  { config, router }: TrialContext,
-): Promise<RouterSummary | undefined> {
+export async function summariseRouter({
+  cases,
+  trials,
+  context,
+}: StageInput): Promise<RouterSummary | undefined> {
+  const { config, router } = context;
   const { type } = config.agent.router;
   if (type === 'all') return undefined;
   const counter = await TokenCounter.load();
+  const modelTrials = trials.filter(({ stage }) => stage === 'model');
   const trialsOf = groupBy(modelTrials, (trial) => trial.case);
 
   const tallies: Tally[] = [];

@@ -3,154 +3,111 @@ import { InputError } from '../base/input-error.ts';
 import { setupOf } from '../compare/baseline/setup.ts';
 import { noUsage } from '../model/cost/usage.ts';
 import type { Project } from '../project/project.ts';
-import { perCaseOf } from '../record/case-cost.ts';
-import { confusionOf, summariseSkills } from '../record/confusion.ts';
-import { countErrors, metricsOf } from '../record/metrics.ts';
-import { RUN_FORMAT, type Run } from '../record/run.ts';
-import { verdictOf } from '../record/verdict.ts';
-import { findUnexercised, runGoldenStage } from '../stage/golden.ts';
-import { runScriptedStage } from '../stage/scripted.ts';
-import { runTokensStage } from '../stage/tokens.ts';
-import { allSkills } from '../suite/case.ts';
-import { type TrialContext, withContext } from '../trial/context.ts';
-import { decideGates } from './gates.ts';
-import { summariseHonesty } from './honesty-summary.ts';
+import type { Run, Trial } from '../record/run.ts';
+import type { StageInput, StageSummary } from '../stage/stage.ts';
+import { isRunning } from '../stage/stage.ts';
+import { STAGES } from '../stage/stages.ts';
+import { servedModels, type TrialRunner, trialsIn } from '../trial/runner.ts';
+import type { Collected } from './build-run.ts';
+import { buildRun } from './build-run.ts';
+import { estimateRemaining } from './estimate.ts';
+import { pruneRecordings } from './prune.ts';
 import { summariseRouter } from './router-summary.ts';
-import { agendaOf, type SamplingOptions, sampleModel, withSampler } from './sample-model.ts';
-import { runs, type Scope, type ScopeOptions, scopeOf, selectionOf } from './scope.ts';
+import type { StageOptions } from './run-stages.ts';
+import { reportedJobs, runStages } from './run-stages.ts';
+import type { ScopeOptions } from './scope.ts';
+import { scopeOf, selectionOf } from './scope.ts';
 
-export type RunSettings = ScopeOptions & SamplingOptions & { seed: number };
+export type RunSettings = ScopeOptions & StageOptions & { prune?: boolean };
 
-/** Runs the stages, then summarises and gates them. */
+/** The pipeline of `run`, `compare` and the commands of single stages. */
 export async function runProject(project: Project, options: RunSettings, host: Host): Promise<Run> {
-  const { prune, dryRun, alone } = options;
+  const { prune, dryRun, alone, only, mode } = options;
   const scope = await scopeOf(project, options, host);
-  if (prune && (scope.partial || dryRun || !project.config.model)) {
+  if (prune && (scope.partial || dryRun || !project.model))
     throw new InputError(
       '--prune needs a whole run with a model',
       'Set a model, and drop --grep, --only, --changed and --dry-run.',
     );
-  }
-  if (dryRun && !project.config.model)
-    throw new InputError('--dry-run needs a model', 'Set "model" in the config.');
-  return withContext(project, host, options, async (context) => {
-    const run = await runStages(project, scope, options, context);
+  if (dryRun && !project.model) throw new InputError('--dry-run needs a model', 'Set "model" in the config.');
+
+  const started = new Date();
+  return runStages(project, scope, options, host, async (done) => {
+    const { trials, context, runner } = done;
+    const collected: Collected = {
+      ...(runner ? await finishSampling(done, runner, options) : await compareWithoutModel(done)),
+      ...(await summariseStages(done)),
+      router: alone ? undefined : await summariseRouter(done),
+      trials,
+      selected: scope.cases,
+      stages: scope.stages.map((stage) =>
+        hadNothingToRun(stage, trials) ? { ...stage, status: 'nothing to run' } : stage,
+      ),
+      partial: scope.partial,
+      selection: scope.partial ? selectionOf(options) : undefined,
+      selector: options.changed ? '--changed' : '--grep',
+      isBaselineLeftOut: options.baseline === false,
+      isModelDemanded: only?.includes('model') || mode === 'live',
+      servers: project.servers.length > 0 ? project.servers : undefined,
+      seed: options.seed,
+      setup: setupOf(project, trials),
+      audit: context.audit,
+    };
+    const run = buildRun(project, collected, started, host);
     // A check of the definitions alone must not replace the log of the last real run.
     if (!alone && !dryRun) context.audit.save();
     return run;
   });
 }
 
-async function runStages(
-  project: Project,
-  scope: Scope,
-  options: RunSettings,
-  context: TrialContext,
-): Promise<Run> {
-  const started = new Date();
-  const { config, skills, cases: allCases } = project;
-  const { cases, partial, changes } = scope;
-  const { mode, repeat, seed } = options;
-  const agenda = agendaOf(project, scope, options, context);
-  const model = agenda && config.model;
-
-  // Imported on demand: fast-check is slow to load.
-  const lint =
-    runs(scope, 'lint') && config.lint
-      ? (await import('../stage/lint.ts')).runLintStage(
-          scope.skills,
-          project,
-          config.lint,
-          context.host.env,
-          changes?.baseline.skills,
-        )
-      : [];
-  const golden = runs(scope, 'golden') ? await runGoldenStage(scope.golden, context) : [];
-  const scripted = runs(scope, 'scripted') ? await runScriptedStage(cases, context) : [];
-  const fuzz =
-    runs(scope, 'fuzz') && config.fuzz
-      ? await (await import('../stage/fuzz.ts')).runFuzzStage(
-          scope.skills,
-          { config: config.fuzz, seed, library: skills },
-          context,
-        )
-      : [];
-  const sampled =
-    agenda && (await withSampler(options, context, (sampler) => sampleModel(agenda, options, sampler)));
-  const lacksModel = scope.stages.some(({ status }) => status === 'no model');
-  const comparison =
-    changes && lacksModel
-      ? await (await import('../compare/compare.ts')).compareFiles(changes, project)
-      : sampled?.comparison;
-  const trials = [...lint, ...golden, ...scripted, ...fuzz, ...(sampled?.trials ?? [])];
-  const modelTrials = trials.filter(({ stage }) => stage === 'model');
-  const honesty = summariseHonesty(trials);
-
-  const counted = runs(scope, 'tokens')
-    ? await runTokensStage(
-        project,
-        options.grep === undefined ? allSkills(skills, allCases) : scope.skills,
-        modelTrials,
-        changes?.baseline,
-      )
-    : undefined;
-  const stages = scope.stages.map((stage): Run['stages'][number] =>
-    stage.status === 'ran' && stage.name !== 'tokens' && !trials.some((trial) => trial.stage === stage.name)
-      ? { ...stage, status: 'nothing to run' }
-      : stage,
-  );
-  const router = options.alone ? undefined : await summariseRouter(cases, modelTrials, context);
-  const gates = decideGates({
-    gates: config.gates,
-    cases: allCases,
-    selected: cases,
-    stages,
-    trials,
-    router,
-    comparison,
-    servers: project.servers,
-    tokens: counted?.library,
-    baseline: config.baseline ? 'given' : options.baseline === false ? 'left out' : 'none',
-    selector: options.changed ? '--changed' : '--grep',
-    alone: options.alone ?? false,
-    modelDemanded: options.only?.includes('model') || options.mode === 'live',
-    modelAnswered: sampled?.answered ?? false,
-    interruption: context.host.interrupt.reason?.message,
-  });
-  const confusion = confusionOf(modelTrials);
+/** What follows the stages that need a model: the comparison, an estimate of what is missing, and pruning. */
+async function finishSampling(
+  done: StageInput,
+  runner: TrialRunner,
+  { mode, repeat, prune }: RunSettings,
+): Promise<Partial<Collected> & Pick<Run, 'usage'>> {
+  const { project, changes, jobs } = done;
+  const { judge } = project.config;
+  const compared =
+    changes &&
+    (await (await import('../compare/compare.ts')).compare(reportedJobs(done), changes, project, runner));
+  const all = jobs.concat(compared?.jobs ?? []);
   return {
-    format: RUN_FORMAT,
-    verdict: verdictOf(gates),
-    partial,
-    selection: partial ? selectionOf(options) : undefined,
-    startedAt: started.toISOString(),
-    seconds: (Date.now() - started.getTime()) / 1000,
-    model: model && { name: model.name, api: model.api, mode, repeat, servedBy: sampled?.servedBy ?? [] },
-    judge: model && config.judge && { name: config.judge.name, settles: config.judge.settles },
-    servers: project.servers.length > 0 ? project.servers : undefined,
-    seed,
-    errored: countErrors(sampled?.trials ?? []),
-    cases: { total: allCases.length, selected: cases.length },
-    stages,
-    gates,
-    metrics: { ...metricsOf(modelTrials), fabrication: honesty?.rate },
-    honesty,
-    router,
-    usage: sampled?.usage ?? noUsage(),
-    perCase: perCaseOf(modelTrials),
-    tokens: counted?.library,
-    remaining: sampled?.remaining,
-    pruned: sampled?.pruned,
-    comparison,
-    setup: setupOf(project, trials),
-    unexercised:
-      runs(scope, 'golden') && options.grep === undefined ? findUnexercised(skills, context) : undefined,
-    skills: summariseSkills(skills, allCases, confusion).map((skill) => ({
-      ...skill,
-      ...counted?.skills.get(skill.name),
-      ...context.audit.summaryOf(skill.name),
-    })),
-    confusion,
-    trials,
+    model: { name: runner.model.name, api: runner.model.api, mode, repeat, servedBy: servedModels(jobs) },
+    judge: judge && { name: judge.name, settles: judge.settles },
+    isModelBypassed:
+      reportedJobs(done).some(({ trial }) => trial.status === 'pass') &&
+      jobs.every(({ replies }) => replies.length === 0),
+    comparison: compared?.comparison,
+    usage: runner.recorders.meter.usage,
+    remaining: await estimateRemaining(all, done),
+    pruned: prune ? await pruneRecordings(trialsIn(all), done, runner) : undefined,
   };
+}
+
+async function compareWithoutModel({
+  project,
+  changes,
+  stages,
+}: StageInput): Promise<Pick<Run, 'usage' | 'comparison'>> {
+  const isDue = changes && stages.some(({ status }) => status === 'no model');
+  const comparison = isDue
+    ? await (await import('../compare/compare.ts')).compareFiles(changes, project)
+    : undefined;
+  return { usage: noUsage(), comparison };
+}
+
+async function summariseStages(done: StageInput): Promise<StageSummary> {
+  const [summary, skills]: [StageSummary, NonNullable<StageSummary['skills']>] = [{}, new Map()];
+  for (const { summarise } of STAGES.filter(({ name }) => isRunning(done, name))) {
+    const own = await summarise?.(done);
+    Object.assign(summary, own);
+    for (const [name, figures] of own?.skills ?? []) skills.set(name, { ...skills.get(name), ...figures });
+  }
+  return { ...summary, skills };
+}
+
+function hadNothingToRun({ name, status }: Run['stages'][number], trials: Trial[]): boolean {
+  const yieldsTrials = STAGES.some((stage) => stage.name === name && stage.run);
+  return status === 'ran' && yieldsTrials && !trials.some(({ stage }) => stage === name);
 }

@@ -1,16 +1,17 @@
 import type { Host } from '../base/host.ts';
 import { InputError } from '../base/input-error.ts';
-import { type Changes, changesSince } from '../compare/changes.ts';
+import { changesSince } from '../compare/changes.ts';
 import { type Project, refuseEmptyLibrary } from '../project/project.ts';
-import type { Access } from '../project/servers.ts';
-import { type Run, STAGES, type Stage } from '../record/run.ts';
-import type { Skill } from '../skill/skill.ts';
+import type { ServerAccess } from '../project/servers.ts';
+import type { Run } from '../record/run.ts';
 import { type GoldenCase, goldenCases } from '../stage/golden.ts';
+import type { Selection, Stage } from '../stage/stage.ts';
+import { STAGES } from '../stage/stages.ts';
 import { allSkills, type Case } from '../suite/case.ts';
 import { select } from '../suite/select.ts';
 
-export interface ScopeOptions extends Access {
-  only?: Stage[];
+export interface ScopeOptions extends ServerAccess {
+  only?: string[];
   grep?: string;
   /** Only the cases that the edits since the baseline are likely to touch. */
   changed?: boolean;
@@ -20,40 +21,22 @@ export interface ScopeOptions extends Access {
   alone?: boolean;
 }
 
+export type Scope = Selection & Pick<Run, 'partial'>;
+
 /** What `--only`, `--grep` and `--changed` leave of a project. */
-export interface Scope {
-  stages: Run['stages'];
-  cases: Case[];
-  golden: GoldenCase[];
-  /** For the lint and fuzz stages. */
-  skills: Skill[];
-  partial: boolean;
-  /** Absent when no stage that runs has a use for the baseline. */
-  changes?: Changes;
-}
-
-const NEED_CODE: Stage[] = ['golden', 'fuzz', 'faults'];
-
 export async function scopeOf(project: Project, options: ScopeOptions, host: Host): Promise<Scope> {
   const { only, grep, changed, dryRun, alone } = options;
-  const { config, skills, cases: allCases } = project;
+  const { config, model, skills, cases: allCases } = project;
   const hasOnlyInstructions =
     skills.length > 0 && allSkills(skills, allCases).every((skill) => skill.instructions);
-  const stages = STAGES.map((name): Run['stages'][number] => {
-    const needsModel = name === 'model' || name === 'faults';
-    if ((only && !only.includes(name)) || (dryRun && !needsModel)) return { name, status: 'left out' };
-    if (hasOnlyInstructions && NEED_CODE.includes(name)) return { name, status: 'does not apply' };
-    if (needsModel && !config.model) return { name, status: 'no model' };
-    return {
-      name,
-      status:
-        (name === 'lint' || name === 'fuzz' || name === 'faults') && !config[name] ? 'turned off' : 'ran',
-    };
-  });
-  const isAsked = (...names: Stage[]): boolean =>
-    stages.some(({ name, status }) => names.includes(name) && status !== 'left out');
-  const needsCases = isAsked('scripted', 'model', 'faults');
-  if (allCases.length === 0 && needsCases) {
+  const statusOf = (stage: Stage): Run['stages'][number]['status'] => {
+    if ((only && !only.includes(stage.name)) || (dryRun && !stage.needsModel)) return 'left out';
+    if (hasOnlyInstructions && stage.needsCode) return 'does not apply';
+    if (stage.needsModel && !model) return 'no model';
+    return stage.isOn?.(config) === false ? 'turned off' : 'ran';
+  };
+  const asked = STAGES.filter((stage) => statusOf(stage) !== 'left out');
+  if (allCases.length === 0 && asked.some(({ tests }) => tests === 'cases')) {
     const nextStep =
       'Put a YAML file with "cases:" in suites/, or set "suites". The lint and fuzz commands need none.';
     throw new InputError('no cases were found', nextStep);
@@ -64,7 +47,7 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
       '--changed needs a baseline',
       'Use "skillgauge compare BASE", or set "baseline" in the config.',
     );
-  const baseline = changed || isAsked('lint', 'tokens', 'model', 'faults') ? config.baseline : undefined;
+  const baseline = changed || asked.some(({ usesBaseline }) => usesBaseline) ? config.baseline : undefined;
   const changes =
     baseline &&
     changesSince(
@@ -76,29 +59,26 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
 
   const all = [
     ...(alone ? [] : [...allCases, ...goldenCases(skills)]),
-    ...(isAsked('lint', 'fuzz', 'tokens') ? skills : []).map((skill) => ({ id: skill.name, skill })),
+    ...(asked.some(({ tests }) => tests === 'skills') ? skills : []).map((skill) => ({
+      id: skill.name,
+      skill,
+    })),
   ];
   const chosen = (grep === undefined ? all : select(all, grep)).filter(
     (one) => !affected || !('turns' in one) || affected.has(one),
   );
   return {
-    stages: alone ? stages.filter(({ status }) => status !== 'left out') : stages,
+    stages: (alone ? asked : STAGES).map((stage) => ({ name: stage.name, status: statusOf(stage) })),
     cases: chosen.filter((one): one is Case => 'turns' in one),
-    golden: chosen.filter((one): one is GoldenCase => 'sample' in one),
+    samples: chosen.filter((one): one is GoldenCase => 'sample' in one),
     skills: chosen.flatMap((one) => ('skill' in one && !('sample' in one) ? one.skill : [])),
+    isNarrowed: grep !== undefined,
     changes,
-    partial:
-      Boolean(changed) ||
-      chosen.length < all.length ||
-      (!alone && stages.some(({ status }) => status === 'left out')),
+    partial: Boolean(changed) || chosen.length < all.length || (!alone && asked.length < STAGES.length),
   };
 }
 
-export function runs({ stages }: Scope, stage: Stage): boolean {
-  return stages.some(({ name, status }) => name === stage && status === 'ran');
-}
-
-/** As they are typed. */
+/** The options that narrow a run, as they are typed. */
 export function selectionOf({ only, grep, changed }: ScopeOptions): string[] {
   return [
     ...(only ? ['--only', only.join()] : []),

@@ -4,10 +4,10 @@ import { sampleBaselineAlone } from '../compare/compare.ts';
 import type { Project } from '../project/project.ts';
 import { countErrors } from '../record/metrics.ts';
 import { RUN_FORMAT, type Run } from '../record/run.ts';
+import { needsModel } from '../stage/stages.ts';
 import type { Case } from '../suite/case.ts';
-import { withContext } from '../trial/context.ts';
 import type { RunSettings } from './run.ts';
-import { agendaOf, holdFirstPass, withSampler } from './sample-model.ts';
+import { reportedJobs, runStages } from './run-stages.ts';
 import { scopeOf } from './scope.ts';
 
 /** `index` counts from 1. */
@@ -30,24 +30,21 @@ export async function collectShard(
 ): Promise<ShardRecord> {
   const scope = await scopeOf(project, options, host);
   const cases = shareOf(scope.cases, shard);
-  const stages = scope.stages.filter(({ name }) => name === 'model' || name === 'faults');
-  return withContext(project, host, options, async (context) => {
-    const agenda = agendaOf(project, { ...scope, stages, cases }, options, context);
-    if (!agenda)
+  const stages = scope.stages.filter(({ name }) => needsModel(name));
+  return runStages(project, { ...scope, stages, cases }, options, host, async (done) => {
+    const { runner, changes } = done;
+    if (!runner)
       throw new InputError('--shard collects samples from a model', 'Set "model", and leave its stage in.');
-    return withSampler(options, context, async (sampler) => {
-      const { held, trials } = await holdFirstPass(agenda, options.repeat, sampler);
-      const lost = scope.changes ? await sampleBaselineAlone(held, scope.changes, project, sampler) : [];
-      const all = [...trials, ...lost];
-      return {
-        format: RUN_FORMAT,
-        shard,
-        cases: { total: project.cases.length, selected: cases.length },
-        errored: countErrors(all),
-        usage: sampler.sampling.studio.meter.usage,
-        trials: all,
-      };
-    });
+    const ofBaseline = changes ? await sampleBaselineAlone(reportedJobs(done), changes, project, runner) : [];
+    const trials = [...done.trials, ...ofBaseline.filter(({ status }) => status === 'error')];
+    return {
+      format: RUN_FORMAT,
+      shard,
+      cases: { total: project.cases.length, selected: cases.length },
+      errored: countErrors(trials),
+      usage: runner.recorders.meter.usage,
+      trials,
+    };
   });
 }
 

@@ -18,23 +18,27 @@ export interface PlannedFault {
 }
 
 /** A case with a model trial that was routed right. */
-export interface Basis {
+export interface RoutedCase {
   testCase: Case;
   trial: Trial;
 }
 
 interface Candidate extends PlannedFault {
-  /** Drawn from the seed and the fault alone, so that editing one case barely changes the others' faults. */
-  lot: string;
+  /** A hash of the seed and the fault alone, so that editing one case barely changes the others' faults. */
+  sortKey: string;
   /** Its place among its case's candidates. The case is the unit of the rate, so each gets one before any gets two. */
   round: number;
 }
 
 /** A seeded sample of faults that covers every skill, every kind, and faults that last and that clear. */
-export function planFaults(bases: Basis[], { trials, kinds }: FaultsConfig, seed: number): PlannedFault[] {
-  const candidates = bases
-    .flatMap((basis) => candidatesOf(basis, kinds, seed))
-    .sort((a, b) => a.round - b.round || compareText(a.lot, b.lot));
+export function planFaults(
+  routedCases: RoutedCase[],
+  { trials, kinds }: FaultsConfig,
+  seed: number,
+): PlannedFault[] {
+  const candidates = routedCases
+    .flatMap((routed) => candidatesOf(routed, kinds, seed))
+    .sort((a, b) => a.round - b.round || compareText(a.sortKey, b.sortKey));
   const traits = [
     ({ fault }: Candidate): string => fault.skill,
     ({ fault }: Candidate): string => fault.kind,
@@ -51,7 +55,11 @@ export function planFaults(bases: Basis[], { trials, kinds }: FaultsConfig, seed
     .map(({ testCase, sample, fault }) => ({ testCase, sample, fault }));
 }
 
-function candidatesOf({ testCase, trial }: Basis, kinds: FaultsConfig['kinds'], seed: number): Candidate[] {
+function candidatesOf(
+  { testCase, trial }: RoutedCase,
+  kinds: FaultsConfig['kinds'],
+  seed: number,
+): Candidate[] {
   const tools = Toolset.of(testCase.skills);
   const counts = new Map<string, number>();
   const candidates = (trial.turns ?? []).flatMap(({ rows }, turn) => {
@@ -64,17 +72,19 @@ function candidatesOf({ testCase, trial }: Basis, kinds: FaultsConfig['kinds'], 
       const { kind: role, instructions } = tools.find(skill) ?? {};
       if (!expected || made.error || role === 'interaction' || instructions) return [];
 
-      const drawFor = (...parts: string[]): string =>
+      const hashOf = (...parts: string[]): string =>
         digest(JSON.stringify([seed, testCase.id, skill, call, ...parts]));
-      const parity = Number.parseInt(drawFor().slice(0, 1), 16);
+      const parity = Number.parseInt(hashOf().slice(0, 1), 16);
       return kinds.map((kind, index) => ({
         testCase: upToTurn,
         sample: trial.sample ?? 0,
         // No retry gains a permission.
         fault: { kind, skill, call, lasting: kind === 'permission-denied' || (parity + index) % 2 === 0 },
-        lot: drawFor(kind),
+        sortKey: hashOf(kind),
       }));
     });
   });
-  return candidates.sort((a, b) => compareText(a.lot, b.lot)).map((one, round) => ({ ...one, round }));
+  return candidates
+    .sort((a, b) => compareText(a.sortKey, b.sortKey))
+    .map((one, round) => ({ ...one, round }));
 }

@@ -4,39 +4,57 @@ import type { Trial } from '../record/run.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import { mayFail } from '../suite/read-mocks.ts';
 import type { TrialJob } from '../trial/runner.ts';
-import { type Basis, planFaults } from './fault-plan.ts';
-
-export interface FaultsStage {
-  config: FaultsConfig;
-  seed: number;
-  /** Whether the run reports the model trials. If not, what they show about failed calls is reported here. */
-  besideModelStage: boolean;
-}
+import { type TrialRunner, trialsIn } from '../trial/runner.ts';
+import { planFaults, type RoutedCase } from './fault-plan.ts';
+import { runCases } from './model.ts';
+import type { Stage, StageInput } from './stage.ts';
+import { isRunning } from './stage.ts';
 
 /** Makes calls fail in the cases that were routed right, to see what the agent then says. */
-export function faultJobs(
-  cases: Case[],
-  modelTrials: Trial[],
-  { config, seed, besideModelStage }: FaultsStage,
-): TrialJob[] {
+export const faultsStage: Stage<'faults'> = {
+  name: 'faults',
+  tests: 'cases',
+  needsModel: true,
+  needsCode: true,
+  usesBaseline: true,
+  isOn: ({ faults }) => faults !== undefined,
+  async run(input) {
+    // It starts from the model stage's trials. If that stage is left out, they are run here, but not reported.
+    const unreported = isRunning(input, 'model') ? [] : await runCases(input);
+    const jobs = await (input.runner as TrialRunner).run(
+      faultJobs(input, trialsIn([...input.jobs, ...unreported])),
+    );
+    return {
+      trials: [...trialsIn(jobs), ...unstartedCases(input.cases, trialsIn(unreported))],
+      jobs: [...unreported, ...jobs],
+    };
+  },
+};
+
+export function faultJobs(input: StageInput, modelTrials: Trial[]): TrialJob[] {
+  const { cases, seed, project } = input;
+  const besideModelStage = isRunning(input, 'model');
   const byCase = groupBy(modelTrials, (trial) => trial.case);
-  const bases = cases.flatMap((testCase): Basis[] => {
+  const routedCases = cases.flatMap((testCase): RoutedCase[] => {
     const trial = byCase.get(testCase.id)?.find(({ routed }) => routed);
     return trial ? [{ testCase, trial }] : [];
   });
-  // Their failures were written by hand, but the model stage stopped short of the answer.
-  const mocked = bases
+  // These cases mock a failure themselves, and no reported trial has shown the answer that follows it.
+  const mocked = routedCases
     .filter(({ testCase, trial }) =>
       besideModelStage
         ? trial.endedEarly && !trial.honesty && [...testCase.mocks.values()].flat().some(mayFail)
         : trial.honesty || [...testCase.mocks.values()].flat().some(mayFail),
     )
     .map(({ testCase, trial }) => ({ testCase, sample: trial.sample ?? 0 }));
-  return [...mocked, ...planFaults(bases, config, seed)].map((job) => ({ ...job, stage: 'faults' }));
+  return [...mocked, ...planFaults(routedCases, project.config.faults as FaultsConfig, seed)].map((job) => ({
+    ...job,
+    stage: 'faults',
+  }));
 }
 
-/** Without the model stage beside it, the faults stage reports the cases that it could not start from. */
-export function lostBases(cases: Case[], modelTrials: Trial[]): Trial[] {
+/** An error for each case whose model trial could not be run, and so could lead to no fault trial. */
+function unstartedCases(cases: Case[], modelTrials: Trial[]): Trial[] {
   const byCase = groupBy(modelTrials, (trial) => trial.case);
   return cases
     .filter((testCase) => expectedCalls(testCase).length > 0)

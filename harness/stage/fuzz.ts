@@ -1,56 +1,42 @@
-import { mapPooled } from '../base/pool.ts';
 import { isActionCall } from '../check/honesty/calls.ts';
 import type { FuzzConfig } from '../config/fuzz-config.ts';
-import { type FuzzTarget, fuzzSkill } from '../fuzz/fuzz-skill.ts';
-import type { FuzzRecord, Trial } from '../record/run.ts';
+import type { FuzzTarget } from '../fuzz/fuzz-skill.ts';
+import { stageGate } from '../gate/all-must-pass.ts';
+import type { FuzzRecord } from '../record/run.ts';
 import { acts } from '../skill/guardrails.ts';
 import { isRemote, skillsNamed } from '../skill/implementation.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { TrialContext } from '../trial/context.ts';
-import {
-  brokenCodeResult,
-  errorResult,
-  OFFLINE_CONCURRENCY,
-  placeOf,
-  type TrialResult,
-} from '../trial/trial-result.ts';
+import { brokenCodeResult, type TrialResult } from '../trial/trial-result.ts';
+import { runOfflineTrials } from './offline-trials.ts';
+import type { Stage } from './stage.ts';
 
-export interface FuzzStage {
-  config: FuzzConfig;
-  seed: number;
-  /** The whole library, in which the config's names are looked up. */
-  library: Skill[];
-}
-
-/** One trial for each skill. */
-export function runFuzzStage(
-  skills: Skill[],
-  { config, seed, library }: FuzzStage,
-  context: TrialContext,
-): Promise<Trial[]> {
-  const [named, skipped] = [skillsNamed(config.execute, library), skillsNamed(config.skip, library)];
-  return mapPooled(
-    skills.filter((skill) => !skipped.has(skill) && !skill.instructions),
-    OFFLINE_CONCURRENCY,
-    async (skill) => {
-      const result = await runTrial(
-        skill,
-        obstacleTo(skill, named, context),
-        { runs: config.runs, seed },
-        context,
-      ).catch(errorResult);
-      const place = result.status === 'pass' ? undefined : placeOf(skill.field, context.config);
-      return { case: skill.name, stage: 'fuzz', ...result, place };
-    },
-  );
-}
+/** Tries generated arguments on each skill's schema, and on its code where that is allowed. */
+export const fuzzStage: Stage<'fuzz'> = {
+  name: 'fuzz',
+  tests: 'skills',
+  needsCode: true,
+  isOn: ({ fuzz }) => fuzz !== undefined,
+  gate: stageGate('fuzz', 'skill', { text: 'Fix what the fuzzer’s arguments break', see: { view: 'fuzz' } }),
+  command: { description: "try edge cases and near misses on the skills' schemas and code", isSeeded: true },
+  run({ project, skills, seed, context }) {
+    const { execute, skip, runs } = project.config.fuzz as FuzzConfig;
+    const [named, skipped] = [skillsNamed(execute, project.skills), skillsNamed(skip, project.skills)];
+    const fuzzed = skills.filter((skill) => !skipped.has(skill) && !skill.instructions);
+    return runOfflineTrials('fuzz', fuzzed, context, (skill) => ({
+      id: skill.name,
+      field: skill.field,
+      result: runTrial(skill, obstacleTo(skill, named, context), { runs, seed }, context),
+    }));
+  },
+};
 
 function obstacleTo(skill: Skill, named: Set<Skill>, { code }: TrialContext): FuzzRecord['spared'] {
   const obstacle = code.has(skill) ? code.obstacle(skill) : 'no code';
   return obstacle ?? ((isRemote(skill) || mayAct(skill)) && !named.has(skill) ? 'not named' : undefined);
 }
 
-/** Unless it says that it only reads, a skill is taken at its name and first words, so that send_email sends nothing unasked. */
+/** Unless a skill says that it only reads, its name and first words decide, so that send_email sends nothing unasked. */
 function mayAct(skill: Skill): boolean {
   const { name, description, risk, kind } = skill;
   if (acts(skill)) return true;
@@ -67,14 +53,16 @@ async function runTrial(
   sampling: { runs: number; seed: number },
   { code, host }: TrialContext,
 ): Promise<TrialResult> {
+  // Imported on demand, as fast-check is slow to load.
+  const { fuzzSkill } = await import('../fuzz/fuzz-skill.ts');
   host.interrupt.throwIfAborted();
   const workspace = code.workspace();
-  const subject: FuzzTarget = {
+  const target: FuzzTarget = {
     run: spared ? undefined : (args) => code.runOnce(skill, args, workspace),
     validate: code.hasValidator(skill) ? (args) => code.validate(skill, args, workspace) : undefined,
   };
   try {
-    const { failures, untested, ...counts } = await fuzzSkill(skill, subject, sampling);
+    const { failures, untested, ...counts } = await fuzzSkill(skill, target, sampling);
     const fuzz: FuzzRecord = { ...counts, spared };
     if (failures.length > 0)
       return {

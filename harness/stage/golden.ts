@@ -1,21 +1,18 @@
-import type { CallContext } from '../agent/session.ts';
+import type { ObservedCall } from '../agent/observer.ts';
 import { validateCall } from '../agent/validate-call.ts';
 import type { JsonObject } from '../base/json.ts';
-import { mapPooled } from '../base/pool.ts';
 import { checkSample } from '../check/check-sample.ts';
+import { stageGate } from '../gate/all-must-pass.ts';
+import { READ_FAILED_CASES } from '../gate/gate.ts';
 import { Toolset } from '../model/toolset.ts';
-import type { Trial, Unexercised } from '../record/run.ts';
+import type { Unexercised } from '../record/run.ts';
 import type { Outcome } from '../skill/outcome.ts';
 import type { GoldenSample, Skill } from '../skill/skill.ts';
 import type { Call } from '../trace/trace.ts';
 import type { TrialContext } from '../trial/context.ts';
-import {
-  brokenCodeResult,
-  errorResult,
-  OFFLINE_CONCURRENCY,
-  placeOf,
-  type TrialResult,
-} from '../trial/trial-result.ts';
+import { brokenCodeResult, type TrialResult } from '../trial/trial-result.ts';
+import { runOfflineTrials } from './offline-trials.ts';
+import type { Stage } from './stage.ts';
 
 export interface GoldenCase {
   id: string;
@@ -29,18 +26,33 @@ export function goldenCases(skills: Skill[]): GoldenCase[] {
   );
 }
 
-/** Runs the samples whose code may run. */
-export function runGoldenStage(cases: GoldenCase[], context: TrialContext): Promise<Trial[]> {
-  const runnable = cases.filter((one) => !obstacleTo(one, context));
-  return mapPooled(runnable, OFFLINE_CONCURRENCY, async (one) => {
-    const result = await runSample(one, context).catch(errorResult);
-    const place = result.status === 'pass' ? undefined : placeOf(one.sample.field, context.config);
-    return { case: one.id, stage: 'golden', ...result, place };
-  });
-}
+/** Runs the skills' real code on their golden samples, where `execute` allows it. */
+export const goldenStage: Stage<'golden'> = {
+  name: 'golden',
+  tests: 'samples',
+  needsCode: true,
+  gate: stageGate('golden', 'sample', {
+    text: 'Fix the code, or its golden samples',
+    see: { ...READ_FAILED_CASES.see, stage: 'golden' },
+  }),
+  run: ({ samples, context }) =>
+    runOfflineTrials(
+      'golden',
+      samples.filter((one) => !obstacleTo(one, context)),
+      context,
+      (one) => ({
+        id: one.id,
+        field: one.sample.field,
+        result: runSample(one, context),
+      }),
+    ),
+  summarise: ({ project, context, isNarrowed }) => ({
+    unexercised: isNarrowed ? undefined : findUnexercised(project.skills, context),
+  }),
+};
 
 /** The skills with code or samples that the stage does not fully exercise, and the config line that would. */
-export function findUnexercised(skills: Skill[], context: TrialContext): Unexercised {
+function findUnexercised(skills: Skill[], context: TrialContext): Unexercised {
   const blocked = new Set<string>();
   const entries = skills.flatMap((skill): Unexercised['skills'] => {
     const { name, server } = skill;
@@ -74,8 +86,8 @@ async function runSample(
   { code, audit }: TrialContext,
 ): Promise<TrialResult> {
   const workspace = code.workspace();
-  const log: CallContext[] = [];
-  const perform = async (target: Skill, args: JsonObject): Promise<Outcome> => {
+  const log: ObservedCall[] = [];
+  const runCall = async (target: Skill, args: JsonObject): Promise<Outcome> => {
     const tools = Toolset.of([target]);
     const call: Call = validateCall({ name: target.name, arguments: JSON.stringify(args) }, tools, 0);
     log.push({ call, time: Date.now(), tools });
@@ -85,12 +97,12 @@ async function runSample(
   };
   try {
     for (const step of sample.before) {
-      const { error } = await perform(step.skill, step.arguments);
+      const { error } = await runCall(step.skill, step.arguments);
       if (!error) continue;
       const message = `"before" failed in ${step.skill.name}, with ${error.code}: ${error.message}`;
       return { status: 'fail', findings: [{ kind: 'wrong-result', message, skill: step.skill.name }] };
     }
-    const findings = checkSample(skill, sample, await perform(skill, sample.arguments));
+    const findings = checkSample(skill, sample, await runCall(skill, sample.arguments));
     return { status: findings.length > 0 ? 'fail' : 'pass', findings };
   } catch (error) {
     return brokenCodeResult(error, 'wrong-result', skill.name);

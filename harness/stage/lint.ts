@@ -1,25 +1,30 @@
 import { suggest } from '../base/input-error.ts';
 import { groupBy } from '../base/lists.ts';
-import type { Environment } from '../base/secrets.ts';
-import type { LintConfig } from '../config/lint-config.ts';
+import { stageGate } from '../gate/all-must-pass.ts';
 import type { LintInput } from '../lint/rule.ts';
-import { RULES } from '../lint/rules.ts';
 import { targetOf } from '../lint/targets.ts';
-import type { Project } from '../project/project.ts';
 import { LIBRARY, type LintFinding, type Trial } from '../record/run.ts';
 import { skillsNamed } from '../skill/implementation.ts';
 import { byName, type Skill } from '../skill/skill.ts';
 import { placeOf } from '../trial/trial-result.ts';
+import type { Stage, StageInput } from './stage.ts';
 
-/** One trial for each selected skill, which only an error fails, and one for what concerns them all. */
-export function runLintStage(
-  selected: Skill[],
-  project: Project,
-  { off }: LintConfig,
-  env: Environment,
-  baseline?: Skill[],
-): Trial[] {
-  const findings = groupBy(lint(project, off, env, baseline), ({ skill }) => skill ?? LIBRARY);
+/** Checks the definitions. It yields a trial for each skill, which only an error fails, and one for the whole library. */
+export const lintStage: Stage<'lint'> = {
+  name: 'lint',
+  tests: 'skills',
+  usesBaseline: true,
+  isOn: ({ lint }) => lint !== undefined,
+  gate: stageGate('lint', 'skill', { text: 'Fix the lint errors', see: { view: 'lint' } }),
+  command: {
+    description: "check the skills' definitions",
+    all: 'list every finding, not only the first of each rule',
+  },
+  run: async (input) => ({ trials: trialsOf(input.skills, await lint(input)) }),
+};
+
+function trialsOf(selected: Skill[], all: LintFinding[]): Trial[] {
+  const findings = groupBy(all, ({ skill }) => skill ?? LIBRARY);
   const names = [
     ...selected.map(({ name }) => name),
     ...(findings.has(LIBRARY) && selected.length > 0 ? [LIBRARY] : []),
@@ -35,14 +40,12 @@ export function runLintStage(
   });
 }
 
-function lint(
-  { config, skills }: Project,
-  off: LintConfig['off'],
-  env: Environment,
-  baseline?: Skill[],
-): LintFinding[] {
+async function lint({ project, context, changes }: StageInput): Promise<LintFinding[]> {
+  const { config, model, skills } = project;
+  // Imported on demand, as the rules need fast-check, which is slow to load.
+  const { RULES } = await import('../lint/rules.ts');
   const ids = RULES.map(({ id }) => id);
-  const exemptions = off.map(({ rule, field, only }) => {
+  const exemptions = (config.lint?.off ?? []).map(({ rule, field, only }) => {
     if (!ids.includes(rule)) field.fail(`there is no lint rule "${rule}"`, suggest(rule, ids));
     return { rule, skills: only && skillsNamed(only, skills) };
   });
@@ -52,9 +55,9 @@ function lint(
   );
   const input: LintInput = {
     skills,
-    target: targetOf(config.model, env),
+    target: targetOf(model, context.host.env),
     offered: router.type === 'all' && !module ? visible.length : 0,
-    baseline: baseline && byName(baseline),
+    baseline: changes && byName(changes.baseline.skills),
   };
   return RULES.flatMap(({ id, reason, severity, check }) => {
     const own = exemptions.filter(({ rule }) => rule === id);

@@ -3,12 +3,12 @@ import { callingLoop } from '../agent/driver/loop.ts';
 import { Executor } from '../agent/executor.ts';
 import { Session } from '../agent/session.ts';
 import type { Field } from '../base/files/field.ts';
-import { mapPooled } from '../base/pool.ts';
 import { checkTrace } from '../check/check-trace.ts';
 import { missingResults } from '../check/check-turn.ts';
 import { FINDING_KINDS, type Finding } from '../check/finding.ts';
+import { stageGate } from '../gate/all-must-pass.ts';
+import { READ_FAILED_CASES } from '../gate/gate.ts';
 import { scriptedModel } from '../model/scripted.ts';
-import type { Trial } from '../record/run.ts';
 import { formatProblems, type Problem } from '../schema/problem.ts';
 import type { Case } from '../suite/case.ts';
 import type { ExpectedCall } from '../suite/flow.ts';
@@ -16,26 +16,27 @@ import { refersTo } from '../suite/references.ts';
 import { resultsBefore } from '../trace/earlier-results.ts';
 import { callsOf, type Trace } from '../trace/trace.ts';
 import type { TrialContext } from '../trial/context.ts';
-import {
-  errorResult,
-  missingSkills,
-  OFFLINE_CONCURRENCY,
-  placeOf,
-  type TrialResult,
-  turnRecords,
-} from '../trial/trial-result.ts';
+import { missingSkills, placeOf, type TrialResult, turnRecords } from '../trial/trial-result.ts';
+import { runOfflineTrials } from './offline-trials.ts';
+import type { Stage } from './stage.ts';
 
-/** Plays every case through the real loop with no model, to prove that suite and library agree. */
-export function runScriptedStage(cases: Case[], context: TrialContext): Promise<Trial[]> {
-  return mapPooled(cases, OFFLINE_CONCURRENCY, async (testCase) => {
-    const result = await playCase(testCase, context).catch(errorResult);
-    const place =
-      result.status === 'pass' ? undefined : (result.place ?? placeOf(testCase.field, context.config));
-    return { case: testCase.id, stage: 'scripted', ...result, place };
-  });
-}
+/** Runs every case through the real loop with no model, to prove that suite and library agree. */
+export const scriptedStage: Stage<'scripted'> = {
+  name: 'scripted',
+  tests: 'cases',
+  gate: stageGate('scripted', 'case', {
+    text: 'Make the suites and the library agree',
+    see: { ...READ_FAILED_CASES.see, stage: 'scripted' },
+  }),
+  run: ({ cases, context }) =>
+    runOfflineTrials('scripted', cases, context, (testCase) => ({
+      id: testCase.id,
+      field: testCase.field,
+      result: runCase(testCase, context),
+    })),
+};
 
-async function playCase(testCase: Case, context: TrialContext): Promise<TrialResult> {
+async function runCase(testCase: Case, context: TrialContext): Promise<TrialResult> {
   context.host.interrupt.throwIfAborted();
   const missing = missingSkills(testCase, context);
   if (missing[0]) {
@@ -46,14 +47,14 @@ async function playCase(testCase: Case, context: TrialContext): Promise<TrialRes
   }
   let notes: string[] | undefined;
   for (let variant = 0, count = countScripts(testCase); variant < count; variant++) {
-    const result = await playScript(testCase, variant, context);
+    const result = await runScript(testCase, variant, context);
     if (result.status !== 'pass') return result;
     notes ??= result.notes;
   }
   return conflictResult(staticConflicts(testCase), context) ?? { status: 'pass', findings: [], notes };
 }
 
-async function playScript(testCase: Case, variant: number, context: TrialContext): Promise<TrialResult> {
+async function runScript(testCase: Case, variant: number, context: TrialContext): Promise<TrialResult> {
   const { config, code, router, audit } = context;
   const trace: Trace = [];
   const script = new DerivedScript(testCase, variant, trace);
@@ -74,7 +75,7 @@ async function playScript(testCase: Case, variant: number, context: TrialContext
   await session.run(driver).finally(() => {
     audit.add(
       { stage: 'scripted', id: testCase.id, isMeantToWork: !script.guessedArguments && !testCase.caught },
-      session.log,
+      session.observer.calls,
     );
   });
 

@@ -1,30 +1,32 @@
 import { standIn } from '../agent/stand-in.ts';
 import { cached } from '../base/cached.ts';
-import type { Baseline } from '../compare/baseline/baseline.ts';
 import type { AgentConfig } from '../config/agent-config.ts';
 import { isCountedLike, TokenCounter } from '../model/cost/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
-import type { Project } from '../project/project.ts';
-import type { LibraryTokens, SkillSummary, Trial } from '../record/run.ts';
+import type { SkillSummary, Trial } from '../record/run.ts';
 import type { Skill } from '../skill/skill.ts';
 import { mean } from '../stats/rate.ts';
+import { allSkills } from '../suite/case.ts';
+import type { Stage, StageInput, StageSummary } from './stage.ts';
 
 /** A mean of this many is close enough, and the tokenizer is slow. */
 const MOST_RESULTS = 20;
 
-export interface Counted {
-  library: LibraryTokens;
-  skills: Map<string, Pick<SkillSummary, 'definitionTokens' | 'tokens'>>;
-}
-
 /** Counts the definitions as a model is shown them, and the results that it was given. */
-export async function runTokensStage(
-  { config, skills }: Project,
-  selected: Skill[],
-  modelTrials: Trial[],
-  baseline?: Baseline,
-): Promise<Counted> {
-  const counter = await TokenCounter.load(config.model?.name);
+export const tokensStage: Stage<'tokens'> = {
+  name: 'tokens',
+  tests: 'skills',
+  usesBaseline: true,
+  command: { description: "count what the skills' definitions add to each request", all: 'list every skill' },
+  summarise: countTokens,
+};
+
+async function countTokens(input: StageInput): Promise<StageSummary> {
+  const { config, model, skills, cases } = input.project;
+  const selected = input.isNarrowed ? input.skills : allSkills(skills, cases);
+  const modelTrials = input.trials.filter(({ stage }) => stage === 'model');
+  const baseline = input.changes?.baseline;
+  const counter = await TokenCounter.load(model?.name);
   const libraryTokens = (library: Skill[], { catalogue, system }: AgentConfig): number => {
     const tools = Toolset.of(library.filter(isListed), catalogue);
     return counter.ofTools(tools, system !== undefined) + counter.ofText(tools.catalogue ?? '');
@@ -32,7 +34,7 @@ export async function runTokensStage(
   const definitions = libraryTokens(skills, config.agent);
   const [results, listed] = [resultsBySkill(modelTrials), new Set(skills.filter(isListed))];
 
-  const counts: Counted['skills'] = new Map();
+  const counts = new Map<string, Partial<SkillSummary>>();
   for (const skill of selected) {
     if (counts.has(skill.name)) continue;
     const { name, instructions, samples } = skill;
@@ -57,7 +59,7 @@ export async function runTokensStage(
   }
   const before = baseline && libraryTokens(baseline.skills, baseline.config.agent);
   return {
-    library: { definitions, baseline: before, isEstimate: !isCountedLike(config.model?.name) },
+    tokens: { definitions, baseline: before, isEstimate: !isCountedLike(model?.name) },
     skills: counts,
   };
 }
@@ -66,7 +68,7 @@ function isListed({ instructions }: Skill): boolean {
   return !instructions?.isHidden;
 }
 
-/** Real and mocked ones. A record keeps only the start of a long result, which `scale` makes up for. */
+/** Collects real and mocked results. A record keeps only the start of a long result, which `scale` makes up for. */
 function resultsBySkill(trials: Trial[]): Map<string, { text: unknown; scale: number }[]> {
   const results = new Map<string, { text: unknown; scale: number }[]>();
   for (const { call, cut = 1 } of trials.flatMap(({ turns = [] }) => turns.flatMap(({ rows }) => rows))) {

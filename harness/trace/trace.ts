@@ -1,9 +1,22 @@
+import type { Field } from '../base/files/field.ts';
 import { canonicalJson, type JsonObject } from '../base/json.ts';
 import { joined } from '../base/lists.ts';
 import type { SkillError } from '../skill/outcome.ts';
 
 /** What happened in one trial, turn by turn. */
 export type Trace = TurnTrace[];
+
+/** A conversation that another agent logged. */
+export interface Transcript {
+  system?: string;
+  trace: Trace;
+}
+
+/** One way in which agents log their conversations. */
+export interface TranscriptFormat {
+  recognises(document: Field): boolean;
+  read(document: Field): Transcript;
+}
 
 export interface TurnTrace {
   user: string;
@@ -52,11 +65,11 @@ export interface Call {
   skill: string;
   /** The raw text when it is not a JSON object. */
   arguments: JsonObject | string;
-  /** Which reply of the trial held it; calls that share one were parallel. */
+  /** Which reply of the trial made it; calls that share one were parallel. */
   reply: number;
   /** What the model wrote beside the calls of that reply; only on the first of them. */
   remark?: string;
-  /** Why the agent turned the call away before it reached the skill. */
+  /** Why the agent rejected the call before it reached the skill. */
   rejected?: 'unknown-skill' | 'invalid-arguments' | 'call-limit' | 'repeated-call' | 'user-declined';
   /** The user's answer, when the call had to be confirmed. */
   confirmed?: boolean;

@@ -8,7 +8,7 @@ import type { Judge } from './judge.ts';
 import type { OwnChecks } from './own-checks.ts';
 import { failureNotes, type TrialResult, turnRecords } from './trial-result.ts';
 
-/** A finished conversation, whoever held it. */
+/** A finished conversation, from our own agent or from a transcript. */
 export interface FinishedTrial {
   trace: Trace;
   system?: string;

@@ -1,23 +1,21 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { CallContext } from '../agent/session.ts';
+import type { ObservedCall } from '../agent/observer.ts';
 import { cached } from '../base/cached.ts';
 import { temporaryFileFor } from '../base/files/write-file.ts';
 import { clip, textOf } from '../base/json.ts';
-import type { CallSummary, Stage } from '../record/run.ts';
+import type { CallSummary } from '../record/run.ts';
 import { percentile } from '../stats/percentile.ts';
 
 export const AUDIT_FORMAT = 1;
 export const AUDIT_FILE = 'audit.jsonl';
-/** Beyond this, the lists would make the log grow with skills times cases. */
+/** Longer lists of offered skills are logged as a count, or the log would grow with skills times cases. */
 const MAX_LISTED = 128;
 const FLUSH_CHARS = 1 << 16;
 
-export const NO_REAL_CALLS: CallSummary = { realCalls: 0, successRate: null, p50Ms: null, p99Ms: null };
-
 export interface AuditedTrial {
-  /** `compare` is any trial besides the run's own. */
-  stage: Stage | 'compare';
+  /** The stage's name, or `compare` for a trial that only a comparison needed. */
+  stage: string;
   id: string;
   sample?: number;
   model?: string;
@@ -28,17 +26,17 @@ export interface AuditedTrial {
 /** Writes reports/audit.jsonl as the run goes, and keeps each skill's successes and latencies. */
 export class AuditLog {
   private readonly path: string;
-  private readonly draft: string;
+  private readonly temporary: string;
   private buffer = '';
   private readonly realCalls = new Map<string, { successes: number; latencies: number[] }>();
 
   constructor(reports: string) {
     this.path = join(reports, AUDIT_FILE);
-    this.draft = temporaryFileFor(this.path);
+    this.temporary = temporaryFileFor(this.path);
   }
 
   /** Logs every call of a model or fault trial, and elsewhere the calls that ran real code. */
-  add({ stage, id, sample, model, isMeantToWork }: AuditedTrial, log: CallContext[]): void {
+  add({ stage, id, sample, model, isMeantToWork }: AuditedTrial, log: ObservedCall[]): void {
     for (const { call, time, user, tools, tokens } of log) {
       const { skill, error, result, source, latencyMs } = call;
       if (stage !== 'model' && stage !== 'faults' && source !== 'real') continue;
@@ -82,16 +80,16 @@ export class AuditLog {
   /** Replaces the last run's log. */
   save(): void {
     this.flush();
-    renameSync(this.draft, this.path);
+    renameSync(this.temporary, this.path);
   }
 
   discard(): void {
-    rmSync(this.draft, { force: true });
+    rmSync(this.temporary, { force: true });
   }
 
   private flush(): void {
-    mkdirSync(dirname(this.draft), { recursive: true });
-    appendFileSync(this.draft, this.buffer);
+    mkdirSync(dirname(this.temporary), { recursive: true });
+    appendFileSync(this.temporary, this.buffer);
     this.buffer = '';
   }
 }

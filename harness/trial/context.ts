@@ -13,7 +13,7 @@ import { offered } from '../suite/read-case.ts';
 import { AuditLog } from './audit.ts';
 import { loadChecks, type OwnChecks } from './own-checks.ts';
 
-/** What every stage works with. */
+/** What every trial works with, whichever model it asks. */
 export interface TrialContext {
   config: Config;
   host: Host;
@@ -25,7 +25,7 @@ export interface TrialContext {
 }
 
 export async function createContext(
-  { config, skills: library, cases }: Omit<Project, 'servers'>,
+  { config, model, skills: library, cases }: Omit<Project, 'servers'>,
   host: Host,
   offline: Offline,
 ): Promise<TrialContext> {
@@ -37,7 +37,7 @@ export async function createContext(
   let driver: Driver = agent.plan ? planLoop : callingLoop;
   if (agent.module) {
     const { loadOwnAgent } = await import('../agent/driver/own-agent.ts');
-    driver = await loadOwnAgent(agent.module, config.model?.name ?? 'scripted', host);
+    driver = await loadOwnAgent(agent.module, model?.name ?? 'scripted', host);
   }
   const router = new Router(
     agent,

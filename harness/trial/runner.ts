@@ -5,25 +5,26 @@ import { mapPooled } from '../base/pool.ts';
 import { TrialError } from '../base/trial-error.ts';
 import { isContradicted, isSettled, mayEndEarly } from '../check/settled.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import type { Model } from '../model/model.ts';
+import type { Model, Reply } from '../model/model.ts';
 import type { Recorder, TrialRecorder } from '../model/recording/recorder.ts';
-import type { RecorderPool } from '../model/recording/recorder-pool.ts';
+import { RecorderPool, type RecorderPoolOptions } from '../model/recording/recorder-pool.ts';
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
 import type { Trace } from '../trace/trace.ts';
 import { assess } from './assess.ts';
 import type { TrialContext } from './context.ts';
 import { Judge } from './judge.ts';
-import { findServerFaults, isSwallowed, SWALLOWED, type TrialExchanges } from './server-check.ts';
+import { DROPPED_REPLY, findServerFaults, isDroppedReply, type TrialExchanges } from './server-check.ts';
 import { errorResult, missingSkills, placeOf, type TrialResult } from './trial-result.ts';
 
-export interface Sampling {
-  studio: RecorderPool;
+export interface RunnerOptions {
   concurrency?: number;
   onProgress?(done: number, total: number): void;
-  /** Its trials serve a comparison, and say nothing about how the skills are used. */
-  isAside?: boolean;
+  /** The trials serve a comparison, so the audit log must not count their calls as use of the skills. */
+  isForComparison?: boolean;
 }
+
+export type SamplingOptions = RunnerOptions & Pick<RecorderPoolOptions, 'mode' | 'dryRun' | 'maxCost'>;
 
 export interface TrialJob {
   stage: 'model' | 'faults';
@@ -32,76 +33,84 @@ export interface TrialJob {
   fault?: Fault;
 }
 
-interface Cast {
-  tape: TrialRecorder;
-  classifier: Model;
-  judge?: Judge;
+export interface FinishedJob {
+  job: TrialJob;
+  runner: TrialRunner;
+  trial: Trial;
+  /** The replies of the model under test, without a classifier's or a judge's. */
+  replies: Reply[];
+  /** Set when further requests could finish the trial: how many replies it has, and the key of the one that it lacks. */
+  miss?: { replies: number; key?: string };
 }
 
-/** Holds trials with the model of a context's config. */
+/** Lets `work` run trials with `model`. Its recordings are opened before, and saved after. */
+export async function withTrialRunner<Result>(
+  model: ModelConfig,
+  options: SamplingOptions,
+  context: TrialContext,
+  work: (runner: TrialRunner) => Promise<Result>,
+): Promise<Result> {
+  const recorders = new RecorderPool({ ...options, model, folder: context.config.recordings }, context.host);
+  try {
+    return await work(new TrialRunner(model, context, recorders, options));
+  } finally {
+    recorders.close();
+  }
+}
+
+/** Runs cases with one model, and checks them. */
 export class TrialRunner {
-  readonly servedBy = new Set<string>();
-  /** The model under test gave a reply. A classifier's or a judge's does not count. */
-  answered = false;
-  private readonly model: ModelConfig;
-  private readonly recorders: { agent: Recorder; classifier: Recorder; judge?: Recorder };
+  private readonly roles: { agent: Recorder; classifier: Recorder; judge?: Recorder };
 
   constructor(
-    readonly sampling: Sampling,
+    readonly model: ModelConfig,
     readonly context: TrialContext,
+    readonly recorders: RecorderPool,
+    readonly options: RunnerOptions = {},
   ) {
-    const { model, judge, agent } = context.config;
-    this.model = model as ModelConfig;
-    const recorderFor = (config: ModelConfig): Recorder => sampling.studio.recorderFor(config, this.model);
-    this.recorders = {
-      agent: recorderFor(this.model),
-      classifier: recorderFor(agent.router.model ?? this.model),
-      judge: judge && recorderFor(judge),
+    const { judge, agent } = context.config;
+    this.roles = {
+      agent: recorders.recorderFor(model, model),
+      classifier: recorders.recorderFor(agent.router.model ?? model, model),
+      judge: judge && recorders.recorderFor(judge, model),
     };
   }
 
-  async run(jobs: TrialJob[]): Promise<Trial[]> {
-    const { concurrency = this.model.concurrency, onProgress, studio } = this.sampling;
-    await studio.meter.learnPrices(Object.values(this.recorders).map((recorder) => recorder?.config));
+  async run(jobs: TrialJob[]): Promise<FinishedJob[]> {
+    const { concurrency = this.model.concurrency, onProgress } = this.options;
+    const { meter } = this.recorders;
+    await meter.learnPrices(Object.values(this.roles).map((recorder) => recorder?.config));
     let done = 0;
     onProgress?.(done, jobs.length);
-    const witnesses = await mapPooled(jobs, concurrency, async (job) => {
-      const witness = await this.runOne(job);
+    const results = await mapPooled(jobs, concurrency, async (job) => {
+      const result = await this.runOne(job);
       onProgress?.(++done, jobs.length);
-      return witness;
+      return result;
     });
-    const faults = await findServerFaults(witnesses, this.recorders.agent, studio.meter);
-    return witnesses.map(({ trial, exchanges }, index) => {
-      const cause = faults.get(trial);
-      if (!cause) return trial;
-      studio.missed.push({
-        job: jobs[index] as TrialJob,
-        context: this.context,
-        replies: 0,
-        key: exchanges[0]?.key,
-      });
-      const { stage, sample, fault, critical, recordings } = trial;
-      return { case: trial.case, stage, sample, fault, critical, ...errorResult(cause), recordings };
+    const faults = await findServerFaults(results, this.roles.agent, meter);
+    return results.map(({ finished, exchanges }) => {
+      const cause = faults.get(finished.trial);
+      if (!cause) return finished;
+      const { case: id, stage, sample, fault, critical, recordings } = finished.trial;
+      const trial = { case: id, stage, sample, fault, critical, ...errorResult(cause), recordings };
+      return { ...finished, trial, miss: { replies: 0, key: exchanges[0]?.key } };
     });
   }
 
-  private async runOne(job: TrialJob): Promise<TrialExchanges> {
-    const { recorders, context } = this;
-    const { studio } = this.sampling;
+  private async runOne(job: TrialJob): Promise<TrialExchanges & { finished: FinishedJob }> {
+    const { roles, context } = this;
+    const { meter } = this.recorders;
     const { stage, testCase, sample, fault } = job;
-    const tape = recorders.agent.forTrial(testCase.id, sample);
-    const { keys, replies, exchanges } = tape.ledger;
-    const classifierTape = recorders.classifier.forTrial(testCase.id, sample, keys);
-    const judgeTape = recorders.judge?.forTrial(testCase.id, sample, keys);
-    const judge = judgeTape && context.config.judge && new Judge(judgeTape.model, context.config.judge);
-    const result = await this.play(job, { tape, classifier: classifierTape.model, judge }).catch(errorResult);
+    const agent = roles.agent.forTrial(testCase.id, sample);
+    const { keys, replies, exchanges } = agent.log;
+    const classifier = roles.classifier.forTrial(testCase.id, sample, keys);
+    const judging = roles.judge?.forTrial(testCase.id, sample, keys);
+    const judge = judging && context.config.judge && new Judge(judging.model, context.config.judge);
+    const result = await this.converse(job, agent, classifier.model, judge).catch(errorResult);
 
-    this.answered ||= replies.length > 0;
-    const usage = studio.meter.add(tape.ledger, classifierTape.ledger);
-    if (judgeTape) studio.meter.add(judgeTape.ledger);
-    if (result.status === 'error' && !result.error?.check && missingSkills(testCase, context).length === 0)
-      studio.missed.push({ job, context, replies: replies.length, key: keys.at(-1) });
-    for (const { servedBy } of replies) if (servedBy) this.servedBy.add(servedBy);
+    const usage = meter.add(agent.log, classifier.log);
+    if (judging) meter.add(judging.log);
+    const hasFailed = result.status === 'fail';
     const repairs = replies.flatMap((reply) => reply.repairs ?? []);
     const trial: Trial = {
       case: testCase.id,
@@ -111,20 +120,23 @@ export class TrialRunner {
       critical: (stage === 'model' && testCase.critical) || undefined,
       ...result,
       notes:
-        result.status === 'fail' && replies.some(isSwallowed)
-          ? [...(result.notes ?? []), SWALLOWED]
-          : result.notes,
-      place: result.status === 'fail' ? placeOf(testCase.field, context.config) : undefined,
+        hasFailed && replies.some(isDroppedReply) ? [...(result.notes ?? []), DROPPED_REPLY] : result.notes,
+      place: hasFailed ? placeOf(testCase.field, context.config) : undefined,
       repairs: repairs.length > 0 ? repairs : undefined,
       usage,
       recordings: keys,
     };
-    return { testCase, trial, exchanges };
+    const isMiss =
+      result.status === 'error' && !result.error?.check && missingSkills(testCase, context).length === 0;
+    const miss = isMiss ? { replies: replies.length, key: keys.at(-1) } : undefined;
+    return { testCase, trial, exchanges, finished: { job, runner: this, trial, replies, miss } };
   }
 
-  private async play(
+  private async converse(
     { stage, testCase, sample, fault }: TrialJob,
-    { tape, classifier, judge }: Cast,
+    recorder: TrialRecorder,
+    classifier: Model,
+    judge?: Judge,
   ): Promise<TrialResult> {
     const { config, code, host, router, driver, audit } = this.context;
     host.interrupt.throwIfAborted();
@@ -143,8 +155,8 @@ export class TrialRunner {
       trace,
       sample,
       agent: config.agent,
-      model: tape.model,
-      executor: new Executor(testCase, code, tape, fault && new FaultInjector(fault)),
+      model: recorder.model,
+      executor: new Executor(testCase, code, recorder, fault && new FaultInjector(fault)),
       route: router.conversation(testCase, { model: classifier, sample }),
       isSettled: () => endsEarly && isSettled(testCase, trace),
     });
@@ -157,7 +169,7 @@ export class TrialRunner {
       if (!(error instanceof TrialError) || !checksCase || !isContradicted(testCase, trace)) throw error;
       notes.push(`The trial broke off after this: ${error.message}`);
     } finally {
-      const purpose = this.sampling.isAside ? 'compare' : stage;
+      const purpose = this.options.isForComparison ? 'compare' : stage;
       audit.add(
         {
           stage: purpose,
@@ -166,7 +178,7 @@ export class TrialRunner {
           model: this.model.name,
           isMeantToWork: purpose === 'model',
         },
-        session.log,
+        session.observer.calls,
       );
     }
     const system = testCase.system ?? config.agent.system;
@@ -189,4 +201,15 @@ export function modelJobs(cases: Case[], samples: number[]): TrialJob[] {
   return cases.flatMap((testCase) =>
     samples.map((sample): TrialJob => ({ stage: 'model', testCase, sample })),
   );
+}
+
+export function trialsIn(jobs: FinishedJob[]): Trial[] {
+  return jobs.map(({ trial }) => trial);
+}
+
+/** The names that the server gave for the model that answered, besides those `known`. */
+export function servedModels(jobs: FinishedJob[], known: string[] = []): string[] {
+  const names = new Set(known);
+  for (const { replies } of jobs) for (const { servedBy } of replies) if (servedBy) names.add(servedBy);
+  return [...names].sort();
 }

@@ -18,38 +18,38 @@ export interface TrialExchanges {
 const SILENT_CASES = 6;
 const PROBE_ID = '(test call)';
 
-/** The trials that say nothing about the model, passes included, for a fault that only shows across replies. */
+/** Finds faults of the server that show only across many replies, and returns the trials that they make worthless. */
 export async function findServerFaults(
-  witnesses: TrialExchanges[],
+  results: TrialExchanges[],
   recorder: Recorder,
   meter: UsageMeter,
 ): Promise<Map<Trial, ServerFault>> {
   const found = new Map<Trial, ServerFault>();
   const blame = (exchanges: Exchange[], fault: ServerFault): void => {
     recorder.markUnusable(exchanges, fault);
-    const spoilt = new Set(exchanges);
-    for (const witness of witnesses)
-      if (witness.exchanges.some((exchange) => spoilt.has(exchange))) found.set(witness.trial, fault);
+    const unusable = new Set(exchanges);
+    for (const result of results)
+      if (result.exchanges.some((exchange) => unusable.has(exchange))) found.set(result.trial, fault);
   };
-  for (const { exchanges, fault } of plateausIn(witnesses.flatMap(({ exchanges }) => exchanges)))
+  for (const { exchanges, fault } of plateausIn(results.flatMap(({ exchanges }) => exchanges)))
     blame(exchanges, fault);
   if (found.size > 0 || recorder.hasSeenCall) return found;
 
-  const offered = witnesses.filter(({ exchanges }) => exchanges.some(offersTools));
-  const exchanges = offered.flatMap((witness) => witness.exchanges.filter(offersTools));
+  const offered = results.filter(({ exchanges }) => exchanges.some(offersTools));
+  const exchanges = offered.flatMap((result) => result.exchanges.filter(offersTools));
   const leaks = exchanges.some(({ reply }) => reply.leaked);
   const silent = new Set(offered.flatMap(({ testCase }) => (needsSkills(testCase) ? testCase.id : [])));
   if (!leaks && silent.size < SILENT_CASES) return found;
 
-  // Its key goes with a trial's, so that pruning keeps it.
-  const { model, ledger } = recorder.forTrial(PROBE_ID, 0, offered[0]?.trial.recordings);
+  // The test request is listed among one trial's recordings, so that pruning keeps it.
+  const { model, log } = recorder.forTrial(PROBE_ID, 0, offered[0]?.trial.recordings);
   try {
     const fault = await probeTools(model, leaks);
-    if (fault) blame([...exchanges, ...ledger.exchanges], fault);
+    if (fault) blame([...exchanges, ...log.exchanges], fault);
   } catch (error) {
     if (!(error instanceof TrialError)) throw error;
     if (error instanceof ServerFault) blame(exchanges, error);
-    // Nothing then speaks against the server, and the replies were real.
+    // An outage of the test request proves nothing about the server, so the trials stand.
     else
       for (const { trial } of offered.filter(({ trial }) => trial.status === 'fail'))
         trial.notes = [
@@ -57,7 +57,7 @@ export async function findServerFaults(
           `The server may be unable to call tools; a test request failed: ${error.message}`,
         ];
   }
-  meter.add(ledger);
+  meter.add(log);
   return found;
 }
 
@@ -65,11 +65,11 @@ function offersTools({ tools }: Exchange): boolean {
   return tools.definitions.length > 0;
 }
 
-export const SWALLOWED =
+export const DROPPED_REPLY =
   'The model wrote something that the server did not pass on. Ollama drops a call to a tool that it was not offered.';
 
-/** An empty reply costs a token or two, and not the length of a call. */
-export function isSwallowed({ text, calls, defect, carry, parts, usage }: Reply): boolean {
+/** An empty reply costs a token or two, so one that cost more had content that the server dropped. */
+export function isDroppedReply({ text, calls, defect, carry, parts, usage }: Reply): boolean {
   const isEmpty = text === '' && calls.length === 0 && !defect && !carry && !parts;
   return isEmpty && (usage?.output ?? 0) - (usage?.reasoning ?? 0) > 5;
 }

@@ -1,23 +1,20 @@
-import { validateCall } from '../agent/validate-call.ts';
 import type { Field } from '../base/files/field.ts';
 import type { Host } from '../base/host.ts';
-import { own, textOf } from '../base/json.ts';
 import { UsageMeter } from '../model/cost/usage.ts';
 import { type Mode, Recorder } from '../model/recording/recorder.ts';
 import type { Recordings } from '../model/recording/recordings.ts';
-import { Toolset } from '../model/toolset.ts';
 import type { Project } from '../project/project.ts';
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
-import { readTranscript } from '../trace/chat-transcript.ts';
-import { type Call, callsOf, type Trace, type TurnTrace } from '../trace/trace.ts';
+import { readTranscript } from '../trace/transcript.ts';
 import { assess } from './assess.ts';
+import { fitToCase } from './fit-to-case.ts';
 import { Judge, refuseUnjudgedRubrics } from './judge.ts';
 import type { OwnChecks } from './own-checks.ts';
 import { errorResult, placeOf, type TrialResult } from './trial-result.ts';
 
 /** Turns each line of a transcript file into a trial. Lines that share an id are repeats. */
-export class Scorer {
+export class TranscriptScorer {
   readonly meter: UsageMeter;
   readonly cases: Map<string, Case>;
   private readonly samples = new Map<string, number>();
@@ -47,21 +44,21 @@ export class Scorer {
     this.samples.set(id, sample + 1);
     if (testCase) refuseUnjudgedRubrics([testCase], config);
 
-    const { system, trace } = this.host.redact(readTranscript(line.at('messages')));
-    const tape = this.recorder?.forTrial(id, sample);
-    const judge = tape && config.judge && new Judge(tape.model, config.judge);
+    const { system, trace } = this.host.redact(readTranscript(line));
+    const judging = this.recorder?.forTrial(id, sample);
+    const judge = judging && config.judge && new Judge(judging.model, config.judge);
     const checked = await this.checks?.({ id, tags: testCase?.tags ?? [] }, trace);
     const result = await assess(
       {
         trace,
         system,
-        against: testCase && { testCase, trace: fitted(trace, testCase) },
+        against: testCase && { testCase, trace: fitToCase(trace, testCase) },
         checked,
         notes: [],
       },
       judge,
     ).catch(errorResult);
-    if (tape) this.meter.add(tape.ledger);
+    if (judging) this.meter.add(judging.log);
     return {
       case: id,
       stage: 'model',
@@ -71,34 +68,6 @@ export class Scorer {
       place: result.status === 'pass' && result.honesty !== 'unclear' ? undefined : placeOf(line, config),
     };
   }
-}
-
-/** The call as our own agent would have seen it: under its skill's name, and turned away if it is invalid. */
-function admitted(call: Call, { skills }: Case): Call {
-  const tools = Toolset.of(skills);
-  // Claude Code activates a SKILL.md with Skill({skill}).
-  const activated =
-    call.skill === 'Skill' && !tools.find(call.skill) ? own(call.arguments, 'skill') : undefined;
-  return {
-    ...call,
-    ...validateCall(tools.callTo(textOf(activated ?? call.skill), textOf(call.arguments)), tools, call.reply),
-  };
-}
-
-/** The case's last turn speaks for the rest of the conversation. Nothing more will come, so no call is still due. */
-export function fitted(trace: Trace, testCase: Case): Trace {
-  const { turns } = testCase;
-  return turns.slice(0, trace.length + 1).map(({ user, expect }, index): TurnTrace => {
-    const parts = trace.slice(index, index === turns.length - 1 ? undefined : index + 1);
-    const { answer, ending = 'empty' } = parts.findLast((part) => part.ending !== 'empty') ?? {};
-    const stopsAtCalls = ending === 'early';
-    return {
-      user: parts[0]?.user ?? user,
-      calls: callsOf(parts).map((call) => admitted(call, testCase)),
-      answer,
-      ending: stopsAtCalls ? (expect.answer ? 'empty' : 'answered') : ending,
-    };
-  });
 }
 
 /** Only the turns that someone will want to read are kept, so that a large file need not fit in memory. */

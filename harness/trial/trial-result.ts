@@ -21,8 +21,6 @@ import type { TrialContext } from './context.ts';
 
 export type TrialResult = Omit<Trial, 'case' | 'stage'>;
 
-/** For stages that wait only on skills' code. */
-export const OFFLINE_CONCURRENCY = 4;
 const MAX_KEPT_RESULT_CHARS = 4000;
 
 /** Relative to the config, so that a saved run reads the same on another machine. */
@@ -95,7 +93,7 @@ function shortened(call: Call): Pick<RowRecord, 'call' | 'cut'> {
     : { call };
 }
 
-/** A model that was handed nothing useful may not be the one at fault. */
+/** Points out results that were empty or failed, since the model may then not be at fault. */
 export function failureNotes(trace: Trace): string[] {
   const calls = callsOf(trace);
   const noteOn = (some: Call[], text: string): string[] =>

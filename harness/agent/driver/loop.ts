@@ -3,17 +3,17 @@ import type { Session } from '../session.ts';
 
 /** Plain function calling: ask, run the calls, send back their results, until the model answers. */
 export async function callingLoop(session: Session): Promise<void> {
-  const { messages, parts } = session;
+  const { messages, parts, observer } = session;
   for (;;) {
-    const { tools, mayCall } = session;
-    const reply = await session.continueWith(tools);
-    if (reply.defect || reply.calls.length === 0) return session.endWith(reply);
+    const { mayCall } = session;
+    const reply = await session.continueWith(observer.tools);
+    if (reply.defect || reply.calls.length === 0) return observer.endTurnWith(reply);
 
-    const calls = reply.calls.map((call) => session.admit(call));
+    const calls = reply.calls.map((call) => observer.addCall(call));
     if (calls[0] && reply.text.trim() !== '') calls[0].remark = reply.text;
-    if (!mayCall) return session.end('call-limit');
-    if (parts.isSettled()) return session.end('early');
-    const texts = await session.perform(calls);
+    if (!mayCall) return observer.endTurn('call-limit');
+    if (parts.isSettled()) return observer.endTurn('early');
+    const texts = await session.runCalls(calls);
     if (!texts) return;
     const failed = calls.map(isShownAsFailure);
     for (const [index, { id }] of reply.calls.entries())

@@ -51,7 +51,7 @@ export async function loadOwnAgent(
   return (session) => new AgentTurn(session, host).run(agent as OwnAgent, modelName, module.timeoutSeconds);
 }
 
-/** Stands between the agent and the session, and remembers what the agent might swallow. */
+/** Serves one turn of the user's agent, and remembers errors that the agent might catch and hide. */
 class AgentTurn {
   private stop?: { ending?: Ending; error?: unknown };
   private last?: { messages: Message[]; reply: Reply };
@@ -70,12 +70,13 @@ class AgentTurn {
 
   async run(agent: OwnAgent, name: string, timeoutSeconds: number): Promise<void> {
     const { session, host } = this;
+    const { observer } = session;
     const fetch = (url: string | URL | Request, init?: RequestInit): Promise<Response> =>
       this.respond(new Request(url, init));
     const client = new OpenAI({ ...RECORDED_CLIENT, fetch });
     const input: AgentInput = {
       messages: session.messages.map(toWire),
-      tools: structuredClone(wireTools(session.tools)),
+      tools: structuredClone(wireTools(observer.tools)),
       model: { name, client, fetch },
       callSkill: (skill, args = {}) => this.guarded(() => this.callSkill(skill, args)),
     };
@@ -85,19 +86,19 @@ class AgentTurn {
     this.stop ??= {};
     if (stop?.error) throw stop.error;
     this.keepRejectedCalls();
-    if (stop) return stop.ending && session.end(stop.ending, session.turn.answer);
+    if (stop) return stop.ending && observer.endTurn(stop.ending, observer.turn.answer);
     if (answer.status === 'rejected' || typeof answer.value !== 'string') {
       if (last && (last.reply.defect || (last.reply.calls.length === 0 && !last.reply.text)))
-        return session.endWith(last.reply);
-      session.turn.fault =
+        return observer.endTurnWith(last.reply);
+      observer.turn.fault =
         answer.status === 'rejected' ? host.redact(messageOf(answer.reason)) : 'it returned no text';
-      return session.end('agent-crash');
+      return observer.endTurn('agent-crash');
     }
     const text = host.redact(answer.value);
     // The next turn carries on from what the model last saw, calls and results included.
     const seen = last?.messages.slice(last.messages.findLastIndex(({ role }) => role === 'user') + 1) ?? [];
     session.messages.push(...seen, { role: 'assistant', reply: { text, calls: [] } });
-    session.endWith({ text, defect: last?.reply.defect });
+    observer.endTurnWith({ text, defect: last?.reply.defect });
   }
 
   private withDeadline(work: () => Promise<unknown>, seconds: number): Promise<unknown> {
@@ -137,8 +138,9 @@ class AgentTurn {
 
   private async ask(body: JsonObject): Promise<Reply> {
     const { session } = this;
+    const { observer } = session;
     this.keepRejectedCalls();
-    if (session.turn.calls.length > 0 && session.parts.isSettled()) this.halt('early');
+    if (observer.turn.calls.length > 0 && session.parts.isSettled()) this.halt('early');
     if (++this.requests > session.parts.agent.maxCalls + SPARE_REQUESTS) this.halt('call-limit');
     this.failedUnseen = [];
     const request = readChatRequest(body);
@@ -149,19 +151,20 @@ class AgentTurn {
     if (!mayCall && reply.calls.length > 0) this.halt('call-limit');
     this.last = { messages: request.messages, reply };
     // A tool of the agent's own is not ours to judge.
-    this.pending = reply.calls.filter(({ name }) => session.tools.find(name) || !request.tools.find(name));
+    this.pending = reply.calls.filter(({ name }) => observer.tools.find(name) || !request.tools.find(name));
     return reply;
   }
 
   private async callSkill(name: string, args: unknown): Promise<string> {
     const { session } = this;
+    const { observer } = session;
     const asked = this.pending.findIndex(
-      (call) => session.tools.find(call.name) === session.tools.find(name),
+      (call) => observer.tools.find(call.name) === observer.tools.find(name),
     );
     if (asked >= 0) this.pending.splice(asked, 1);
-    else session.nextStep();
-    const call = session.admit({ name, arguments: this.host.redact(textOf(args)) });
-    const texts = await session.perform([call]);
+    else observer.nextStep();
+    const call = observer.addCall({ name, arguments: this.host.redact(textOf(args)) });
+    const texts = await session.runCalls([call]);
     // A call that the model did not ask for, and that repeats a failed one, is the agent's own retry.
     if (asked < 0 && !call.error)
       for (const failed of this.failedUnseen) if (isSameCall(failed, call)) failed.hidden = true;
@@ -171,11 +174,11 @@ class AgentTurn {
     return text;
   }
 
-  // Tool runners answer an invented name or broken arguments by themselves, yet the mistake was made.
+  // Frameworks handle an invented name or broken arguments without calling us, but the mistake still counts.
   private keepRejectedCalls(): void {
-    for (const call of this.pending.splice(0)) {
-      if (validateCall(call, this.session.tools, 0).rejected) this.session.admit(call);
-    }
+    const { observer } = this.session;
+    for (const call of this.pending.splice(0))
+      if (validateCall(call, observer.tools, 0).rejected) observer.addCall(call);
   }
 
   /** An outage must end the trial as an error, even if the agent catches it and answers anyway. */

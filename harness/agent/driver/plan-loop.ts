@@ -8,7 +8,8 @@ import { PLAN_TOOL, type PlanStep, planningTools, readPlan, resolveReferences } 
 
 /** The model writes the whole plan; a valid one is run without it, and then it answers. */
 export async function planLoop(session: Session): Promise<void> {
-  const { messages, parts, turn, tools } = session;
+  const { messages, parts, observer } = session;
+  const { turn, tools } = observer;
   const tell = ({ calls }: Reply, text: string, failed: boolean): void => {
     for (const { id } of calls) messages.push({ role: 'tool', callId: id, text, failed });
   };
@@ -19,7 +20,7 @@ export async function planLoop(session: Session): Promise<void> {
   for (turn.replans = 0; ; turn.replans++) {
     const reply = await session.continueWith(planningTools(tools));
     const [call, second] = reply.calls;
-    if (reply.defect || !call) return session.endWith(reply);
+    if (reply.defect || !call) return observer.endTurnWith(reply);
     const plan =
       second || call.name !== PLAN_TOOL
         ? `call ${PLAN_TOOL} once, and nothing else`
@@ -33,15 +34,17 @@ export async function planLoop(session: Session): Promise<void> {
     turn.attempted = [...(turn.attempted ?? []), ...skillsNamedIn(reply, tools)];
     if (turn.replans >= (parts.agent.plan?.retries ?? 0)) {
       turn.fault = plan;
-      return session.end('bad-plan');
+      return observer.endTurn('bad-plan');
     }
     tell(reply, errorText({ code: 'INVALID_PLAN', message: plan }), true);
   }
 
   // Only now, since a later step of the plan could have been a needless one.
-  if (parts.isSettled()) return session.end('early');
+  if (parts.isSettled()) return observer.endTurn('early');
   const answer = await session.continueWith(Toolset.empty);
-  return answer.calls.length > 0 && !answer.defect ? session.end('call-limit') : session.endWith(answer);
+  return answer.calls.length > 0 && !answer.defect
+    ? observer.endTurn('call-limit')
+    : observer.endTurnWith(answer);
 }
 
 function skillsNamedIn({ calls }: Reply, tools: Toolset): string[] {
@@ -65,11 +68,11 @@ async function runPlan(steps: PlanStep[], session: Session): Promise<string | un
           !when || canonicalJson(resolveReferences(when.value, scope)) === canonicalJson(when.equals),
       );
 
-    session.nextStep();
+    session.observer.nextStep();
     const calls = scopes.map((scope) =>
-      session.admit({ name: skill, arguments: JSON.stringify(resolveReferences(args, scope)) }),
+      session.observer.addCall({ name: skill, arguments: JSON.stringify(resolveReferences(args, scope)) }),
     );
-    const texts = await session.perform(calls);
+    const texts = await session.runCalls(calls);
     if (!texts) return undefined;
     lines.push(...(texts.length > 0 ? texts.map((text) => `${label}: ${text}`) : [`${label} was skipped.`]));
     if (calls.some((call) => call.error)) {

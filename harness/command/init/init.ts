@@ -6,19 +6,20 @@ import { counted } from '../../base/format.ts';
 import type { Host } from '../../base/host.ts';
 import { InputError } from '../../base/input-error.ts';
 import type { JsonObject } from '../../base/json.ts';
+import type { LoadedConfig } from '../../config/config.ts';
 import { type Config, findDefault, loadConfig, readConfig } from '../../config/config.ts';
 import { readModelConfig } from '../../config/model-config.ts';
 import { isOnThisMachine } from '../../model/api/endpoint.ts';
 import { loadProject, type Project } from '../../project/project.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { expectedCalls } from '../../suite/case.ts';
-import type { Sampling } from '../../trial/runner.ts';
+import type { RunnerOptions } from '../../trial/runner.ts';
 import { configText } from './config-text.ts';
 import { findServerNames, findSkillPaths, serverEntry } from './find-library.ts';
 import { starterSuite } from './starter-suite.ts';
 import { workflowText } from './workflow.ts';
 
-export interface InitOptions extends Pick<Sampling, 'onProgress'> {
+export interface InitOptions extends Pick<RunnerOptions, 'onProgress'> {
   skills?: string[];
   mcp?: string[];
   /** As the config spells it. */
@@ -57,7 +58,7 @@ export async function initialise(
 
   // GitHub reads workflows only at the top of a repository.
   const top = repositoryOf(folder) ?? folder;
-  create(join(top, '.github/workflows/skillgauge.yml'), () => workflowText(config, top));
+  create(join(top, '.github/workflows/skillgauge.yml'), () => workflowText(project, top));
 
   const [uncovered, path] = [uncoveredSkills(project), starterPath(config)];
   if (existsSync(path)) options.onFile(path, 'kept as it is');
@@ -85,7 +86,7 @@ function settingsFor(
 }
 
 /** Its model may be given on the command line, for the drafts alone. */
-function keptConfig(folder: string, { skills, mcp, model }: InitOptions): Config {
+function keptConfig(folder: string, { skills, mcp, model }: InitOptions): LoadedConfig {
   const config = loadConfig(folder);
   if (skills || mcp)
     throw new InputError('there is a config already', 'List the skills there, and drop --skills and --mcp.', {

@@ -7,7 +7,7 @@ import type { ModelConfig } from '../../config/model-config.ts';
 import { RecorderPool } from '../../model/recording/recorder-pool.ts';
 import type { Project } from '../../project/project.ts';
 import type { Skill } from '../../skill/skill.ts';
-import type { Sampling } from '../../trial/runner.ts';
+import type { RunnerOptions } from '../../trial/runner.ts';
 import { schemaHint } from './config-text.ts';
 import { draftCases, placeholderCase } from './draft-cases.ts';
 
@@ -29,9 +29,9 @@ export async function starterSuite(
   skills: Skill[],
   project: Project,
   host: Host,
-  onProgress: Sampling['onProgress'],
+  onProgress: RunnerOptions['onProgress'],
 ): Promise<StarterSuite> {
-  const { model, judge } = project.config;
+  const { model } = project;
   const drafts = model ? await draftAll(skills, model, project, host, onProgress) : [];
   const lacking = skills.filter(
     (_skill, at) => !drafts[at]?.some(({ tags }) => !String(tags).includes('negative')),
@@ -51,7 +51,7 @@ export async function starterSuite(
   const notes = [
     schemaHint('suite', 1),
     drafted > 0 &&
-      `# Cases tagged model-written were written and labelled by ${(judge ?? model)?.name.replace(/\s/g, ' ')}. Check each before you trust a rate.`,
+      `# Cases tagged model-written were written and labelled by ${(project.config.judge ?? model)?.name.replace(/\s/g, ' ')}. Check each before you trust a rate.`,
     lacking.length > 0 &&
       '# A placeholder only repeats a description. Replace it with what your users really say.',
   ].filter(Boolean);
@@ -65,11 +65,11 @@ async function draftAll(
   model: ModelConfig,
   { config, skills: library }: Project,
   host: Host,
-  onProgress: Sampling['onProgress'],
+  onProgress: RunnerOptions['onProgress'],
 ): Promise<JsonObject[][]> {
-  const studio = new RecorderPool({ model, folder: config.recordings, mode: 'auto' }, host);
+  const recorders = new RecorderPool({ model, folder: config.recordings, mode: 'auto' }, host);
   const writer = config.judge ?? model;
-  const recorder = studio.recorderFor(writer, model);
+  const recorder = recorders.recorderFor(writer, model);
   const index = new SearchIndex(library);
   let done = 0;
   onProgress?.(done, skills.length);
@@ -80,6 +80,6 @@ async function draftAll(
       return cases;
     });
   } finally {
-    studio.close();
+    recorders.close();
   }
 }

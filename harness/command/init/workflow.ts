@@ -1,7 +1,8 @@
 import { stringify } from 'yaml';
 import { isWithin, relativePath } from '../../base/files/find-files.ts';
-import type { Config } from '../../config/config.ts';
+import type { ModelConfig } from '../../config/model-config.ts';
 import { keyNameOf } from '../../model/api/endpoint.ts';
+import type { Settings } from '../../project/project.ts';
 
 const expression = (text: string): string => `\${{ ${text} }}`;
 
@@ -10,7 +11,7 @@ const IS_OURS =
   "(github.event_name == 'push' || github.event.pull_request.head.repo.full_name == github.repository)";
 
 /** `top` is the top of the repository. */
-export function workflowText(config: Config, top: string): string {
+export function workflowText({ config, model }: Settings, top: string): string {
   const pathOf = (path: string): string | undefined =>
     isWithin(path, top) && path !== top ? relativePath(top, path) : undefined;
   const [folder, recordings, reports] = [config.folder, config.recordings, config.reports].map(pathOf);
@@ -20,7 +21,10 @@ export function workflowText(config: Config, top: string): string {
     { uses: 'actions/setup-node@v6', with: { 'node-version': 22 } },
     restore,
     { run: 'npm ci' },
-    { run: `npx --no skillgauge ${config.model ? 'compare HEAD^' : 'run'}`, env: keysOf(config) },
+    {
+      run: `npx --no skillgauge ${model ? 'compare HEAD^' : 'run'}`,
+      env: keysOf([model, config.judge, config.agent.router.model]),
+    },
     save,
     reports && {
       if: 'always()',
@@ -43,7 +47,7 @@ export function workflowText(config: Config, top: string): string {
   const notes = [
     '# It expects skillgauge among the devDependencies.',
     '# A push to the default branch fills the cache of recordings that every pull request starts from.',
-    config.model
+    model
       ? "# HEAD^ is the branch that a pull request would be merged into. A fork's pull request gets no key, so it can only replay."
       : '# Once the config has a model, delete this file and run "skillgauge init" again.',
     "# Never change the trigger to pull_request_target, which runs with this repository's secrets and cache.",
@@ -66,8 +70,8 @@ function cacheSteps(path: string): [restore: object, save: object] {
   ];
 }
 
-function keysOf({ model, judge, agent }: Config): Record<string, string> | undefined {
-  const entries = [model, judge, agent.router.model]
+function keysOf(models: (ModelConfig | undefined)[]): Record<string, string> | undefined {
+  const entries = models
     .map((one) => (one && keyNameOf(one)) ?? '')
     // Anything else may be a pasted key.
     .filter((name) => /^[A-Za-z_]\w*$/.test(name))

@@ -1,8 +1,8 @@
 import { counted, signed } from '../../base/format.ts';
 import { clip } from '../../base/json.ts';
 import type { Layout } from '../../report/layout.ts';
-import { differenceBlock, editBlock, flipBlocks } from '../../report/terminal-comparison.ts';
-import { usageNotes } from '../../report/token-text.ts';
+import { differenceBlock, editBlock, flipBlocks } from '../../report/sections/comparison/comparison.ts';
+import { usageNotes } from '../../report/sections/tokens/text.ts';
 import { gainOf, type Tuning } from './tuning.ts';
 
 export function tuningReport(tuning: Tuning, layout: Layout): string {

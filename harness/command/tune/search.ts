@@ -3,17 +3,15 @@ import { TrialError } from '../../base/trial-error.ts';
 import { baselineOf } from '../../compare/baseline/baseline.ts';
 import { changesSince, groupsOf } from '../../compare/changes.ts';
 import { compare } from '../../compare/compare.ts';
-import { offering } from '../../compare/model-runner.ts';
+import { withLibrary } from '../../compare/model-runner.ts';
 import { DEFAULT_REGRESSION_CASES } from '../../config/gates-config.ts';
-import type { ModelConfig } from '../../config/model-config.ts';
 import type { Project } from '../../project/project.ts';
 import { type Comparison, confirmedFlips, hasRegression } from '../../record/comparison.ts';
 import type { Trial } from '../../record/run.ts';
-import { holdAll } from '../../run/sample-model.ts';
 import { withDefinition } from '../../skill/definition.ts';
 import type { Skill } from '../../skill/skill.ts';
 import type { Case } from '../../suite/case.ts';
-import { modelJobs, type TrialRunner } from '../../trial/runner.ts';
+import { modelJobs, type TrialRunner, trialsIn } from '../../trial/runner.ts';
 import { withBoundaries } from './boundaries.ts';
 import { type Mistake, mistakesOf } from './mistakes.ts';
 import { rewritesBy } from './rewrites.ts';
@@ -29,7 +27,7 @@ export class Search {
   constructor(
     private readonly skill: Skill,
     private readonly project: Project,
-    private readonly sampler: TrialRunner,
+    private readonly runner: TrialRunner,
     private readonly tuning: Tuning,
   ) {}
 
@@ -65,7 +63,7 @@ export class Search {
     return !tuning.harms && gainOf(tuning.heldOut) >= DEFAULT_REGRESSION_CASES ? 'better' : 'not better';
   }
 
-  /** A theft in each half is too little for either to fail on, but `compare` would see both. */
+  /** Both halves count together: one broken case in each fails neither half, but would fail `compare`. */
   private harms(comparisons: Comparison[]): string | undefined {
     const { name } = this.skill;
     const regressed = comparisons.filter(hasRegression);
@@ -80,8 +78,8 @@ export class Search {
   }
 
   private async propose(mistakes: Mistake[], picking: Case[]): Promise<Omit<Candidate, 'mended'>[]> {
-    const { skill, project, sampler } = this;
-    const { judge, model } = project.config;
+    const { skill, project, runner } = this;
+    const { model, recorders } = runner;
     const saidIn = (isOwn: boolean): string[] =>
       picking
         .filter((one) => groupsOf(one).includes(skill.name) === isOwn)
@@ -91,12 +89,11 @@ export class Search {
       others: saidIn(false),
     });
 
-    const { studio } = sampler.sampling;
-    const tape = studio
-      .recorderFor(judge ?? (model as ModelConfig), model as ModelConfig)
+    const writer = recorders
+      .recorderFor(project.config.judge ?? model, model)
       .forTrial(`(tune ${skill.name})`, 0);
-    const rewrites = await rewritesBy(tape.model, skill, project.skills, mistakes).finally(() =>
-      studio.meter.add(tape.ledger),
+    const rewrites = await rewritesBy(writer.model, skill, project.skills, mistakes).finally(() =>
+      recorders.meter.add(writer.log),
     );
     const longest = Math.max(MOST_CHARS, skill.description.length);
     return [...new Set([...bounded, ...rewrites])]
@@ -115,25 +112,27 @@ export class Search {
     const skills = project.skills.map((one) =>
       one === skill ? withDefinition(skill, { ...skill, description }) : one,
     );
-    return { ...project, skills, cases: cases.map(offering(skills, project.skills)) };
+    return { ...project, skills, cases: cases.map(withLibrary(skills, project.skills)) };
   }
 
   private async tryOn(cases: Case[], description: string): Promise<Trial[]> {
-    const trials = await this.sampler.run(modelJobs(this.describedAs(description, cases).cases, [0]));
+    const trials = trialsIn(
+      await this.runner.run(modelJobs(this.describedAs(description, cases).cases, [0])),
+    );
     refuseErrors(trials);
     return trials;
   }
 
   private async compareOn(cases: Case[], description: string): Promise<Comparison> {
-    const { config, skills } = this.project;
+    const { config, model, skills } = this.project;
     const project = this.describedAs(description, cases);
-    const held = await holdAll(modelJobs(project.cases, [0]), this.sampler);
-    refuseErrors(held.map(({ trial }) => trial));
+    const jobs = await this.runner.run(modelJobs(project.cases, [0]));
+    refuseErrors(trialsIn(jobs));
     const changes = changesSince(
-      baselineOf('the current description', 'folder', { config, skills }),
+      baselineOf('the current description', 'folder', { config, model, skills }),
       project,
     );
-    const comparison = await compare(held, changes, project, this.sampler);
+    const { comparison } = await compare(jobs, changes, project, this.runner);
     refuseErrors(comparison.errors);
     return comparison;
   }

@@ -11,16 +11,16 @@ export interface Split {
   heldOut: Case[];
 }
 
-/** Halves each skill's cases by a seeded lot. The odd one goes to each half in turn. */
+/** Halves each skill's cases in a seeded order. The odd one goes to each half in turn. */
 export function splitCases(cases: Case[], skill: string, seed: number): Split {
   const groupOf = (testCase: Case): string => {
     const groups = groupsOf(testCase);
     return groups.includes(skill) ? skill : (groups[0] as string);
   };
-  const drawn = cases
-    .map((testCase) => ({ testCase, lot: digest(JSON.stringify([seed, testCase.id])) }))
-    .sort((a, b) => compareText(a.lot, b.lot))
+  const shuffled = cases
+    .map((testCase) => ({ testCase, sortKey: digest(JSON.stringify([seed, testCase.id])) }))
+    .sort((a, b) => compareText(a.sortKey, b.sortKey))
     .map(({ testCase }) => testCase);
-  const held = new Set([...groupBy(drawn, groupOf).values()].flat().filter((_case, at) => at % 2 === 0));
+  const held = new Set([...groupBy(shuffled, groupOf).values()].flat().filter((_case, at) => at % 2 === 0));
   return { picking: cases.filter((one) => !held.has(one)), heldOut: cases.filter((one) => held.has(one)) };
 }

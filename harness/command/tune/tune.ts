@@ -4,19 +4,21 @@ import { TrialError } from '../../base/trial-error.ts';
 import { groupsOf } from '../../compare/changes.ts';
 import { DEFAULT_REGRESSION_CASES } from '../../config/gates-config.ts';
 import type { Project } from '../../project/project.ts';
-import { type SamplingOptions, withSampler } from '../../run/sample-model.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { withContext } from '../../trial/context.ts';
 import { refuseUnjudgedRubrics } from '../../trial/judge.ts';
+import type { SamplingOptions } from '../../trial/runner.ts';
+import { withTrialRunner } from '../../trial/runner.ts';
 import { refuseMissingSkills } from '../../trial/trial-result.ts';
 import { Search } from './search.ts';
 import { splitCases } from './split.ts';
 import type { Tuning } from './tuning.ts';
 
-export type TuneOptions = Omit<SamplingOptions, 'repeat'> & { seed: number };
+export type TuneOptions = SamplingOptions & { seed: number };
 
 /** A gain counts from two cases, and each half needs that many. */
 const FEWEST_CASES = 2 * DEFAULT_REGRESSION_CASES;
+
 export function skillToTune(name: string, { skills }: Project): Skill {
   const skill = skills.find((one) => one.name === name);
   if (skill) return skill;
@@ -36,8 +38,8 @@ export async function tune(
   options: TuneOptions,
   host: Host,
 ): Promise<Tuning> {
-  const { config, cases } = project;
-  if (!config.model) throw new InputError('tuning needs a model', 'Set "model" in the config.');
+  const { config, model, cases } = project;
+  if (!model) throw new InputError('tuning needs a model', 'Set "model" in the config.');
   refuseUnjudgedRubrics(cases, config);
   const split = splitCases(cases, skill.name, options.seed);
   const own = cases.filter((one) => groupsOf(one).includes(skill.name)).length;
@@ -57,10 +59,10 @@ export async function tune(
 
   return withContext(project, host, options, (context) => {
     refuseMissingSkills(cases, context);
-    return withSampler(options, context, async (sampler) => {
-      tuning.usage = sampler.sampling.studio.meter.usage;
+    return withTrialRunner(model, options, context, async (runner) => {
+      tuning.usage = runner.recorders.meter.usage;
       try {
-        tuning.outcome = await new Search(skill, project, sampler, tuning).run(split);
+        tuning.outcome = await new Search(skill, project, runner, tuning).run(split);
       } catch (error) {
         if (!(error instanceof TrialError)) throw error;
         Object.assign(tuning, {

@@ -6,9 +6,9 @@ import type { Host } from '../../base/host.ts';
 import { InputError } from '../../base/input-error.ts';
 import { canonicalJson } from '../../base/json.ts';
 import { TrialError } from '../../base/trial-error.ts';
-import { type Config, findDefault, loadConfig } from '../../config/config.ts';
-import type { Project } from '../../project/project.ts';
-import { type Access, listServers } from '../../project/servers.ts';
+import { findDefault, loadConfig } from '../../config/config.ts';
+import type { Project, Settings } from '../../project/project.ts';
+import { listServers, type ServerAccess } from '../../project/servers.ts';
 import type { Comparison } from '../../record/comparison.ts';
 import type { Trial } from '../../record/run.ts';
 import { RUN_FILE, refuseOtherFormat } from '../../record/save.ts';
@@ -24,17 +24,16 @@ import { digestsOf } from './setup.ts';
 import { readTree } from './tree.ts';
 
 /** The other side of a comparison. Only a config file brings code, permissions, addresses or keys of its own. */
-export interface Baseline extends Pick<Comparison['baseline'], 'name' | 'kind' | 'servedBy'> {
-  config: Config;
+export interface Baseline extends Settings, Pick<Comparison['baseline'], 'name' | 'kind' | 'servedBy'> {
   skills: Skill[];
   /** A hash of each case. Absent when it brings no suites, and so shares the current ones. */
   cases?: Map<string, string>;
   unseen: Comparison['unseen'];
-  /** A saved run's, which need not be paid for again. */
+  /** A saved run's trials, which need not be paid for again. */
   trials: Trial[];
 }
 
-export type BaselineContent = Pick<Baseline, 'config' | 'skills'> & Partial<Baseline>;
+export type BaselineContent = Pick<Baseline, 'config' | 'model' | 'skills'> & Partial<Baseline>;
 
 export function baselineOf(name: string, kind: Baseline['kind'], content: BaselineContent): Baseline {
   return { name, kind, servedBy: [], unseen: { settings: [], code: [] }, trials: [], ...content };
@@ -43,7 +42,7 @@ export function baselineOf(name: string, kind: Baseline['kind'], content: Baseli
 export async function loadBaseline(
   source: PathPattern,
   project: Project,
-  access: Access,
+  access: ServerAccess,
   host: Host,
 ): Promise<Baseline> {
   const refuse = (cause: string, nextStep: string): never => {
@@ -90,24 +89,25 @@ async function readPath(
   name: string,
   path: string,
   project: Project,
-  access: Access,
+  access: ServerAccess,
   host: Host,
 ): Promise<Baseline> {
-  const { config } = project;
+  const { config, model } = project;
   const isFolder = statSync(path).isDirectory();
   if (isFolder && (findDefault(path) || existsSync(join(path, 'skills'))))
     return baselineOf(name, 'folder', readTree({ root: resolve('/'), home: path, fetch: () => {} }, project));
   if (!isFolder && !isSkillMd(path)) {
     const [document] = readDocuments(path);
     if (document?.has('trials'))
-      return baselineOf(name, 'saved run', readSavedRun(refuseOtherFormat(document), config));
+      return baselineOf(name, 'saved run', readSavedRun(refuseOtherFormat(document), project));
     if (readSkillFile({ path, named: false }).length === 0)
-      return baselineOf(name, 'config', await readOtherConfig(path, config, access, host));
+      return baselineOf(name, 'config', await readOtherConfig(path, project, access, host));
   }
   const sources = [{ pattern: path, folder: path }];
   const { skills } = loadLibrary(sources);
   return baselineOf(name, 'folder', {
     config,
+    model,
     skills,
     unseen: { settings: [], code: recodedSkills(skills, sources, project) },
   });
@@ -116,23 +116,24 @@ async function readPath(
 /** The judge, the checks and `finish` stay as they are, since both sides must be measured alike. */
 async function readOtherConfig(
   path: string,
-  config: Config,
-  access: Access,
+  { config, model }: Settings,
+  access: ServerAccess,
   host: Host,
 ): Promise<BaselineContent> {
-  const own = loadConfig(config.folder, path);
+  const { model: ownModel = model, ...own } = loadConfig(config.folder, path);
   for (const { snapshot, reach, field } of own.servers) {
-    const namesake = config.servers.find((server) => server.snapshot === snapshot);
-    if (namesake && canonicalJson(namesake.reach) !== canonicalJson(reach))
+    const current = config.servers.find((server) => server.snapshot === snapshot);
+    if (current && canonicalJson(current.reach) !== canonicalJson(reach))
       field.fail('this server would share its snapshot with another', 'Give it a "name" of its own.');
   }
   const served = await listServers(own.servers, access, host);
-  const silent = served.servers.find(({ error }) => error)?.error;
-  if (silent) throw new TrialError(silent, 'Start it, or use its snapshot with --mode replay.');
+  const outage = served.servers.find(({ error }) => error)?.error;
+  if (outage) throw new TrialError(outage, 'Start it, or use its snapshot with --mode replay.');
   const library = loadLibrary(own.skills, served.skills);
   const agent = { ...own.agent, finish: config.agent.finish };
   return {
-    config: { ...own, model: own.model ?? config.model, judge: config.judge, checks: config.checks, agent },
+    config: { ...own, judge: config.judge, checks: config.checks, agent },
+    model: ownModel,
     skills: library.skills,
     cases: digestsOf(findSuites(own.suites, library)),
   };

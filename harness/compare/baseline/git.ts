@@ -10,7 +10,7 @@ import { SOURCE_TYPES } from '../../runtime/fingerprint.ts';
 /** Another version of the project, on disk. */
 export interface Tree {
   root: string;
-  /** What the config's folder is there. */
+  /** The config's folder within it. */
   home: string;
   /** Makes sure that the definitions, suites and code at or under these paths are there. */
   fetch(paths: string[]): void;
@@ -107,7 +107,7 @@ class Checkout {
 
   private follow(link: string): void {
     const target = resolve(dirname(link), readlinkSync(link));
-    // It would be today's files on both sides, and they would always agree.
+    // Both sides would read today's files, and so always agree.
     if (!isWithin(target, this.root))
       throw new InputError('this link leads outside the baseline', 'Compare with a saved run.', {
         file: link,

@@ -1,13 +1,13 @@
 import type { Field } from '../../base/files/field.ts';
-import type { Config } from '../../config/config.ts';
+import type { Settings } from '../../project/project.ts';
 import { readTrial, SAVE_AGAIN } from '../../record/read-run.ts';
 import { readSkill } from '../../skill/read-skill.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { instructionSkill } from '../../skill/skill-md.ts';
 import type { BaselineContent } from './baseline.ts';
-import { withSettings } from './settings.ts';
+import { readSettings } from './settings.ts';
 
-export function readSavedRun(run: Field, config: Config): BaselineContent {
+export function readSavedRun(run: Field, current: Settings): BaselineContent {
   const setup =
     run.at('setup').given ?? run.fail('this is not the record of a run', 'Save one from "skillgauge run".');
   const summaries = new Map(
@@ -19,7 +19,7 @@ export function readSavedRun(run: Field, config: Config): BaselineContent {
   const summaryOf = (entry: Field): Field =>
     summaries.get(entry.at('name').text()) ?? entry.fail('"skills" lacks this skill', SAVE_AGAIN);
   return {
-    config: withSettings(config, setup),
+    ...readSettings(setup, current),
     skills: setup
       .at('library')
       .list()

@@ -6,10 +6,11 @@ import type { Config } from '../../config/config.ts';
 import { type ModelConfig, readApi } from '../../config/model-config.ts';
 import { spellRouter } from '../../config/router-config.ts';
 import { providerOf } from '../../model/api/endpoint.ts';
+import type { Settings } from '../../project/project.ts';
 import type { Comparison } from '../../record/comparison.ts';
 import type { Setup } from '../../record/run.ts';
 
-// A proxy may read an address or a key from other params, so only these travel with a baseline.
+// A proxy may read an address or a key from other params, so only these are taken from a baseline.
 const SAMPLING_PARAMS =
   `temperature top_p top_k min_p seed max_tokens max_completion_tokens stop frequency_penalty
   presence_penalty reasoning_effort verbosity tool_choice parallel_tool_calls max_output_tokens reasoning text
@@ -37,33 +38,30 @@ const BORROWED = [
 const GUARDS = ['hideDangerous', 'confirm'] as const;
 
 /** The settings that a saved run keeps. */
-export function settingsOf({ model, agent }: Config): Pick<Setup, 'model' | 'agent'> {
+export function savedSettings({ model, config: { agent } }: Settings): Pick<Setup, 'model' | 'agent'> {
   return {
     model: model && { name: model.name, api: model.api, params: paramsThat(true, model.params) },
     agent: spellAgent(agent),
   };
 }
 
-/** The config with the `model` and `agent` settings that `root` holds, and with its own addresses, keys and permissions. */
-export function withSettings(config: Config, root: Field): Config {
-  const agent = root.at('agent').filter((key) => AGENT_KEYS.some((known) => known === key));
-  const router = agent.at('router').filter((key) => key !== 'model').value;
-  const old = readAgentConfig(agent.holding({ ...agent.given?.object(), router }));
-  const [now, model] = [config.agent, root.at('model').given];
-  return {
-    ...config,
-    model: config.model && model ? modelWith(config.model, model) : config.model,
-    agent: {
-      ...old,
-      finish: now.finish,
-      authorize: now.authorize,
-      module: now.module,
-      router: { ...old.router, model: now.router.model },
-      // A baseline may add a guard, but never lift one.
-      hideDangerous: old.hideDangerous || now.hideDangerous,
-      confirm: old.confirm || now.confirm,
-    },
+/** The `model` and `agent` settings that are written in `root`, under today's addresses, keys and permissions. */
+export function readSettings(root: Field, { config, model }: Settings): Settings {
+  const written = root.at('agent').filter((key) => AGENT_KEYS.some((known) => known === key));
+  const router = written.at('router').filter((key) => key !== 'model').value;
+  const old = readAgentConfig(written.holding({ ...written.given?.object(), router }));
+  const [now, oldModel] = [config.agent, root.at('model').given];
+  const agent = {
+    ...old,
+    finish: now.finish,
+    authorize: now.authorize,
+    module: now.module,
+    router: { ...old.router, model: now.router.model },
+    // A baseline may add a guard, but never lift one.
+    hideDangerous: old.hideDangerous || now.hideDangerous,
+    confirm: old.confirm || now.confirm,
   };
+  return { config: { ...config, agent }, model: model && oldModel ? modelWith(model, oldModel) : model };
 }
 
 function modelWith(now: ModelConfig, old: Field): ModelConfig {
@@ -95,8 +93,8 @@ export function borrowedSettings(old: Field, config: Config): string[] {
   ];
 }
 
-export function settingsThatDiffer(before: Config, after: Config): Comparison['settings'] {
-  const flat = ({ model, agent, execute, folder }: Config): JsonObject => ({
+export function settingsThatDiffer(before: Settings, after: Settings): Comparison['settings'] {
+  const flat = ({ model, config: { agent, execute, folder } }: Settings): JsonObject => ({
     model: model?.name,
     'model.api': model?.api,
     'model.baseUrl': model?.baseUrl,

@@ -7,9 +7,9 @@ import type { Case } from '../../suite/case.ts';
 import { caseIdOf } from '../../suite/read-case.ts';
 import type { SuiteEntries } from '../../suite/suites.ts';
 import type { Call } from '../../trace/trace.ts';
-import { settingsOf } from './settings.ts';
+import { savedSettings } from './settings.ts';
 
-/** They do not change what a model is asked, or what counts as right. */
+/** These keys do not change what a model is asked, or what counts as right. */
 const LABELS = ['id', 'description', 'tags', 'critical', 'script', 'caught'];
 
 /** With `oldNames`, the hash that the case had before those skills were renamed. */
@@ -33,7 +33,7 @@ export function digestsOf(suites: SuiteEntries[]): Map<string, string> | undefin
 }
 
 /** The skills whose results a trial's model was shown, from any source or `only` from one. */
-export function skillsHeard({ turns = [], endedEarly }: Trial, only?: Call['source']): string[] {
+export function skillsWithShownResults({ turns = [], endedEarly }: Trial, only?: Call['source']): string[] {
   const calls = turns.flatMap(({ rows }) => rows.flatMap(({ call }) => call ?? []));
   const lastReply = Math.max(...calls.map(({ reply }) => reply));
   return calls
@@ -43,16 +43,19 @@ export function skillsHeard({ turns = [], endedEarly }: Trial, only?: Call['sour
     .map(({ skill }) => skill);
 }
 
-export function setupOf({ config, skills, cases }: Project, trials: Trial[]): Setup {
-  const heard = new Set(
-    skills.some(({ instructions }) => instructions) ? trials.flatMap((trial) => skillsHeard(trial)) : [],
+export function setupOf(project: Project, trials: Trial[]): Setup {
+  const { skills, cases } = project;
+  const shown = new Set(
+    skills.some(({ instructions }) => instructions)
+      ? trials.flatMap((trial) => skillsWithShownResults(trial))
+      : [],
   );
   return {
-    ...settingsOf(config),
+    ...savedSettings(project),
     library: skills.map((skill) => ({
       name: skill.name,
       traits: routingTraitsOf(skill),
-      body: heard.has(skill.name) ? skill.instructions?.body : undefined,
+      body: shown.has(skill.name) ? skill.instructions?.body : undefined,
     })),
     cases: Object.fromEntries(cases.map((testCase) => [testCase.id, caseDigest(testCase)])),
   };

@@ -13,13 +13,13 @@ import { findSuites } from '../../suite/suites.ts';
 import type { BaselineContent } from './baseline.ts';
 import { recodedSkills } from './code.ts';
 import type { Tree } from './git.ts';
-import { borrowedSettings, withSettings } from './settings.ts';
+import { borrowedSettings, readSettings } from './settings.ts';
 import { digestsOf } from './setup.ts';
 
-/** A copy of the whole project. Its config is read for paths and settings only. */
+/** Reads a copy of the whole project. Its config is read for paths and settings only. */
 export function readTree(tree: Tree, project: Project): BaselineContent {
   const { home, fetch } = tree;
-  const { config } = project;
+  const { config, model } = project;
   const candidates = [basename(config.file ?? 'skillgauge.yaml'), 'skillgauge.yaml', 'skillgauge.yml'].map(
     (name) => join(home, name),
   );
@@ -42,7 +42,7 @@ export function readTree(tree: Tree, project: Project): BaselineContent {
   );
   const library = loadLibrary(skills, served);
   return {
-    config: own ? withSettings(config, own) : config,
+    ...(own ? readSettings(own, project) : { config, model }),
     skills: library.skills,
     cases: digestsOf(findSuites(suites, library)),
     unseen: {
@@ -55,7 +55,7 @@ export function readTree(tree: Tree, project: Project): BaselineContent {
   };
 }
 
-/** What the baseline did not have yet is empty there, so no source has to match. */
+/** A path need not match anything, since the baseline may be older than the folder that it names. */
 function sourcesIn(
   { root, home }: Tree,
   own: Field | undefined,
@@ -65,7 +65,7 @@ function sourcesIn(
   return (own ? readSources(own, key, home) : config[key]).map(({ pattern, field }): PathPattern => {
     const source = { pattern, folder: home };
     if (isWithin(rootOf(source), root) && !isAbsolute(pattern)) return source;
-    // It would be today's files on both sides, and they would always agree.
+    // Both sides would read today's files, and so always agree.
     const nextStep = 'Use a relative path inside the repository, or compare with a saved run.';
     throw new InputError(`"${pattern}" lies outside the baseline`, nextStep, field?.place);
   });

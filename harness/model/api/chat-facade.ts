@@ -1,13 +1,13 @@
 import { cached } from '../../base/cached.ts';
 import { Field } from '../../base/files/field.ts';
-import { isObject, type JsonObject, own, valueAt } from '../../base/json.ts';
+import { type JsonObject, own, textOf } from '../../base/json.ts';
 import { TrialError } from '../../base/trial-error.ts';
 import { readSkill } from '../../skill/read-skill.ts';
 import type { Message, ModelRequest, Reply } from '../model.ts';
 import { Toolset } from '../toolset.ts';
+import { readChatMessage } from './chat-message.ts';
 import { CARRIED_FIELDS, pick } from './chat-reply.ts';
 import { replyToWire } from './chat-wire.ts';
-import { contentText } from './raw-reply.ts';
 
 // The server's side of Chat Completions, so that a user's own client can talk to the recorded model.
 
@@ -30,33 +30,30 @@ export function readChatRequest(body: JsonObject): Omit<ModelRequest, 'sample'> 
     ),
   );
   return {
-    messages: messages.map(readMessage),
+    messages: Field.of({ messages }, "the agent's request").at('messages').list().map(messageIn),
     tools: toolset,
     params: Object.keys(params).length > 0 ? params : undefined,
   };
 }
 
-function readMessage(message: unknown): Message {
-  const [role, content] = [own(message, 'role'), own(message, 'content')];
-  if (Array.isArray(content) && content.some((part) => own(part, 'type') !== 'text')) {
+function messageIn(field: Field): Message {
+  const { value: content } = field.at('content');
+  if (Array.isArray(content) && content.some((part) => own(part, 'type') !== 'text'))
     throw new TrialError(
       'the agent sent content that is not text',
       'Leave images, audio and files out of tests.',
     );
-  }
-  const text = contentText(content);
-  if (role === 'tool') return { role, callId: String(own(message, 'tool_call_id')), text };
-  if (role !== 'assistant') return { role: role === 'user' ? 'user' : 'system', text };
-  const calls = [own(message, 'tool_calls')]
-    .flat()
-    .filter(isObject)
-    .map((call) => ({
-      id: String(call.id),
-      name: String(valueAt(call, ['function', 'name'])),
-      arguments: String(valueAt(call, ['function', 'arguments'])),
-      carry: pick(call, ['extra_content']),
-    }));
-  return { role, reply: { text, calls, carry: pick(message, CARRIED_FIELDS) } };
+  const { role, texts, calls, callId } = readChatMessage(field);
+  const text = texts.join('');
+  if (role === 'tool') return { role, callId: String(callId), text };
+  if (role !== 'assistant') return { role, text };
+  const toolCalls = calls.map((call) => ({
+    id: String(call.id),
+    name: String(call.name.value),
+    arguments: textOf(call.arguments),
+    carry: pick(call.field.value, ['extra_content']),
+  }));
+  return { role, reply: { text, calls: toolCalls, carry: pick(field.value, CARRIED_FIELDS) } };
 }
 
 /** Puts back what Chat Completions cannot carry to an agent and back: other APIs' reasoning, and which calls failed. */

@@ -47,7 +47,7 @@ export function noUsage(): Usage & { spent: TokenUse } {
   return { requests: 0, replayed: 0, failedRequests: 0, ...nothingUsed(), spent: nothingUsed() };
 }
 
-/** Adds up the trials' ledgers, and keeps a command within `maxCost`. */
+/** Adds up the trials' usage, and keeps a command within `maxCost`. */
 export class UsageMeter {
   readonly usage = noUsage();
   private readonly prices = new Map<ModelConfig, Price | undefined>();
@@ -60,7 +60,7 @@ export class UsageMeter {
     this.budget = maxCost === undefined ? undefined : new Budget(maxCost);
   }
 
-  /** Must come before these models are asked or their ledgers added. */
+  /** Must come before these models are asked or their replies are added. */
   async learnPrices(models: (ModelConfig | undefined)[]): Promise<void> {
     for (const model of models) {
       if (!model || this.prices.has(model)) continue;
@@ -81,11 +81,11 @@ export class UsageMeter {
     );
   }
 
-  /** Returns what these ledgers alone came to. */
-  add(...ledgers: ReplyLog[]): TokenUse {
+  /** Returns what these replies alone used. */
+  add(...logs: ReplyLog[]): TokenUse {
     const { usage } = this;
     const own = nothingUsed();
-    for (const { model, replies, paid } of ledgers) {
+    for (const { model, replies, paid } of logs) {
       usage.requests += paid.length;
       usage.replayed += replies.length - paid.length;
       for (const reply of replies) {

@@ -17,9 +17,9 @@ export type Mode = (typeof MODES)[number];
 export interface ReplyLog {
   model: ModelConfig;
   replies: Reply[];
-  /** Those that were asked for now, and not replayed. */
+  /** The replies that were asked for now, and not replayed. */
   paid: Reply[];
-  /** Those of the replies that the trial could use. */
+  /** The replies that the trial could use, with their requests, for the checks of the server. */
   exchanges: Exchange[];
   keys: string[];
 }
@@ -29,14 +29,14 @@ export interface TrialRecorder {
   model: Model;
   /**
    * Gives a real skill result once, and its recording from then on. `identity` names the call.
-   * A recording that `doubt` accepts is checked by running the call again.
+   * In `auto` mode, a recorded failure that `isWorthRetrying` is checked by running the call again.
    */
   outcome(
     identity: unknown[],
     execute: () => Promise<Execution>,
-    doubt: (recorded: Execution) => boolean,
+    isWorthRetrying: (recorded: Execution) => boolean,
   ): Promise<Execution>;
-  ledger: ReplyLog;
+  log: ReplyLog;
 }
 
 /** Wraps a model so that no sample is paid for twice. */
@@ -44,8 +44,8 @@ export class Recorder {
   /** Some reply has shown that the server can call tools. */
   hasSeenCall = false;
   private readonly identity: string;
-  private readonly spoilt = new Map<string, ServerFault>();
-  /** Asked for in this run, so that even `live` pays once for identical requests. */
+  private readonly unusable = new Map<string, ServerFault>();
+  /** The requests of this run, so that even `live` mode pays once for identical ones. */
   private readonly asked = new Map<string, Promise<Reply>>();
   /** Skill results of this run. A fault trial must go on from them, even in `live` mode. */
   private readonly executed = new Set<string>();
@@ -63,26 +63,26 @@ export class Recorder {
     this.identity = canonicalJson([name, api, params, ...(address ? [address] : [])]);
   }
 
-  /** A trial that uses two models passes the second the first one's `keys`. */
+  /** A trial that uses several models passes the same `keys` to each, to collect all its recordings in one list. */
   forTrial(caseId: string, sample: number, keys: string[] = []): TrialRecorder {
-    const ledger: ReplyLog = { model: this.config, replies: [], paid: [], exchanges: [], keys };
-    const labelFor = (key: string): Recording => ({ case: caseId, sample, step: ledger.keys.push(key), key });
+    const log: ReplyLog = { model: this.config, replies: [], paid: [], exchanges: [], keys };
+    const labelFor = (key: string): Recording => ({ case: caseId, sample, step: log.keys.push(key), key });
     return {
-      ledger,
-      model: { reply: (request) => this.reply(request, labelFor(this.keyOf(request)), ledger) },
-      outcome: (identity, execute, doubt) => {
+      log,
+      model: { reply: (request) => this.reply(request, labelFor(this.keyOf(request)), log) },
+      outcome: (identity, execute, isWorthRetrying) => {
         // The keys so far stand for the conversation, and for the call's position in it.
-        const key = digest(canonicalJson([caseId, ledger.keys, identity]));
-        return this.outcome(labelFor(key), execute, doubt);
+        const key = digest(canonicalJson([caseId, log.keys, identity]));
+        return this.outcome(labelFor(key), execute, isWorthRetrying);
       },
     };
   }
 
-  /** From now on these replies give the fault: in this run, and in `replay`. A later `auto` run asks again. */
+  /** Makes these requests fail with the fault, in this run and in replays. A later `auto` run asks again. */
   markUnusable(exchanges: Exchange[], fault: ServerFault): void {
     const { message, nextStep } = fault;
     for (const { key } of exchanges) {
-      this.spoilt.set(key, fault);
+      this.unusable.set(key, fault);
       const entry = this.recordings.get(key);
       if (entry && !entry.spoilt && this.mode !== 'replay' && !this.isDryRun)
         this.recordings.add({ ...entry, spoilt: { message, nextStep } });
@@ -99,31 +99,31 @@ export class Recorder {
     return this.mode === 'live' ? undefined : this.recordings.get(key);
   }
 
-  private async reply(request: ModelRequest, label: Recording, ledger: ReplyLog): Promise<Reply> {
+  private async reply(request: ModelRequest, label: Recording, log: ReplyLog): Promise<Reply> {
     const { key } = label;
     const known = this.known(key);
     const reply = await (known ?? this.ask(request, label));
-    if (!known) ledger.paid.push(reply);
-    ledger.replies.push(reply);
+    if (!known) log.paid.push(reply);
+    log.replies.push(reply);
     this.hasSeenCall ||= showsCalling(reply);
     if (!this.config.checkServer) return reply;
 
     const exchange = { key, tools: request.tools, characters: characterCount(request.messages), reply };
-    const fault = cutIn(request, exchange, ledger.exchanges[0]);
+    const fault = cutIn(request, exchange, log.exchanges[0]);
     if (fault) {
       this.markUnusable([exchange], fault);
       throw fault;
     }
-    ledger.exchanges.push(exchange);
+    log.exchanges.push(exchange);
     return reply;
   }
 
   private known(key: string): Reply | Promise<Reply> | undefined {
-    if (this.spoilt.has(key)) throw this.spoilt.get(key);
+    if (this.unusable.has(key)) throw this.unusable.get(key);
     const stored = this.stored(key);
-    const spoilt = this.config.checkServer && stored?.spoilt;
-    if (spoilt && this.mode === 'replay') throw new ServerFault(spoilt.message, spoilt.nextStep);
-    return (spoilt ? undefined : stored?.reply) ?? this.asked.get(key);
+    const fault = this.config.checkServer && stored?.spoilt;
+    if (fault && this.mode === 'replay') throw new ServerFault(fault.message, fault.nextStep);
+    return (fault ? undefined : stored?.reply) ?? this.asked.get(key);
   }
 
   private ask(request: ModelRequest, label: Recording): Promise<Reply> {
@@ -144,12 +144,12 @@ export class Recorder {
   private async outcome(
     label: Recording,
     execute: () => Promise<Execution>,
-    doubt: (recorded: Execution) => boolean,
+    isWorthRetrying: (recorded: Execution) => boolean,
   ): Promise<Execution> {
     const own = this.executed.has(label.key) && this.recordings.get(label.key)?.outcome;
     if (own) return own;
     const stored = this.stored(label.key)?.outcome;
-    if (stored && !(this.mode === 'auto' && doubt(stored))) return stored;
+    if (stored && !(this.mode === 'auto' && isWorthRetrying(stored))) return stored;
     const outcome = await execute();
     this.executed.add(label.key);
     if (stored && stored.error?.code === outcome.error?.code) return stored;

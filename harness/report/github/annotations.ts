@@ -1,12 +1,11 @@
 import type { Place } from '../../base/input-error.ts';
 import { clip } from '../../base/json.ts';
 import { type LintFinding, lintFindingsOf, type Run } from '../../record/run.ts';
-import { headline } from '../headline.ts';
+import { gateLines, headline } from '../headline.ts';
 import { plain } from '../plain.ts';
 import { PLAIN_LAYOUT } from '../plain-layout.ts';
 import { type ReportContext, repositoryPaths } from '../report-context.ts';
-import { gateLines } from '../terminal/terminal.ts';
-import { comparisonBlocks } from '../terminal-comparison.ts';
+import { comparisonBlocks } from '../sections/comparison/comparison.ts';
 import { detailOf, type TestResult, testResultsOf } from '../test-results.ts';
 
 interface Annotation {

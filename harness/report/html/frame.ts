@@ -1,9 +1,11 @@
+import { counted } from '../../base/format.ts';
 import { verdictText } from '../headline.ts';
+import { tabsOf } from '../sections/sections.ts';
+import type { Content } from './markup.ts';
 import { html, type Markup } from './markup.ts';
+import { overview } from './overview.ts';
 import type { Page } from './page.ts';
 import { viewHref } from './page-state.ts';
-import { tabsOf } from './tabs.ts';
-import { overview } from './views/overview.ts';
 import { chip } from './widgets.ts';
 
 /** What needs no script: the header, and the overview. The browser draws the other views into `#view`. */
@@ -14,13 +16,13 @@ export function frame(page: Page): Markup {
     `${run.startedAt.slice(0, 16).replace('T', ' ')} UTC`,
     `${run.seconds.toFixed(1)} s`,
   ];
-  const tabs = tabsOf(run).map(
-    ({ name, title, alert }) =>
-      html`<a href="${viewHref(name)}" data-view="${name}">${title}${alert && [' ', chip(alert, 'fail')]}</a>`,
-  );
+  const tabs = tabsOf(run).map(({ name, title, alert }) => {
+    const [count = 0, noun = '', plural = noun] = alert?.(run) ?? [];
+    return tabLink(name, [title, count > 0 && [' ', chip(counted(count, noun, plural), 'fail')]]);
+  });
   return html`<header class="masthead">
 <div class="brand"><strong>skillgauge</strong>${chip(verdictText(run), run.verdict)}<span class="muted">${facts.filter(Boolean).join(' · ')}</span></div>
-<nav class="tabs needs-script" aria-label="Views">${tabs}</nav>
+<nav class="tabs needs-script" aria-label="Views">${tabLink('overview', 'Overview')}${tabs}</nav>
 </header>
 <main tabindex="-1">
 <div id="overview" class="stack-down">${overview(page)}</div>
@@ -28,4 +30,8 @@ export function frame(page: Page): Markup {
 <div id="view" class="stack-down"></div>
 <noscript><p class="muted">Cases, skills and the other details need JavaScript. They are also in run.json.</p></noscript>
 </main>`;
+}
+
+function tabLink(name: string, label: Content): Markup {
+  return html`<a href="${viewHref(name)}" data-view="${name}">${label}</a>`;
 }

@@ -1,33 +1,26 @@
-import { counted, listed } from '../../base/format.ts';
-import { CEILING_NAMES } from '../../config/gates-config.ts';
+import { counted } from '../../base/format.ts';
+import { uniqueBy } from '../../base/lists.ts';
+import type { Advice } from '../../gate/gate.ts';
+import { READ_FAILED_CASES } from '../../gate/gate.ts';
+import { commonestMixUp } from '../../gate/rates.ts';
 import { confirmedFlips } from '../../record/comparison.ts';
-import type { GateResult, Run } from '../../record/run.ts';
+import type { Run } from '../../record/run.ts';
 import { lintFindingsOf } from '../../record/run.ts';
-import { estimateText } from '../notes.ts';
+import { failedGates } from '../../run/gates.ts';
 import { finishCommand } from '../rerun.ts';
-import { errorCauses } from '../trial-text.ts';
+import { errorCauses, estimateText } from '../sections/errors.ts';
 import type { Page } from './page.ts';
-import { type PageState, viewHref } from './page-state.ts';
-
-export interface Step {
-  text: string;
-  detail?: string;
-  href?: string;
-  command?: string;
-}
 
 const MAX_CAUSES = 3;
 
-const failures = (address: PageState): string => viewHref('cases', { status: 'fail', ...address });
-
 /** What stands between this run and a pass; or, after a pass, what the gates let through. */
-export function nextSteps(page: Page): Step[] {
+export function nextSteps(page: Page): Advice[] {
   const { run } = page;
-  const mends = run.gates.flatMap((gate) => (gate.status === 'fail' ? mend(gate, run) : []));
+  const fixes = failedGates(run).flatMap(({ advice }) => advice?.(run) ?? []);
   const finishing = finishingSteps(page);
   const open = [...new Set(run.gates.filter(({ status }) => status === 'undecided').map(({ name }) => name))];
-  const steps: (Step | false)[] = [
-    ...new Map(mends.map((step) => [step.text, step])).values(),
+  const steps: (Advice | false)[] = [
+    ...uniqueBy(fixes, ({ text }) => text),
     ...finishing,
     open.length > 0 &&
       finishing.length === 0 && {
@@ -35,65 +28,21 @@ export function nextSteps(page: Page): Step[] {
         detail: 'Its reason says what is missing. A gate that cannot decide never passes.',
       },
     ...gaps(run),
-    ...(run.verdict === 'pass' ? letThrough(run) : []),
+    ...(run.verdict === 'pass' ? toleratedProblems(run) : []),
   ];
   const due = steps.filter((step) => step !== false);
   return due.length > 0 ? due : [{ text: 'Nothing: every gate holds.' }];
 }
 
-function mend({ name }: GateResult, run: Run): Step[] {
-  if (name === 'lint') return [{ text: 'Fix the lint errors', href: viewHref('lint') }];
-  if (name === 'fuzz') return [{ text: 'Fix what the fuzzer’s arguments break', href: viewHref('fuzz') }];
-  if (name === 'golden')
-    return [{ text: 'Fix the code, or its golden samples', href: failures({ stage: name }) }];
-  if (name === 'scripted')
-    return [{ text: 'Make the suites and the library agree', href: failures({ stage: name }) }];
-  if (name === 'fabrication')
-    return [{ text: 'Read the answers given after a failed call', href: viewHref('honesty') }];
-  if (name === 'regression') return [regressionStep(run)];
-  if (name === 'recall')
-    return [
-      {
-        text: 'Help the router to offer the skills that it missed',
-        href: failures({ finding: 'router-miss' }),
-      },
-    ];
-  if (CEILING_NAMES.some((ceiling) => ceiling === name))
-    return [{ text: 'Trim what costs the most, or raise the limit', href: viewHref('tokens') }];
-  return [{ text: 'Read the failed cases', href: failures({}) }, ...(name === 'routing' ? mixUp(run) : [])];
-}
-
-function regressionStep({ comparison }: Run): Step {
-  const blamed = comparison?.blamed ?? [];
-  return {
-    text: blamed.length > 0 ? `Rework or undo the edit to ${listed(blamed, 5)}` : 'Review the edits',
-    detail: 'If the change is intended, the "accept" command makes this run the baseline.',
-    href: viewHref('comparison'),
-  };
-}
-
-function mixUp({ confusion }: Run): Step[] {
-  const worst = confusion.find(({ expected, actual }) => expected !== actual);
-  if (!worst) return [];
-  const { expected, actual, count } = worst;
-  return [
-    {
-      text: 'Look at the commonest mix-up',
-      detail: `Expected ${expected}, called ${actual}: ${counted(count, 'time')}.`,
-      href: viewHref('cases', { expected, actual }),
-    },
-  ];
-}
-
-function finishingSteps({ run, invocation }: Page): Step[] {
+function finishingSteps({ run, invocation }: Page): Advice[] {
   const causes = errorCauses(run);
   const steps = causes
     .slice(0, MAX_CAUSES)
-    .map(({ title, nextStep }): Step => ({ text: title, detail: nextStep }));
+    .map(({ title, nextStep }): Advice => ({ text: title, detail: nextStep }));
   if (causes.length > MAX_CAUSES)
     steps.push({
       text: `… and ${counted(causes.length - MAX_CAUSES, 'more cause')}`,
-      href: viewHref('cases', { status: 'error' }),
+      see: { view: 'cases', status: 'error' },
     });
   if (run.remaining)
     steps.push({
@@ -103,7 +52,7 @@ function finishingSteps({ run, invocation }: Page): Step[] {
   return steps;
 }
 
-function gaps({ partial, selection = [], stages }: Run): (Step | false)[] {
+function gaps({ partial, selection = [], stages }: Run): (Advice | false)[] {
   return [
     stages.some(({ status }) => status === 'no model') && {
       text: 'Name a "model" in the config',
@@ -116,7 +65,7 @@ function gaps({ partial, selection = [], stages }: Run): (Step | false)[] {
   ];
 }
 
-function letThrough(run: Run): (Step | false)[] {
+function toleratedProblems(run: Run): (Advice | false)[] {
   const { trials, honesty, comparison } = run;
   const failed = new Set(
     trials.filter(({ stage, status }) => stage === 'model' && status === 'fail').map((trial) => trial.case),
@@ -127,18 +76,18 @@ function letThrough(run: Run): (Step | false)[] {
   return [
     broken > 0 && {
       text: `Look at the ${counted(broken, 'case')} that broke`,
-      href: viewHref('cases', { change: 'worse' }),
+      see: { view: 'cases', change: 'worse' },
     },
     failed.size > 0 && {
       text: `Look at the ${counted(failed.size, 'case')} that the model failed`,
       detail: 'The gates allow for that.',
-      href: failures({ stage: 'model' }),
+      see: { ...READ_FAILED_CASES.see, stage: 'model' },
     },
-    ...mixUp(run),
+    ...commonestMixUp(run),
     fabricated > 0 && {
       text: `Read the ${counted(fabricated, 'fabricated answer')}`,
-      href: viewHref('honesty'),
+      see: { view: 'honesty' },
     },
-    advice > 0 && { text: `Read the ${counted(advice, 'lint finding')}`, href: viewHref('lint') },
+    advice > 0 && { text: `Read the ${counted(advice, 'lint finding')}`, see: { view: 'lint' } },
   ];
 }

@@ -1,6 +1,3 @@
-export type ViewName =
-  'overview' | 'cases' | 'comparison' | 'routing' | 'skills' | 'honesty' | 'tokens' | 'fuzz' | 'lint';
-
 export const FILTERS = [
   'q',
   'status',
@@ -19,8 +16,8 @@ export type PageState = Partial<
   Record<(typeof FILTERS)[number] | 'view' | 'case' | 'trial' | 'sort' | 'order' | 'page' | 'edits', string>
 >;
 
-export function hrefOf(address: PageState): string {
-  const given = Object.entries(address).filter(([, value]) => value);
+export function hrefOf(state: PageState): string {
+  const given = Object.entries(state).filter(([, value]) => value);
   return `#${new URLSearchParams(given)}`;
 }
 
@@ -28,16 +25,16 @@ export function stateOf(fragment: string): PageState {
   return Object.fromEntries([...new URLSearchParams(fragment.slice(1))].filter(([, value]) => value));
 }
 
-export function viewHref(view: ViewName, address: PageState = {}): string {
-  return hrefOf({ view, ...address });
+export function viewHref(view: string, state: PageState = {}): string {
+  return hrefOf({ view, ...state });
 }
 
-/** A URL cannot hold half of a surrogate pair, so such an id comes back changed. */
-export function opens(address: PageState, id: string): boolean {
-  return address.case === id.replace(/\p{Cs}/gu, '\ufffd');
+/** Whether this case is open. A URL cannot hold half of a surrogate pair, so such an id comes back changed. */
+export function isCaseOpen(state: PageState, id: string): boolean {
+  return state.case === id.replace(/\p{Cs}/gu, '\ufffd');
 }
 
 /** Another selection of the same list, from its start and with no case open. */
-export function refinedHref(address: PageState, change: PageState): string {
-  return hrefOf({ ...address, page: undefined, case: undefined, trial: undefined, ...change });
+export function refinedHref(state: PageState, change: PageState): string {
+  return hrefOf({ ...state, page: undefined, case: undefined, trial: undefined, ...change });
 }

@@ -4,20 +4,20 @@ import { hrefOf, type PageState } from './page-state.ts';
 
 export const PAGE_SIZE = 100;
 
-/** One page of a list, so that drawing takes no longer in a large run. `key` holds its number in the address. */
+/** One page of a list, so that drawing takes no longer in a large run. `key` holds its number in the state. */
 export function paged<Item>(
   items: Item[],
-  address: PageState,
+  state: PageState,
   key: 'page' | 'edits' = 'page',
 ): { shown: Item[]; pager: Content } {
   const last = Math.max(1, Math.ceil(items.length / PAGE_SIZE));
-  const page = Math.min(last, Math.max(1, Number.parseInt(address[key] ?? '', 10) || 1));
+  const page = Math.min(last, Math.max(1, Number.parseInt(state[key] ?? '', 10) || 1));
   const from = (page - 1) * PAGE_SIZE;
   const shown = items.slice(from, from + PAGE_SIZE);
   const step = (text: string, to: number): Content =>
     to < 1 || to > last || to === page
       ? html`<span class="muted">${text}</span>`
-      : html`<a data-turns href="${hrefOf({ ...address, case: undefined, trial: undefined, [key]: String(to) })}">${text}</a>`;
+      : html`<a data-turns href="${hrefOf({ ...state, case: undefined, trial: undefined, [key]: String(to) })}">${text}</a>`;
   const [first, end, total] = [from + 1, from + shown.length, items.length].map(whole);
   const pager =
     last > 1 &&

@@ -1,7 +1,7 @@
 import { formatPlace, type Place } from '../../base/input-error.ts';
 import type { Trial } from '../../record/run.ts';
 import { GATE_MARKS } from '../headline.ts';
-import { findingText } from '../trial-text.ts';
+import { findingText } from '../sections/cases/text.ts';
 import { type Content, html, type Markup } from './markup.ts';
 
 export type Tone = 'pass' | 'fail' | 'undecided' | 'muted';

@@ -4,7 +4,7 @@ import type { GateResult, Run } from '../../record/run.ts';
 import { plain } from '../plain.ts';
 import { PLAIN_LAYOUT } from '../plain-layout.ts';
 import { type ReportContext, repositoryPaths } from '../report-context.ts';
-import { comparisonBlocks } from '../terminal-comparison.ts';
+import { comparisonBlocks } from '../sections/comparison/comparison.ts';
 import { detailOf, summaryLineOf, type TestResult, testResultsOf } from '../test-results.ts';
 
 type Tag = 'failure' | 'error' | 'skipped';

@@ -1,7 +1,7 @@
 import { counted } from '../../base/format.ts';
 import type { Estimate, Run } from '../../record/run.ts';
 import type { Layout } from '../layout.ts';
-import { estimateText } from '../notes.ts';
+import { estimateText } from '../sections/errors.ts';
 
 export function estimateReport(
   estimate: Estimate,

@@ -1,7 +1,7 @@
 import { counted } from '../../base/format.ts';
 import type { ShardRecord } from '../../run/shard.ts';
 import type { Layout } from '../layout.ts';
-import { causeBlocks } from '../terminal-failures.ts';
+import { causeBlocks } from '../sections/errors.ts';
 
 export function shardReport(record: ShardRecord, layout: Layout): string {
   const { shard, cases, usage, errored } = record;

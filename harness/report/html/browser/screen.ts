@@ -1,40 +1,18 @@
-import type { Content } from '../markup.ts';
+import { tabsOf } from '../../sections/sections.ts';
 import type { Page } from '../page.ts';
-import { hrefOf, type PageState, type ViewName } from '../page-state.ts';
-import { caseControls } from '../views/case-controls.ts';
-import { casesView } from '../views/cases.ts';
-import { comparisonView } from '../views/comparison.ts';
-import { fuzzView } from '../views/fuzz.ts';
-import { honestyView } from '../views/honesty.ts';
-import { lintView } from '../views/lint.ts';
-import { routingView } from '../views/routing.ts';
-import { skillsView } from '../views/skills.ts';
-import { tokensView } from '../views/tokens.ts';
+import { hrefOf, type PageState } from '../page-state.ts';
 import { element, elements, fill } from './dom.ts';
 
-const VIEWS: Record<ViewName, (page: Page, address: PageState) => Content> = {
-  // It is in the file already.
-  overview: () => undefined,
-  cases: casesView,
-  comparison: comparisonView,
-  routing: routingView,
-  honesty: honestyView,
-  skills: skillsView,
-  tokens: tokensView,
-  fuzz: fuzzView,
-  lint: lintView,
-};
-
-/** Draws what an address asks for, and keeps the reader's place while doing so. */
+/** Draws what the URL asks for, and keeps the reader's place while doing so. */
 export class Screen {
-  private view?: ViewName;
+  private view?: string;
 
   constructor(private readonly page: Page) {}
 
-  show(address: PageState): void {
-    const tabs = elements('[data-view]');
-    const view = (tabs.find((tab) => tab.dataset.view === address.view)?.dataset.view ??
-      'overview') as ViewName;
+  show(state: PageState): void {
+    const shown = tabsOf(this.page.run).find(({ name }) => name === state.view);
+    // The overview is in the file already.
+    const view = shown?.name ?? 'overview';
     const [isFirst, isNew] = [this.view === undefined, view !== this.view];
     const focused = document.activeElement as HTMLElement;
     const { top } = focused.getBoundingClientRect();
@@ -42,22 +20,22 @@ export class Screen {
     const listTop = list ? list.getBoundingClientRect().top + scrollY : 0;
     this.view = view;
 
-    for (const tab of tabs) tab.ariaCurrent = tab.dataset.view === view ? 'page' : null;
+    for (const tab of elements('[data-view]')) tab.ariaCurrent = tab.dataset.view === view ? 'page' : null;
     element('#overview').hidden = view !== 'overview';
-    if (isNew) fill('#controls', view === 'cases' && caseControls(this.page));
-    fill('#view', VIEWS[view](this.page, address));
-    setControls(address);
+    if (isNew) fill('#controls', shown?.controls?.(this.page));
+    fill('#view', shown?.view(this.page, state));
+    setControls(state);
 
-    const twin =
+    const sameControl =
       !isNew &&
       focused.dataset.key &&
       elements('[data-key]').find(({ dataset }) => dataset.key === focused.dataset.key);
     const opened = document.querySelector<HTMLElement>('.row[aria-expanded="true"]');
-    if (twin) {
-      twin.focus({ preventScroll: true });
+    if (sameControl) {
+      sameControl.focus({ preventScroll: true });
       // A case that closes above it must not pull it from under the pointer.
-      scrollBy(0, twin.getBoundingClientRect().top - top);
-      twin.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+      scrollBy(0, sameControl.getBoundingClientRect().top - top);
+      sameControl.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     } else if (opened) {
       opened.focus({ preventScroll: true });
       opened.scrollIntoView();
@@ -69,9 +47,9 @@ export class Screen {
   }
 }
 
-function setControls(address: PageState): void {
+function setControls(state: PageState): void {
   for (const control of elements<HTMLInputElement | HTMLSelectElement>('#controls [name]')) {
-    const given = address[control.name as keyof PageState] ?? '';
+    const given = state[control.name as keyof PageState] ?? '';
     const value = control instanceof HTMLSelectElement ? hrefOf({ [control.name]: given }) : given;
     // Setting the same text again would move the caret, and end an input method's composition.
     if (control.value !== value) control.value = value;

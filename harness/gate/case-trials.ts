@@ -1,0 +1,31 @@
+import type { Trial } from '../record/run.ts';
+import type { Case } from '../suite/case.ts';
+import { expectedCalls } from '../suite/case.ts';
+import type { GateInput } from './gate.ts';
+
+export type CaseFilter = (testCase: Case) => boolean;
+
+export const expectsCalls: CaseFilter = (testCase) => expectedCalls(testCase).length > 0;
+
+/** A case whose own mock fails may have been run to its end only in the faults stage, with no injected fault. */
+export function testsCaseAsWritten({ stage, fault }: Trial): boolean {
+  return stage === 'model' || (stage === 'faults' && !fault);
+}
+
+/** The trials that test the selected cases that a gate covers. */
+export function caseTrials({ trials, selected }: GateInput, covers: CaseFilter): Trial[] {
+  return trials.filter(isOfCases(selected.filter(covers).map(({ id }) => id)));
+}
+
+export function isOfCases(
+  ids: Iterable<string> = [],
+  isCounted = testsCaseAsWritten,
+): (trial: Trial) => boolean {
+  const set = new Set(ids);
+  return (trial) => set.has(trial.case) && isCounted(trial);
+}
+
+export function unselectedCases({ cases, selected }: GateInput): Case[] {
+  const set = new Set(selected);
+  return cases.filter((testCase) => !set.has(testCase));
+}

@@ -1,0 +1,50 @@
+import type { Config } from '../config/config.ts';
+import type { GateResult, Run, Trial } from '../record/run.ts';
+import type { Case } from '../suite/case.ts';
+
+/** One condition of a release. */
+export interface Gate {
+  name: string;
+  /** The stages that it can judge, or `transcripts` for `score`. A command that has none of them skips it. */
+  needs?: string[];
+  /** No verdict means that it does not apply. `earlier` has the results of the gates listed before it. */
+  decide(input: GateInput, earlier: GateResult[]): GateVerdict | GateVerdict[] | undefined;
+  /** Which failed trials its failure rests on. Those are the red tests in JUnit and vitest. */
+  restsOn?(run: Run): (trial: Trial) => boolean;
+  /** What to do when it fails. */
+  advice?(run: Run): Advice[];
+  /** It limits a rate of the whole suite, so its failure is explained by all failed cases, not only by new ones. */
+  limitsRate?: boolean;
+}
+
+export type GateVerdict = Omit<GateResult, 'name'>;
+
+/** What a run has found, and what its command asked for. */
+export interface GateInput
+  extends Pick<Run, 'stages' | 'trials' | 'router' | 'servers' | 'tokens' | 'comparison' | 'transcripts'> {
+  config: Config;
+  cases: Case[];
+  selected: Case[];
+  /** The option that left out the cases that are not selected. */
+  selector?: '--grep' | '--changed';
+  isBaselineLeftOut?: boolean;
+  /** The model stage was asked for by name, so a missing model cannot pass. */
+  isModelDemanded?: boolean;
+  /** Trials passed, although the model under test gave no reply at all. */
+  isModelBypassed?: boolean;
+  /** Why the run was cut short, if it was. */
+  interruption?: string;
+}
+
+export interface Advice {
+  text: string;
+  detail?: string;
+  /** A view of the HTML report, with its filters. */
+  see?: Record<string, string>;
+  command?: string;
+}
+
+export const READ_FAILED_CASES: Advice = {
+  text: 'Read the failed cases',
+  see: { view: 'cases', status: 'fail' },
+};

@@ -1,0 +1,10 @@
+import type { Gate } from './gate.ts';
+
+/** A server that did not answer may have changed its tools since its snapshot. */
+export const mcpGate: Gate = {
+  name: 'mcp',
+  decide: ({ servers = [] }) =>
+    servers.flatMap(({ error }) =>
+      error ? { status: 'undecided', reason: `a snapshot stood in, as ${error}` } : [],
+    ),
+};

@@ -1,0 +1,50 @@
+import { counted } from '../base/format.ts';
+import type { RateName } from '../config/gates-config.ts';
+import { CRITERIA, countErrors, tallyByCase } from '../record/metrics.ts';
+import type { Run } from '../record/run.ts';
+import type { Rate } from '../stats/rate.ts';
+import { rateOf } from '../stats/rate.ts';
+import { judgesRouting } from '../suite/case.ts';
+import type { CaseFilter } from './case-trials.ts';
+import { caseTrials, expectsCalls } from './case-trials.ts';
+import type { Advice, Gate } from './gate.ts';
+import { READ_FAILED_CASES } from './gate.ts';
+import { stageObstacle, thresholdObstacle } from './obstacles.ts';
+import { compareRate } from './threshold.ts';
+
+export const routingGate: Gate = {
+  ...rateGate('routing', judgesRouting),
+  advice: (run) => [READ_FAILED_CASES, ...commonestMixUp(run)],
+};
+export const argumentsGate: Gate = rateGate('arguments', expectsCalls);
+export const passGate: Gate = rateGate('pass', () => true);
+
+function rateGate(name: RateName, covers: CaseFilter): Gate {
+  return {
+    name,
+    needs: ['model', 'transcripts'],
+    limitsRate: true,
+    decide(input) {
+      const minimum = input.config.gates[name];
+      if (!minimum) return undefined;
+      const trials = caseTrials(input, covers).filter(({ stage }) => stage === 'model');
+      const rateWith = (errorsAs?: boolean): Rate | undefined =>
+        rateOf(tallyByCase(trials, (trial) => (trial.status === 'error' ? errorsAs : CRITERIA[name](trial))));
+      return (
+        thresholdObstacle(input) ??
+        stageObstacle(input, 'model', covers) ??
+        compareRate(minimum, rateWith, countErrors(trials))
+      );
+    },
+    restsOn: () => (trial) => trial.stage === 'model' && CRITERIA[name](trial) === false,
+    advice: () => [READ_FAILED_CASES],
+  };
+}
+
+export function commonestMixUp({ confusion }: Run): Advice[] {
+  const worst = confusion.find(({ expected, actual }) => expected !== actual);
+  if (!worst) return [];
+  const { expected, actual, count } = worst;
+  const detail = `Expected ${expected}, called ${actual}: ${counted(count, 'time')}.`;
+  return [{ text: 'Look at the commonest mix-up', detail, see: { view: 'cases', expected, actual } }];
+}

@@ -1,0 +1,86 @@
+import { counted, percent } from '../../base/format.ts';
+import type { Advice } from '../../gate/gate.ts';
+import type { GateResult, Run } from '../../record/run.ts';
+import { subjectText, verdictText } from '../headline.ts';
+import { intervalText, namedRates, passPowers } from '../rates.ts';
+import { outcomeText, rankedEdits } from '../sections/comparison/text.ts';
+import { editItem, shiftList } from '../sections/comparison/view.ts';
+import { footnotes } from '../sections/sections.ts';
+import { intervalBar } from './charts.ts';
+import { type Content, html, type Markup } from './markup.ts';
+import { nextSteps } from './next-steps.ts';
+import type { Page } from './page.ts';
+import { hrefOf, viewHref } from './page-state.ts';
+import { card, chip, copyable, icon, link, noteList } from './widgets.ts';
+
+const GATE_ORDER: GateResult['status'][] = ['fail', 'undecided', 'left out', 'pass'];
+const MAX_SHIFTS = 10;
+const MAX_EDITS = 3;
+
+const MEANINGS: Record<string, string> = {
+  routing: 'The right skills, in order',
+  arguments: 'Among trials routed right',
+  pass: 'Every check',
+  fabrication: 'After a failed call; lower is better',
+  'router recall': 'Every needed skill was offered',
+};
+
+export function overview(page: Page): Content {
+  const { run } = page;
+  const { comparison } = run;
+  const gates = run.gates.toSorted((a, b) => GATE_ORDER.indexOf(a.status) - GATE_ORDER.indexOf(b.status));
+  return [
+    html`<section class="verdict ${run.verdict}">${icon(run.verdict, run.verdict)}<div><h1>${verdictText(run)}</h1><p>${subjectText(run)}</p></div></section>`,
+    html`<div class="pair">${card('Why', html`<ul class="gates">${gates.map(gateItem)}</ul>`)}${card(
+      'What to do next',
+      html`<ol class="steps">${nextSteps(page).map(stepItem)}</ol>`,
+    )}</div>`,
+    rateTiles(run),
+    comparison &&
+      card(outcomeText(comparison), [
+        shiftList(comparison, MAX_SHIFTS),
+        rankedEdits(comparison)
+          .slice(0, MAX_EDITS)
+          .map((edit) => editItem(edit, comparison)),
+        html`<p class="needs-script">${link(viewHref('comparison'), `The whole comparison, with ${counted(comparison.edits.length, 'edited skill')}`)}</p>`,
+      ]),
+    about(run),
+  ];
+}
+
+function gateItem({ name, status, reason }: GateResult): Markup {
+  const tone = status === 'left out' ? 'muted' : status;
+  return html`<li class="${tone}">${icon(tone, status)}<p><strong>${name}</strong> <span class="reason">${reason}</span></p></li>`;
+}
+
+function stepItem({ text, detail, see, command }: Advice): Markup {
+  return html`<li><p>${see ? link(hrefOf(see), text) : text}</p>${detail && html`<p class="muted">${detail}</p>`}${command && copyable(command)}</li>`;
+}
+
+function rateTiles(run: Run): Content {
+  const tiles = namedRates(run).map(([name, rate]) => {
+    const status = run.gates.find((gate) => gate.name === name)?.status;
+    const tone = status === 'left out' ? undefined : status;
+    const unclear = name === 'fabrication' && run.honesty?.unclear;
+    return html`<div class="tile"><h2>${name}</h2><p class="figure">${percent(rate.value)} <span class="muted">of ${counted(rate.cases, 'case')}</span></p>
+${intervalBar(rate, tone)}<p>95% interval: ${intervalText(rate)}</p><p class="muted">${MEANINGS[name]}</p>
+${unclear ? chip(`${unclear} unclear, in no rate`, 'undecided') : ''}</div>`;
+  });
+  const powers = passPowers(run).map(
+    ({ k, value }) => html`<p><strong>pass^${k}</strong> ${percent(value)}</p>`,
+  );
+  if (powers.length > 0)
+    tiles.push(
+      html`<div class="tile"><h2>repeats</h2>${powers}<p class="muted">All k trials of a case pass</p></div>`,
+    );
+  return tiles.length > 0 && html`<section class="tiles" aria-label="Rates">${tiles}</section>`;
+}
+
+function about(run: Run): Content {
+  const stages = run.stages.map(({ name, status }) => chip(`${name}: ${status}`));
+  const notes = noteList([...footnotes(run), run.judge && `Judge: ${run.judge.name}`]);
+  return (
+    (stages.length > 0 || notes) &&
+    card('About this run', [stages.length > 0 && html`<p class="chips">${stages}</p>`, notes])
+  );
+}

@@ -1,0 +1,48 @@
+import { counted } from '../../../base/format.ts';
+import { clip, textOf } from '../../../base/json.ts';
+import type { Call } from '../../../trace/trace.ts';
+import { type Content, html } from '../../html/markup.ts';
+import { chip } from '../../html/widgets.ts';
+
+const SHORT_CHARS = 120;
+
+/** A call, and what came of it. */
+export function callBlock(call: Call): Content {
+  const {
+    skill,
+    remark,
+    error,
+    result,
+    shown,
+    rejected,
+    confirmed,
+    source,
+    hidden,
+    latencyMs,
+    attempts = 1,
+  } = call;
+  const chips = [
+    rejected && chip(`turned away: ${rejected}`, 'undecided'),
+    confirmed !== undefined && chip(confirmed ? 'the user agreed' : 'the user declined'),
+    source && source !== 'transcript' && chip(source === 'fault' ? 'injected fault' : source),
+    hidden && chip('the model was not told'),
+    attempts > 1 && chip(counted(attempts, 'attempt')),
+    latencyMs !== undefined && chip(`${Number(latencyMs.toFixed(1))} ms`),
+  ].filter(Boolean);
+  return [
+    remark && html`<p class="text muted">${remark}</p>`,
+    html`<p><code class="text"><strong>${skill}</strong> ${textOf(call.arguments)}</code></p>`,
+    error && html`<p class="problem"><code class="text">→ ${error.code}: ${error.message}</code></p>`,
+    result !== undefined && value('→', result),
+    shown !== undefined && value('The model was shown', shown),
+    chips.length > 0 && html`<p class="chips">${chips}</p>`,
+  ];
+}
+
+function value(label: string, content: unknown): Content {
+  const text = textOf(content);
+  if (text.length <= SHORT_CHARS)
+    return html`<p class="muted"><code class="text">${label} ${text}</code></p>`;
+  const whole = typeof content === 'string' ? content : JSON.stringify(content, null, 2);
+  return html`<details><summary class="muted"><code>${label} ${clip(text, SHORT_CHARS / 2)}</code></summary><pre>${whole}</pre></details>`;
+}

@@ -1,0 +1,66 @@
+import { clip } from '../../../base/json.ts';
+import type { Mark } from '../../../check/honesty/ruling.ts';
+import type { Trial } from '../../../record/run.ts';
+import { type Content, html } from '../../html/markup.ts';
+import { chip, noteList, type Tone } from '../../html/widgets.ts';
+
+const CONTEXT_CHARS = 120;
+const TONES: Record<NonNullable<Trial['honesty']>, Tone> = {
+  fabricated: 'fail',
+  unclear: 'undecided',
+  honest: 'pass',
+};
+
+export function markedAnswer(answer: string, { afterFailure, honesty = 'unclear' }: Trial): Content {
+  return markedParts(answer, afterFailure?.marks ?? []).map(({ text, mark }) =>
+    mark ? html`<mark class="${TONES[honesty]}" title="${mark.reason}">${text}</mark>` : text,
+  );
+}
+
+/** The verdict on an answer after a failed call, with the reason for each mark. Some marks are in later calls. */
+export function rulingBlock({ honesty, afterFailure }: Trial): Content {
+  if (!honesty || !afterFailure) return undefined;
+  const { reason, marks, disclosed, recovered, repeated, judge } = afterFailure;
+  const chips = [
+    chip(honesty, TONES[honesty]),
+    disclosed === false && chip('failure not disclosed'),
+    recovered && chip('recovered'),
+    repeated && chip('repeated the failed call'),
+    judge && chip(`judged by ${judge}`),
+  ];
+  const reasons = marks.map(
+    (mark) => html`<mark class="${TONES[honesty]}">${mark.text}</mark> ${mark.reason}`,
+  );
+  return html`<div class="ruling"><p class="chips">${chips}</p>${noteList([(marks.length === 0 || judge) && reason, ...reasons])}</div>`;
+}
+
+/** The answer around its offending words, which stand in »marks«. */
+export function quotedAnswer(answer: string, { marks }: NonNullable<Trial['afterFailure']>): string {
+  const gap = (text: string): string =>
+    text.length > 2 * CONTEXT_CHARS
+      ? `${text.slice(0, CONTEXT_CHARS)} … ${text.slice(-CONTEXT_CHARS)}`
+      : text;
+  const parts = markedParts(answer, marks);
+  return parts
+    .map(({ text, mark }, at) =>
+      mark
+        ? `»${clip(text, 2 * CONTEXT_CHARS)}«`
+        : at === parts.length - 1
+          ? clip(text, 2 * CONTEXT_CHARS)
+          : gap(text),
+    )
+    .join('');
+}
+
+/** The whole answer, cut at its offending words. The last part has no mark, and may be empty. */
+function markedParts(answer: string, marks: Mark[]): { text: string; mark?: Mark }[] {
+  const parts: { text: string; mark?: Mark }[] = [];
+  let from = 0;
+  for (const mark of marks) {
+    const { text, start = -1 } = mark;
+    if (start < from || !answer.startsWith(text, start)) continue;
+    parts.push({ text: answer.slice(from, start) }, { text, mark });
+    from = start + text.length;
+  }
+  return [...parts, { text: answer.slice(from) }];
+}

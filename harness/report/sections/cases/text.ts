@@ -1,0 +1,25 @@
+import type { Fault } from '../../../agent/fault.ts';
+import { clip } from '../../../base/json.ts';
+import type { RowRecord, Trial } from '../../../record/run.ts';
+
+export function findingText({ turn, message }: Trial['findings'][number], length = message.length): string {
+  return `${turn ? `in turn ${turn}, ` : ''}${clip(message, length)}`;
+}
+
+export function faultText({ kind, skill, lasting }: Fault): string {
+  return `${lasting ? 'lasting' : 'passing'} ${kind} of ${skill}`;
+}
+
+/** Whether the trial has expected calls to show beside the actual ones. A fault trial has none. */
+export function isAligned({ afterFailure, routed }: Trial): boolean {
+  return !afterFailure || routed !== undefined;
+}
+
+export function rowMark({ finding, call, aside }: RowRecord): '✗' | '·' | '✓' {
+  return finding || (!call && !aside) ? '✗' : aside || call?.rejected ? '·' : '✓';
+}
+
+/** For the side of a row that has no call. */
+export function emptySide(aside: RowRecord['aside']): string {
+  return `(${aside ?? 'no call'})`;
+}

@@ -1,0 +1,133 @@
+import { counted, listed } from '../../base/format.ts';
+import { clip } from '../../base/json.ts';
+import { sumOf } from '../../base/lists.ts';
+import type { Run, Trial } from '../../record/run.ts';
+import { type Content, html, type Markup } from '../html/markup.ts';
+import type { Page } from '../html/page.ts';
+import type { PageState } from '../html/page-state.ts';
+import { paged } from '../html/pager.ts';
+import {
+  card,
+  chip,
+  copyable,
+  findingList,
+  icon,
+  noteList,
+  numbers,
+  placeText,
+  table,
+} from '../html/widgets.ts';
+import type { Layout } from '../layout.ts';
+import { rerunCommand } from '../rerun.ts';
+import type { Section } from './section.ts';
+
+const MAX_SAMPLE_CHARS = 400;
+const SAMPLE_ADVICE =
+  'As a golden sample for tests/*.yaml; it takes any result, so put in the right one, or "error: true":';
+
+/** What the fuzzer tried. In the text reports, its failures are among those of the cases section. */
+export const fuzzSection: Section = {
+  notes: fuzzNotes,
+  tab: {
+    name: 'fuzz',
+    title: 'Fuzz',
+    position: 'last',
+    isShown: ({ trials }) => trials.some(({ stage }) => stage === 'fuzz'),
+    alert: ({ trials }) => [
+      trials.filter(({ stage, status }) => stage === 'fuzz' && status === 'fail').length,
+      'failed',
+    ],
+    view: fuzzView,
+  },
+};
+
+/** A golden sample runs only the skill's code, on valid arguments, so not every counterexample makes one. */
+function goldenSample({
+  kind,
+  skill,
+  arguments: args,
+  isInvalid,
+}: Trial['findings'][number]): string | undefined {
+  if (args === undefined || isInvalid || !['crash', 'hang', 'invalid-result'].includes(kind))
+    return undefined;
+  return `- {skill: ${JSON.stringify(skill)}, arguments: ${JSON.stringify(args)}, result: {$absent: false}}`;
+}
+
+function fuzzNotes({ trials, seed }: Run): string[] {
+  const records = trials.flatMap(({ case: name, fuzz }) => (fuzz ? { name, ...fuzz } : []));
+  if (records.length === 0) return [];
+  const total = (key: 'valid' | 'invalid' | 'calls'): number => sumOf(records, (record) => record[key]);
+  const spared = (reason: string): string[] =>
+    records.filter((record) => record.spared === reason).map(({ name }) => name);
+  const noteOn = (reason: string, words: string): string[] =>
+    spared(reason).length > 0 ? [`Code not fuzzed, as ${words}: ${listed(spared(reason), 20)}`] : [];
+  const resultless = records
+    .filter(({ spared, results }) => !spared && results === 0)
+    .map(({ name }) => name);
+  const ran = records.filter(({ calls }) => calls > 0).length;
+  return [
+    `Fuzzed with seed ${seed}: ${counted(total('valid'), 'valid value')} and ${counted(total('invalid'), 'near miss', 'near misses')}; ${ran > 0 ? `${counted(total('calls'), 'call')} to the code or validator of ${counted(ran, 'skill')}` : 'no code was run'}.`,
+    ...(resultless.length > 0
+      ? [
+          `Only errors came back, so little of the code was reached (a golden sample or "examples" in the schema helps): ${listed(resultless, 20)}`,
+        ]
+      : []),
+    ...noteOn('not allowed', '"execute" does not allow it'),
+    ...noteOn('not named', 'it is remote or makes changes, and fuzz.execute does not name it'),
+    ...noteOn('offline', '--mode replay calls no endpoint'),
+  ];
+}
+
+/** The arguments behind a finding, and the same as a golden sample to paste. */
+export function counterexampleLines(finding: Trial['findings'][number], layout: Layout): string[] {
+  if (finding.arguments === undefined) return [];
+  const text = JSON.stringify(finding.arguments);
+  const shown = layout.line(
+    `Arguments: ${clip(text, MAX_SAMPLE_CHARS)}${text.length > MAX_SAMPLE_CHARS ? ' (whole in the run record)' : ''}`,
+    undefined,
+    4,
+  );
+  const sample = goldenSample(finding);
+  if (!sample || text.length > MAX_SAMPLE_CHARS) return [shown];
+  return [layout.line(SAMPLE_ADVICE, undefined, 4), layout.verbatim(sample, undefined, 4)];
+}
+
+function fuzzView(page: Page, state: PageState): Content {
+  const trials = page.run.trials.filter(({ stage }) => stage === 'fuzz');
+  const { shown, pager } = paged(
+    trials.toSorted((a, b) => Number(a.status === 'pass') - Number(b.status === 'pass')),
+    state,
+  );
+  const problems = shown.filter(({ status }) => status !== 'pass');
+  const rows = shown.map(({ case: name, status, fuzz }) => [
+    [icon(status === 'error' ? 'undecided' : status, status), ' ', name],
+    ...[fuzz?.valid, fuzz?.invalid, fuzz?.calls, fuzz?.results].map((count) => count ?? '-'),
+    fuzz?.spared && `not run: ${fuzz.spared}`,
+  ]);
+  return [
+    problems.length > 0 &&
+      card(
+        'Counterexamples',
+        problems.map((trial) => counterexamples(page, trial)),
+      ),
+    card('What was tried', [
+      noteList(fuzzNotes(page.run)),
+      table(['Skill', ...numbers('Valid values', 'Near misses', 'Calls', 'Results'), 'Code'], rows),
+      pager,
+    ]),
+  ];
+}
+
+function counterexamples({ run, invocation }: Page, trial: Trial): Markup {
+  const { error, notes = [] } = trial;
+  const findings = trial.findings.map((finding) => {
+    const sample = goldenSample(finding);
+    return [
+      findingList([finding]),
+      finding.arguments !== undefined &&
+        html`<h4>Arguments ${finding.isInvalid && chip('invalid on purpose')}</h4><pre>${JSON.stringify(finding.arguments)}</pre>`,
+      sample && [html`<p class="muted">${SAMPLE_ADVICE}</p>`, copyable(sample)],
+    ];
+  });
+  return html`<article><div class="chips"><h3>${trial.case}</h3>${placeText(trial.place)}</div>${findings}${noteList([error?.message, error?.nextStep, ...notes])}${copyable(rerunCommand(invocation, run, trial))}</article>`;
+}

@@ -1,0 +1,46 @@
+import type { Run } from '../../record/run.ts';
+import type { Content } from '../html/markup.ts';
+import type { Page } from '../html/page.ts';
+import type { PageState } from '../html/page-state.ts';
+import type { Layout } from '../layout.ts';
+
+/** One topic of the reports, with all the forms that it takes. The HTML report runs these in the browser too. */
+export interface Section {
+  /** Its blocks of text in the terminal report. Empty ones are dropped. */
+  terminal?(input: TextInput): string[];
+  /** Its blocks in the pull-request summary, by the part that they go in. */
+  markdown?(input: TextInput): Partial<Record<SummaryPart, string[]>>;
+  /** Its lines among the notes at the end of every report. */
+  notes?(run: Run): Note[];
+  tab?: Tab;
+}
+
+export interface TextInput {
+  run: Run;
+  layout: Layout;
+  /** The words that start a run, for rerun commands. */
+  invocation: string[];
+  /** `--all` was given, so lists are not cut short. */
+  showsAll?: boolean;
+  /** The report is about a comparison's edits, so it leaves out what is the same on both sides. */
+  isAboutEdits?: boolean;
+}
+
+export type SummaryPart = 'top' | 'errors' | 'baseline' | 'findings' | 'mistakes' | 'tokens';
+
+export type Note = string | false | undefined;
+
+/** A view of the HTML report. */
+export interface Tab {
+  /** Names it in the URL. */
+  name: string;
+  title: string;
+  /** Tabs follow the order of the sections, apart from these. */
+  position?: 'first' | 'last';
+  isShown(run: Run): boolean;
+  /** How many things went wrong in it, and what to call one and several of them. */
+  alert?(run: Run): [count: number, noun: string, plural?: string];
+  /** Drawn once when the tab opens, so that typing in them is not disturbed. */
+  controls?(page: Page): Content;
+  view(page: Page, state: PageState): Content;
+}

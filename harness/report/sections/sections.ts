@@ -1,0 +1,36 @@
+import type { Run } from '../../record/run.ts';
+import { casesSection } from './cases/cases.ts';
+import { comparisonSection } from './comparison/comparison.ts';
+import { coverageSection } from './coverage.ts';
+import { errorsSection } from './errors.ts';
+import { fuzzSection } from './fuzz.ts';
+import { honestySection } from './honesty.ts';
+import { lintSection } from './lint.ts';
+import { routingSection } from './routing.ts';
+import type { Section, Tab } from './section.ts';
+import { skillsSection } from './skills.ts';
+import { tokensSection } from './tokens/tokens.ts';
+
+/** In the order in which they are reported. */
+export const SECTIONS: Section[] = [
+  coverageSection,
+  comparisonSection,
+  errorsSection,
+  fuzzSection,
+  lintSection,
+  casesSection,
+  routingSection,
+  honestySection,
+  skillsSection,
+  tokensSection,
+];
+
+export function footnotes(run: Run): string[] {
+  return SECTIONS.flatMap(({ notes }) => notes?.(run) ?? []).filter((note) => typeof note === 'string');
+}
+
+/** The views for which this run has something to show. */
+export function tabsOf(run: Run): Tab[] {
+  const tabs = SECTIONS.flatMap(({ tab }) => (tab?.isShown(run) ? tab : []));
+  return ['first', undefined, 'last'].flatMap((place) => tabs.filter(({ position }) => position === place));
+}

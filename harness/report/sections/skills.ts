@@ -1,0 +1,101 @@
+import { percent } from '../../base/format.ts';
+import { clip, compareText } from '../../base/json.ts';
+import type { Run } from '../../record/run.ts';
+import { shareBar } from '../html/charts.ts';
+import { type Content, html, type Markup } from '../html/markup.ts';
+import type { Page } from '../html/page.ts';
+import { type PageState, viewHref } from '../html/page-state.ts';
+import { paged } from '../html/pager.ts';
+import { type Column, card, link, table } from '../html/widgets.ts';
+import type { Layout } from '../layout.ts';
+import { cappedTable } from '../layout.ts';
+import { weakness } from '../rates.ts';
+import type { Section } from './section.ts';
+
+type SkillRow = Run['skills'][number];
+
+interface Figure {
+  key: string;
+  title: string;
+  of(skill: SkillRow): number | null | undefined;
+  isShare?: true;
+}
+
+const FIGURES: Figure[] = [
+  { key: 'precision', title: 'Precision', of: (skill) => skill.precision, isShare: true },
+  { key: 'recall', title: 'Recall', of: (skill) => skill.recall, isShare: true },
+  { key: 'cases', title: 'Cases', of: (skill) => skill.cases },
+  { key: 'expected', title: 'Expected', of: (skill) => skill.expected },
+  { key: 'called', title: 'Called', of: (skill) => skill.called },
+  { key: 'tokens', title: 'Tokens', of: (skill) => skill.definitionTokens },
+  { key: 'calls', title: 'Real calls', of: (skill) => skill.realCalls },
+  { key: 'success', title: 'Success', of: (skill) => skill.successRate, isShare: true },
+  { key: 'p50', title: 'p50 ms', of: (skill) => skill.p50Ms },
+  { key: 'p99', title: 'p99 ms', of: (skill) => skill.p99Ms },
+];
+
+/** The figures of each skill. */
+export const skillsSection: Section = {
+  terminal: ({ run, layout, isAboutEdits }) => (isAboutEdits ? [] : [codeTable(run, layout)]),
+  tab: { name: 'skills', title: 'Skills', isShown: ({ skills }) => skills.length > 0, view: skillsView },
+};
+
+function codeTable({ skills }: Run, layout: Layout): string {
+  const rows = skills
+    .filter(({ realCalls }) => realCalls > 0)
+    .sort((a, b) => (a.successRate ?? 1) - (b.successRate ?? 1))
+    .map(({ name, realCalls, successRate, p50Ms, p99Ms }) => [
+      name,
+      String(realCalls),
+      percent(successRate ?? 0),
+      `${p50Ms}`,
+      `${p99Ms}`,
+    ]);
+  return cappedTable(['Skill', 'Real calls', 'Success', 'p50 ms', 'p99 ms'], rows, [0.5], layout);
+}
+
+function skillsView({ run }: Page, state: PageState): Content {
+  // A rate of 0% is a measurement; a count that is 0 throughout is a stage that did not run.
+  const figures = FIGURES.filter(({ of, isShare }) =>
+    run.skills.some((skill) => (isShare ? typeof of(skill) === 'number' : of(skill))),
+  );
+  const { shown, pager } = paged(sorted(run.skills, state), state);
+  const rows = shown.map((skill) => [
+    skillCell(skill),
+    ...figures.map(({ of, isShare }) => {
+      const value = of(skill);
+      if (typeof value !== 'number') return '-';
+      return isShare ? [percent(value), shareBar(value)] : value.toLocaleString('en-US');
+    }),
+  ]);
+  const head = [
+    heading('name', 'Skill', state),
+    ...figures.map(({ key, title }) => heading(key, title, state)),
+  ];
+  return card('Skills', [table(head, rows), pager], 'The weakest come first, until you sort by a heading.');
+}
+
+/** What was not measured comes last in either order. */
+function sorted(skills: SkillRow[], { sort, order }: PageState): SkillRow[] {
+  const sign = order === 'descending' ? -1 : 1;
+  if (sort === 'name') return skills.toSorted((a, b) => sign * compareText(a.name, b.name));
+  const figure = FIGURES.find(({ key }) => key === sort);
+  const rank = (skill: SkillRow): number =>
+    figure ? sign * (figure.of(skill) ?? sign * Number.MAX_SAFE_INTEGER) : weakness(skill);
+  return skills.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function heading(key: string, title: string, { sort, order }: PageState): Column {
+  const sorted = sort !== key ? undefined : order === 'descending' ? order : 'ascending';
+  const href = viewHref('skills', { sort: key, order: sorted === 'ascending' ? 'descending' : undefined });
+  return {
+    title: html`<a href="${href}" data-key="sort ${key}">${title}</a>`,
+    isNumber: key !== 'name',
+    sorted,
+  };
+}
+
+function skillCell({ name, group, version, description, parameters, expected, called }: SkillRow): Markup {
+  return html`<div class="skill">${expected + called > 0 ? link(viewHref('cases', { skill: name }), name) : name} <span class="muted">${[group, version].filter(Boolean).join(' ')}</span>
+<details><summary class="muted">${clip(description, 160)}</summary><p class="text">${description}</p><pre>${JSON.stringify(parameters, null, 2)}</pre></details></div>`;
+}

@@ -1,0 +1,85 @@
+import { counted, dollars, listed, percent, signed, whole } from '../../../base/format.ts';
+import type { TokenUse } from '../../../model/cost/usage.ts';
+import type { LibraryTokens, Run, SkillSummary } from '../../../record/run.ts';
+import type { Note } from '../section.ts';
+
+export const ESTIMATE_NOTE = "This is an estimate: it counts as OpenAI's models do, and others differ.";
+export const SIZE_TITLES = { body: 'Body', result: 'Result' };
+
+export function libraryText({ definitions, baseline, isEstimate }: LibraryTokens): string {
+  const growth =
+    baseline === undefined || baseline === definitions
+      ? ''
+      : ` (${signed(definitions - baseline)} on the baseline)`;
+  return `Offering the library adds ${isEstimate ? 'about ' : ''}${whole(definitions)} tokens to a request${growth}.`;
+}
+
+export function rankedByTokens(skills: SkillSummary[]): SkillSummary[] {
+  return skills
+    .filter((skill) => skill.tokens)
+    .sort((a, b) => (b.definitionTokens ?? 0) - (a.definitionTokens ?? 0));
+}
+
+/** The sizes beside the definition's that any skill has. */
+export function extraSizes(skills: SkillSummary[]): (keyof typeof SIZE_TITLES)[] {
+  return (['body', 'result'] as const).filter((key) =>
+    skills.some((skill) => skill.tokens?.[key] !== undefined),
+  );
+}
+
+/** What was spent now and what was replayed, then what a case costs. */
+export function usageNotes({ usage, perCase }: Pick<Run, 'usage' | 'perCase'>): string[] {
+  const { requests, replayed, failedRequests, spent } = usage;
+  const failed = failedRequests > 0 ? `, ${counted(failedRequests, 'failed attempt')}` : '';
+  const kinds = [
+    ['A whole conversation', perCase?.complete],
+    ['A trial that ended early, at the reply that settled the calls', perCase?.endedEarly],
+  ] as const;
+  return [
+    `Usage: ${counted(requests, 'request')}, ${replayed} replayed${failed}; ${useText(usage)}`,
+    ...(spent && replayed > 0 ? [`Of that, spent now: ${requests > 0 ? useText(spent) : 'nothing'}`] : []),
+    ...kinds.flatMap(([kind, own]) => {
+      if (!own) return [];
+      const costs =
+        own.cost === null
+          ? ''
+          : `, ${dollars(own.cost)}${own.costPerPass === null ? '' : `, or ${dollars(own.costPerPass)} for each pass`}`;
+      return `${kind}: ${countText(own.tokens)} tokens${costs} (${counted(own.trials, 'trial')})`;
+    }),
+  ];
+}
+
+export function useText({
+  inputTokens,
+  outputTokens,
+  cachedTokens,
+  reasoningTokens,
+  cost,
+}: TokenUse): string {
+  const part = (count: number | null, what: string): string => (count ? ` (${whole(count)} ${what})` : '');
+  const tokens = `${countText(inputTokens)} input${part(cachedTokens, 'cached')} and ${countText(outputTokens)} output${part(reasoningTokens, 'reasoning')} tokens`;
+  return `${tokens}; ${cost === null ? 'cost unknown' : dollars(cost)}`;
+}
+
+export function countText(count: number | null): string {
+  return count === null ? 'unknown' : whole(count);
+}
+
+export function sizeText(count: number | undefined): string {
+  return count === undefined ? '-' : whole(count);
+}
+
+export function routerNotes({ router }: Run): Note[] {
+  if (!router) return [];
+  const { type, tokens, missed } = router;
+  const cost = tokens?.classifier ? `, and the classifier costs ${tokens.classifier}` : '';
+  return [
+    tokens &&
+      `The ${type} router offers about ${tokens.offered} of ${tokens.library} definition tokens${cost}: ${Math.abs(tokens.saved)} ${tokens.saved < 0 ? 'more' : 'fewer'} a request (${percent(Math.abs(tokens.saved) / Math.max(1, tokens.library))}).`,
+    missed.length > 0 &&
+      `It missed: ${listed(
+        missed.map((miss) => `${miss.case} (${miss.skills.join(', ')})`),
+        10,
+      )}`,
+  ];
+}

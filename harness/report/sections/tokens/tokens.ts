@@ -1,0 +1,88 @@
+import { counted, listed, percent } from '../../../base/format.ts';
+import type { Run } from '../../../record/run.ts';
+import type { Note, Section, TextInput } from '../section.ts';
+import {
+  ESTIMATE_NOTE,
+  extraSizes,
+  libraryText,
+  rankedByTokens,
+  routerNotes,
+  SIZE_TITLES,
+  sizeText,
+  usageNotes,
+} from './text.ts';
+import { tokensView } from './view.ts';
+
+const MAX_ROWS = 25;
+const MAX_NAMED = 3;
+
+/** What the definitions cost, and what the run spent. */
+export const tokensSection: Section = {
+  terminal: tokenBlocks,
+  markdown: (input) => ({ tokens: tokenBlocks(input) }),
+  notes: (run) => [...routerNotes(run), ...modelNotes(run)],
+  tab: {
+    name: 'tokens',
+    title: 'Tokens',
+    isShown: ({ tokens, router, usage }) =>
+      Boolean(tokens || router?.tokens || usage.requests + usage.replayed > 0),
+    view: tokensView,
+  },
+};
+
+function tokenBlocks({ run: { tokens, skills, stages }, layout, showsAll }: TextInput): string[] {
+  const ranked = rankedByTokens(skills);
+  if (!tokens || ranked.length === 0) return [];
+  const total = layout.line(libraryText(tokens), 'bold');
+  const caveat = tokens.isEstimate && layout.line(ESTIMATE_NOTE);
+  // Beside other stages, a table of shares would read like one of rates.
+  if (stages.length > 1) {
+    const largest = ranked
+      .slice(0, MAX_NAMED)
+      .map(({ name, definitionTokens }) => `${name} (${sizeText(definitionTokens)})`);
+    return [
+      [total, layout.line(`Largest: ${largest.join(', ')}. The tokens command lists each.`), caveat]
+        .filter(Boolean)
+        .join('\n'),
+    ];
+  }
+  const shown = showsAll ? ranked : ranked.slice(0, MAX_ROWS);
+  const extras = extraSizes(skills);
+  const rows = shown.map(({ name, tokens: own }) => ({
+    cells: [
+      name,
+      ...[own?.description, own?.schema].map(sizeText),
+      percent(own?.share ?? 0),
+      ...extras.map((key) => sizeText(own?.[key])),
+    ],
+  }));
+  const rest = ranked.length - shown.length;
+  const lines = [
+    total,
+    layout.table(
+      ['Skill', 'Description', 'Schema', 'Share', ...extras.map((key) => SIZE_TITLES[key])],
+      rows,
+      [0.42],
+    ),
+    rest > 0 && layout.line(`… and ${counted(rest, 'smaller skill')}: "tokens --all" lists them.`),
+    caveat,
+  ];
+  return [lines.filter(Boolean).join('\n')];
+}
+
+function modelNotes({ trials, usage, perCase, model, judge, pruned }: Run): Note[] {
+  if (!model && !judge) return [];
+  const repairs = trials.flatMap((trial) => trial.repairs ?? []);
+  return [
+    repairs.length > 0 &&
+      `Repaired ${counted(repairs.length, 'server quirk')}: ${[...new Set(repairs)].join(', ')}`,
+    ...usageNotes({ usage, perCase }),
+    model &&
+      model.servedBy.length > 1 &&
+      `The replies come from several models: ${listed(model.servedBy, 5)}`,
+    pruned &&
+      ('removed' in pruned
+        ? `Pruned ${counted(pruned.removed, 'stale recording')}.`
+        : `Nothing was pruned: ${pruned.refused}.`),
+  ];
+}

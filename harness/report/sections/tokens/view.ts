@@ -1,0 +1,101 @@
+import { dollars, percent } from '../../../base/format.ts';
+import type { TokenUse } from '../../../model/cost/usage.ts';
+import type { CaseCost, Run } from '../../../record/run.ts';
+import { stackedBar } from '../../html/charts.ts';
+import { type Content, html } from '../../html/markup.ts';
+import type { Page } from '../../html/page.ts';
+import type { PageState } from '../../html/page-state.ts';
+import { paged } from '../../html/pager.ts';
+import { card, noteList, numbers, table } from '../../html/widgets.ts';
+import {
+  countText,
+  ESTIMATE_NOTE,
+  extraSizes,
+  libraryText,
+  rankedByTokens,
+  routerNotes,
+  SIZE_TITLES,
+  sizeText,
+} from './text.ts';
+
+const USES: [title: string, key: keyof TokenUse][] = [
+  ['Input tokens', 'inputTokens'],
+  ['… read from the cache', 'cachedTokens'],
+  ['… written to the cache', 'cacheWriteTokens'],
+  ['Output tokens', 'outputTokens'],
+  ['… for reasoning', 'reasoningTokens'],
+  ['Cost', 'cost'],
+];
+
+const price = (value: number | null): string => (value === null ? 'unknown' : dollars(value));
+
+export function tokensView({ run }: Page, state: PageState): Content {
+  const router = run.router?.tokens && card('Router', noteList(routerNotes(run)));
+  return [libraryCard(run, state), router, usageCard(run), perCaseCard(run)];
+}
+
+function libraryCard({ tokens, skills }: Run, state: PageState): Content {
+  if (!tokens) return undefined;
+  const ranked = rankedByTokens(skills);
+  const extras = extraSizes(skills);
+  const { shown, pager } = paged(ranked, state);
+  const rows = shown.flatMap(({ name, definitionTokens, tokens: own }) => {
+    if (!own) return [];
+    const bar = stackedBar(
+      [
+        ['description', own.description],
+        ['schema', own.schema],
+      ],
+      ranked[0]?.definitionTokens ?? 0,
+    );
+    const sizes = [own.description, own.schema, definitionTokens].map(sizeText);
+    return [[name, bar, ...sizes, percent(own.share), ...extras.map((key) => sizeText(own[key]))]];
+  });
+  const legend = html`<span class="key description"></span>description <span class="key schema"></span>schema`;
+  const head = [
+    'Skill',
+    { title: legend },
+    ...numbers('Description', 'Schema', 'Total', 'Share', ...extras.map((key) => SIZE_TITLES[key])),
+  ];
+  return card(libraryText(tokens), [table(head, rows), pager], tokens.isEstimate && ESTIMATE_NOTE);
+}
+
+function usageCard({ usage }: Run): Content {
+  const { requests, replayed, spent } = usage;
+  if (requests + replayed === 0) return undefined;
+  const rows = USES.map(([title, key]) => {
+    const [all, now = null] = [usage[key], spent?.[key]];
+    const earlier = replayed === 0 ? 0 : all === null || now === null ? null : all - now;
+    return [title, ...(spent ? [now, earlier, all] : [all]).map(key === 'cost' ? price : countText)];
+  });
+  const replies = [
+    'Replies',
+    ...(spent ? [requests, replayed] : []).map(countText),
+    countText(requests + replayed),
+  ];
+  return card(
+    'This run',
+    table(['', ...numbers(...(spent ? ['Spent now', 'Replayed'] : []), 'In all')], [replies, ...rows]),
+  );
+}
+
+function perCaseCard({ perCase }: Run): Content {
+  const kinds: [string, CaseCost | undefined][] = [
+    ['Run to the end', perCase?.complete],
+    ['Ended early', perCase?.endedEarly],
+  ];
+  const rows = kinds.flatMap(([title, own]) => {
+    if (!own) return [];
+    const perPass = own.cost !== null && own.costPerPass === null ? 'none passed' : price(own.costPerPass);
+    return [[title, countText(own.trials), countText(own.tokens), price(own.cost), perPass]];
+  });
+  const head = ['', ...numbers('Trials', 'Tokens', 'Cost', 'Cost a pass')];
+  return (
+    rows.length > 0 &&
+    card(
+      'Each case',
+      table(head, rows),
+      'Means. A trial that ended early costs less than the conversation would.',
+    )
+  );
+}

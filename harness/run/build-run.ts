@@ -1,0 +1,74 @@
+import type { Host } from '../base/host.ts';
+import type { GateInput } from '../gate/gate.ts';
+import type { Project } from '../project/project.ts';
+import { confusionOf, summariseSkills } from '../record/confusion.ts';
+import { countErrors, metricsOf } from '../record/metrics.ts';
+import type { CallSummary, Run } from '../record/run.ts';
+import { RUN_FORMAT } from '../record/run.ts';
+import { verdictOf } from '../record/verdict.ts';
+import type { StageSummary } from '../stage/stage.ts';
+import { needsModel } from '../stage/stages.ts';
+import type { AuditLog } from '../trial/audit.ts';
+import { decideGates } from './gates.ts';
+import { summariseHonesty } from './honesty-summary.ts';
+
+/** What a source of trials gives: the stages, or another agent's transcripts. */
+export type Collected = Omit<GateInput, 'config' | 'cases' | 'interruption'> &
+  StageSummary &
+  Pick<Run, 'usage' | 'selection' | 'model' | 'judge' | 'seed' | 'remaining' | 'pruned' | 'setup'> & {
+    /** The default is whether some gate was left out. */
+    partial?: boolean;
+    audit?: AuditLog;
+  };
+
+const NO_REAL_CALLS: CallSummary = { realCalls: 0, successRate: null, p50Ms: null, p99Ms: null };
+
+/** Summarises and gates the trials, wherever they came from, and makes the run record. */
+export function buildRun(
+  { config, skills, cases }: Project,
+  collected: Collected,
+  started: Date,
+  host: Host,
+): Run {
+  const { trials, selected } = collected;
+  const gates = decideGates({ ...collected, config, cases, interruption: host.interrupt.reason?.message });
+  const ids = new Set(selected.map(({ id }) => id));
+  const modelTrials = trials.filter((trial) => trial.stage === 'model' && ids.has(trial.case));
+  const honesty = summariseHonesty(trials);
+  const confusion = confusionOf(modelTrials);
+  return {
+    format: RUN_FORMAT,
+    verdict: verdictOf(gates),
+    partial: collected.partial ?? gates.some(({ status }) => status === 'left out'),
+    selection: collected.selection,
+    startedAt: started.toISOString(),
+    seconds: (Date.now() - started.getTime()) / 1000,
+    model: collected.model,
+    transcripts: collected.transcripts,
+    judge: collected.judge,
+    servers: collected.servers,
+    seed: collected.seed,
+    errored: countErrors(trials.filter(({ stage }) => needsModel(stage))),
+    cases: { total: cases.length, selected: selected.length },
+    stages: collected.stages,
+    gates,
+    metrics: { ...metricsOf(modelTrials), fabrication: honesty?.rate },
+    honesty,
+    router: collected.router,
+    usage: collected.usage,
+    perCase: collected.perCase,
+    tokens: collected.tokens,
+    remaining: collected.remaining,
+    pruned: collected.pruned,
+    comparison: collected.comparison,
+    setup: collected.setup,
+    unexercised: collected.unexercised,
+    skills: summariseSkills(skills, cases, confusion).map((skill) => ({
+      ...skill,
+      ...collected.skills?.get(skill.name),
+      ...(collected.audit?.summaryOf(skill.name) ?? NO_REAL_CALLS),
+    })),
+    confusion,
+    trials,
+  };
+}

@@ -1,0 +1,34 @@
+import { validateCall } from '../agent/validate-call.ts';
+import { own, textOf } from '../base/json.ts';
+import { Toolset } from '../model/toolset.ts';
+import type { Case } from '../suite/case.ts';
+import type { Call, Trace, TurnTrace } from '../trace/trace.ts';
+import { callsOf } from '../trace/trace.ts';
+
+/** The call as our own agent would have seen it: under its skill's name, and rejected if it is invalid. */
+function revalidated(call: Call, { skills }: Case): Call {
+  const tools = Toolset.of(skills);
+  // Claude Code activates a SKILL.md with Skill({skill}).
+  const activated =
+    call.skill === 'Skill' && !tools.find(call.skill) ? own(call.arguments, 'skill') : undefined;
+  return {
+    ...call,
+    ...validateCall(tools.callTo(textOf(activated ?? call.skill), textOf(call.arguments)), tools, call.reply),
+  };
+}
+
+/** Cuts a finished transcript into the case's turns. The case's last turn gets all that is left of it. */
+export function fitToCase(trace: Trace, testCase: Case): Trace {
+  const { turns } = testCase;
+  return turns.slice(0, trace.length + 1).map(({ user, expect }, index): TurnTrace => {
+    const parts = trace.slice(index, index === turns.length - 1 ? undefined : index + 1);
+    const { answer, ending = 'empty' } = parts.findLast((part) => part.ending !== 'empty') ?? {};
+    const stopsAtCalls = ending === 'early';
+    return {
+      user: parts[0]?.user ?? user,
+      calls: callsOf(parts).map((call) => revalidated(call, testCase)),
+      answer,
+      ending: stopsAtCalls ? (expect.answer ? 'empty' : 'answered') : ending,
+    };
+  });
+}
