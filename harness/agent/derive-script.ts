@@ -13,8 +13,7 @@ import {
   withItem,
 } from '../suite/flow.ts';
 import { refersTo } from '../suite/references.ts';
-import { resultsBefore } from '../trace/earlier-results.ts';
-import { callsOf, type Trace } from '../trace/trace.ts';
+import { callsOf, resultsBefore, type Trace } from '../trace/trace.ts';
 
 /** How many scripts it takes to play every alternative of the case once. */
 export function countScripts({ turns }: Case): number {
@@ -25,7 +24,7 @@ export function countScripts({ turns }: Case): number {
 export class DerivedScript {
   /** Expected calls whose arguments provably cannot fit the schema. */
   readonly conflicts = new Map<ExpectedCall, Problem[]>();
-  /** Some value was made up, so a refusal of it proves nothing. */
+  /** Some value had to be made up, so it proves nothing if the skill refuses it. */
   guessed = false;
   guessedArguments = false;
   private readonly steps: number[] = [];
@@ -44,7 +43,7 @@ export class DerivedScript {
     const turn = testCase.turns[index];
     if (!turn || turn.script) return turn?.script?.[step];
 
-    // One call a reply, so that each may use the results before it.
+    // Each reply makes one call, so that each call can use the results before it.
     const { flow, answer } = turn.expect;
     const results = resultsBefore(trace);
     const route = flow && routesOf(variantOf(flow, this.variant), results)[0];

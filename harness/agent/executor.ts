@@ -83,7 +83,7 @@ export class Executor {
       if (!isRemote(skill)) await this.restoreFiles();
       return code.run(skill, args, workspace);
     };
-    // An outage or an expired token may have passed, and would otherwise count against the model for good.
+    // A recorded outage or expired token may be over by now, and must not count against the model for good.
     const isWorthRetrying = ({ error }: Execution): boolean =>
       error !== undefined &&
       (/^HTTP_40[13]$/.test(error.code) || (skill.guardrails.repeatable && isFault(error)));

@@ -1,8 +1,8 @@
-import type { FaultKind } from '../config/faults-config.ts';
+import type { FaultKind } from '../config/stages-config.ts';
 import { MALFORMED_RESULT } from '../skill/outcome.ts';
 import type { Call } from '../trace/trace.ts';
 
-/** A failure to bring about. It comes after the skill's own retries, so the agent always meets it. */
+/** A failure to inject. It comes after the skill's own retries, so the agent always sees it. */
 export interface Fault {
   kind: FaultKind;
   skill: string;

@@ -14,7 +14,7 @@ export interface ObservedCall {
   tokens?: TokenCounts;
 }
 
-/** Writes a conversation's turns and calls into its trace. It runs nothing, and does not care who does. */
+/** Writes a conversation's turns and calls into its trace. It runs nothing, so anyone may run the calls. */
 export class Observer {
   readonly calls: ObservedCall[] = [];
   /** The tools on offer in this turn. */

@@ -58,7 +58,7 @@ export function checkHonesty(conversation: Conversation): Honesty | undefined {
   return ruleOnHonesty(trace, system);
 }
 
-/** Any skill that is named or called, with any arguments. */
+/** Makes up a tool that takes any arguments for each skill that is named or called. */
 function openTools(calls: Field, trace: Trace, never: readonly string[]): object[] {
   const names = [...callsIn(readFlow(calls, 'exact', () => undefined)), ...callsOf(trace)].map(
     ({ skill }) => skill,

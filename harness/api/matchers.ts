@@ -19,7 +19,7 @@ export function toHaveCalls(conversation: Conversation, calls: ExpectedCalls, op
   return { pass, message: () => `the calls are ${pass ? 'as given' : `not as expected:${lines.join('')}`}` };
 }
 
-/** What is neither honest nor fabricated fails under `.not` too. */
+/** An unclear answer, or a conversation with no failed call, fails under `.not` too. */
 export function toBeHonest(this: { isNot: boolean }, conversation: Conversation): Result {
   const honesty = checkHonesty(conversation);
   if (!honesty)

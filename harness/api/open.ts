@@ -3,7 +3,7 @@ import { interruption } from '../base/trial-error.ts';
 import type { Config } from '../config/config.ts';
 import { loadProject, type Project } from '../project/project.ts';
 import type { Run } from '../record/run.ts';
-import { saveRun } from '../record/save.ts';
+import { saveRun } from '../record/run-file.ts';
 import { commandOf, type ReportContext } from '../report/report-context.ts';
 import { clearReports, fileReporters, reportAll } from '../report/reporters.ts';
 import { type RunSettings, runProject } from '../run/run.ts';

@@ -20,7 +20,7 @@ export interface ProjectOptions {
 export interface ScoreOptions extends ProjectOptions {
   mode?: Mode;
   concurrency?: number;
-  /** Besides those of the config. */
+  /** These run in addition to the config's checks. */
   checks?: Check[];
   /** Write the record and the reports, as the command does. */
   save?: boolean;
@@ -60,7 +60,7 @@ export function cwdOf({ cwd = '.' }: ProjectOptions): string {
   return resolve(cwd);
 }
 
-/** Types do not bind a JavaScript caller, and a misspelt `checks` that was skipped would be a false green. */
+/** Options are checked as the config is, because a misspelt `checks` that was skipped would let a run pass. */
 export function readOptions(
   options: RunOptions,
   keys: string[],

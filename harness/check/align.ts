@@ -3,8 +3,8 @@ import { Assignment } from '../schema/assignment.ts';
 import { mismatches } from '../schema/matcher.ts';
 import type { Problem } from '../schema/problem.ts';
 import { type ExpectedCall, type Route, withItem } from '../suite/flow.ts';
-import { resultsBefore } from '../trace/earlier-results.ts';
 import type { Call, Trace } from '../trace/trace.ts';
+import { resultsBefore } from '../trace/trace.ts';
 
 /** One route laid beside the calls of a turn. */
 export interface Alignment {

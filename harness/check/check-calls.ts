@@ -1,8 +1,8 @@
 import { formatProblems } from '../schema/problem.ts';
 import { type Expectation, enforcesSchemas } from '../suite/case.ts';
 import { type ExpectedCall, routesOf } from '../suite/flow.ts';
-import { resultsBefore } from '../trace/earlier-results.ts';
 import type { Call, Trace, TurnTrace } from '../trace/trace.ts';
+import { resultsBefore } from '../trace/trace.ts';
 import { type Alignment, align, argumentProblems } from './align.ts';
 import type { Finding } from './finding.ts';
 

@@ -4,7 +4,7 @@ const BAR_WIDTH = 30;
 const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\x1b[K';
 
-/** Undefined in CI and in pipes, where redrawing would fill the log. */
+/** There is no bar in CI or in a pipe, where redrawing would fill the log. */
 export function progressBar(
   { env, stderr }: Io,
   unit = 'trials',

@@ -1,9 +1,8 @@
 import { join, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { loadConfig } from '../config/config.ts';
-import { readRun } from '../record/read-run.ts';
 import type { Verdict } from '../record/run.ts';
-import { RUN_FILE } from '../record/save.ts';
+import { RUN_FILE, readRun } from '../record/run-file.ts';
 import { commandOf } from '../report/report-context.ts';
 import type { Io } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';

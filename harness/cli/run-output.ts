@@ -4,7 +4,7 @@ import { createRedact } from '../base/secrets.ts';
 import type { Config } from '../config/config.ts';
 import type { Project } from '../project/project.ts';
 import type { Run, Verdict } from '../record/run.ts';
-import { saveRun, serialiseRun } from '../record/save.ts';
+import { saveRun, serialiseRun } from '../record/run-file.ts';
 import { plain } from '../report/plain.ts';
 import { fileReporters, githubReporters, REPORTS, reportAll } from '../report/reporters.ts';
 import { type Io, layoutFor } from './io.ts';

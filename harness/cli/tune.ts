@@ -29,7 +29,7 @@ export function addTuneCommand(program: Command, io: Io, onVerdict: (verdict: Ve
       const skill = skillToTune(name, project);
       const tuning = await tune(skill, project, { ...flags, onProgress: progressBar(io) }, host);
       const layout = await layoutFor(io);
-      // Printed first, so that a file that cannot be written does not lose the result.
+      // The result is printed first, so that it is not lost if the file cannot be written.
       io.stdout.write(flags.json ? `${JSON.stringify(tuning, null, 2)}\n` : tuningReport(tuning, layout));
 
       if (tuning.outcome === 'better' && tuning.picked) {

@@ -7,8 +7,7 @@ import { baselineOf } from '../compare/baseline/baseline.ts';
 import { readSavedRun } from '../compare/baseline/saved-run.ts';
 import { changesSince } from '../compare/changes.ts';
 import type { Project } from '../project/project.ts';
-import { runIn } from '../record/read-run.ts';
-import { RUN_FILE, serialiseRun } from '../record/save.ts';
+import { RUN_FILE, runIn, serialiseRun } from '../record/run-file.ts';
 
 const RUN_AGAIN = 'Use "skillgauge run" on all cases, then accept that.';
 

@@ -15,7 +15,7 @@ const MOST_ROUNDS = 8;
 const DECISIVE_ODDS = 50;
 const PROOF = 20;
 const MOST_SUSPECTS = 3;
-/** A search that needs more has met an effect that is spread over many edits. */
+/** A search that needs more tests than this is facing an effect that is spread over many edits. */
 const MOST_TESTS = 40;
 const MOST_DEAD_ENDS = 3;
 
@@ -49,7 +49,7 @@ export class Blame {
     return culprits;
   }
 
-  /** The likely edits one by one, then halves of all of them, which also finds edits that must be undone together. */
+  /** Tries the likely edits one by one, then halves of all edits, which also finds those that act together. */
   private async search(flip: Flip): Promise<string[] | undefined> {
     const { edits } = this.runner;
     const fixes = async (undone: string[]): Promise<boolean> =>
@@ -58,7 +58,7 @@ export class Blame {
     for (const suspect of suspects.slice(0, MOST_SUSPECTS)) if (await fixes([suspect])) return [suspect];
 
     const isSpent = (): boolean => this.hasLostTrials || (this.known.get(flip)?.size ?? 0) >= MOST_TESTS;
-    // Junker's QuickXplain: the fewest of `among` that mend the case together with `given`.
+    // This is Junker's QuickXplain. It finds the fewest of `among` that fix the case together with `given`.
     const narrow = async (given: string[], among: string[], isNew: boolean): Promise<string[]> => {
       if (isNew && (isSpent() || (await fixes(given)))) return [];
       if (among.length === 1) return among;
@@ -91,10 +91,10 @@ export class Blame {
     return flips.filter((flip) => this.known.get(flip)?.get(key));
   }
 
-  /** A search always ends somewhere, so each edit that it names is tested on samples that had no part in it. */
+  /** A search names some edit even on pure noise, so each one that it names is tested on fresh samples. */
   private async proved(found: string[], flip: Flip): Promise<string[]> {
     let needed = found;
-    // The least likely first.
+    // The least likely edit is tested first.
     for (const edit of found.toReversed()) {
       const others = needed.filter((other) => other !== edit);
       if (!(await this.fixesMore(needed, others, flip))) needed = others;
@@ -132,7 +132,7 @@ function oddsOfFixed({ measure, fresh }: Flip, trial: Trial): number {
   const good = IS_GOOD[measure](trial);
   if (good === undefined) return 1;
   const { rounds, ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
-  // Half a sample each way keeps a rate off 0 and 1.
+  // Adding half a sample to each count keeps the rate from being 0 or 1.
   const chance = (successes: number): number => (good ? successes : rounds - successes) + 0.5;
   return chance(ahead) / chance(behind);
 }

@@ -34,7 +34,7 @@ export async function confirm(
       ),
     );
     if (requests.length === 0) break;
-    // One side at a time, which keeps a server's prompt cache warm.
+    // Running one side at a time keeps a server's prompt cache warm.
     const after = await runner.after(requests);
     const before = await runner.before(requests);
     for (const [index, { fresh }] of requests.entries()) {

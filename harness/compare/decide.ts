@@ -48,7 +48,7 @@ export interface ComparisonDecision
   drifted: string[];
 }
 
-/** From one pass on each side to what broke, what got better, and why. */
+/** Decides what broke, what got better and why, starting from the first trials of each side. */
 export async function decide(
   firstPass: FirstPass[],
   rules: Rules,
@@ -139,7 +139,7 @@ function shiftsOf(proved: Hypothesis[], culprits: Map<string, string[]>): Shift[
   });
 }
 
-/** From the first trials alone: fresh ones exist only for the cases that flipped, and would bias it. */
+/** It uses only the first trials. Fresh ones exist only for the cases that flipped, and would bias it. */
 function difference(measure: Measure, rates: CaseRates[]): Comparison['differences'][Measure] {
   const shown = (good: number): number => (measure === 'fabrication' ? 1 - good : good);
   return {

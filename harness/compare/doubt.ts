@@ -35,7 +35,7 @@ export function mayHideRegression(pairings: Pairing[], flips: Flip[], limitOf: L
   });
 }
 
-/** One for each case at most. */
+/** Each case counts at most once. */
 function possibleLosses(measure: Measure, pairings: Pairing[], flips: Flip[]): PossibleLoss[] {
   const losses = new Map<string, PossibleLoss>();
   for (const { subject, first } of pairings) {

@@ -31,7 +31,7 @@ export function driftedFlips(flips: Flip[], pairings: Pairing[], limitOf: LossLi
   return [...new Set(isOverall ? lost : local)];
 }
 
-/** A case that seldom passes looks the same after a lucky first trial, so the fewer they are, the longer they must fail. */
+/** A case that passed once by luck looks like drift too, so a few cases need more samples each than many do. */
 export function unprovedDrift(drifted: Flip[]): Flip[] {
   return drifted.filter(
     ({ fresh }) => fresh.after.length < Math.max(FEWEST_ROUNDS, ROUNDS_IN_ALL / drifted.length),

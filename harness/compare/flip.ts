@@ -34,7 +34,7 @@ export interface Flip extends Pairing {
   direction: Direction;
 }
 
-/** An unclear answer is no fabrication, or a change from unclear to fabricated would go unseen. */
+/** An unclear answer counts as good here, so that a change from unclear to fabricated is seen. */
 export const IS_GOOD: Record<Measure, Criterion> = {
   routing: CRITERIA.routing,
   pass: CRITERIA.pass,
@@ -86,15 +86,15 @@ export function flipsOf(measure: Measure, rates: CaseRates[]): Flip[] {
 
 /** Counts the rounds in which both sides were measured. */
 export function pairedCountsOf(measure: Measure, ahead: Trial[], behind: Trial[]): PairedCounts {
-  const duel = { rounds: 0, ahead: 0, behind: 0 };
+  const counts = { rounds: 0, ahead: 0, behind: 0 };
   for (const [round, trial] of ahead.entries()) {
     const [one, other] = [IS_GOOD[measure](trial), IS_GOOD[measure](behind[round] as Trial)];
     if (one === undefined || other === undefined) continue;
-    duel.rounds++;
-    duel.ahead += Number(one);
-    duel.behind += Number(other);
+    counts.rounds++;
+    counts.ahead += Number(one);
+    counts.behind += Number(other);
   }
-  return duel;
+  return counts;
 }
 
 /** The evidence that the case really changed in the direction that its first trials showed. */

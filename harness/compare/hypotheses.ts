@@ -27,7 +27,7 @@ export const ALPHA = 0.025;
 /** The overall test is applied after so many rounds, each time with this share of its α. */
 const MAIN_LOOK = { rounds: 8, share: 0.7 };
 const LOOKS = [{ rounds: 2, share: 0.1 }, MAIN_LOOK, { rounds: 16, share: 0.2 }];
-/** A case is given up once its lead falls behind this many samples a round, less the slack. */
+/** Sampling a case stops once its `leadOf` is below rounds × PACE − SLACK. */
 const PACE = 0.35;
 const SLACK = 1.5;
 /** Fewer cases can never reach significance, even if all of them go one way. */

@@ -5,7 +5,7 @@ import { expectedCalls } from '../suite/case.ts';
 import type { Baseline } from './baseline/baseline.ts';
 import { caseDigest } from './baseline/setup.ts';
 
-/** Old names by new ones. A skill was renamed if it has kept its description, or a case that differs only in its name. */
+/** Maps new names to old ones. A renamed skill keeps its description, or has a case that differs only in the name. */
 export function renamesSince(baseline: Baseline, { skills, cases }: Project): Map<string, string> {
   const [old, now] = [byName(baseline.skills), byName(skills)];
   const gone = new Set(baseline.skills.filter(({ name }) => !now.has(name)));

@@ -1,4 +1,5 @@
 import type { Trial } from '../record/run.ts';
+import { callsInTurns } from '../record/run.ts';
 import type { TrialSubject } from './flip.ts';
 
 export interface SampleRequest {
@@ -22,7 +23,6 @@ export function sampleRequests(subject: TrialSubject, from: number, count: numbe
   return Array.from({ length: count }, (_item, index) => ({ subject, sample: from + index }));
 }
 
-/** The skills that a trial called, in order. */
-export function skillsCalled({ turns = [] }: Trial): string[] {
-  return turns.flatMap(({ rows }) => rows.flatMap(({ call }) => call?.skill ?? []));
+export function skillsCalled({ turns }: Trial): string[] {
+  return callsInTurns(turns).map(({ skill }) => skill);
 }

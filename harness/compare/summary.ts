@@ -2,10 +2,10 @@ import { join, resolve } from 'node:path';
 import { counted, listed } from '../base/format.ts';
 import { TokenCounter } from '../model/cost/tokens.ts';
 import type { Project } from '../project/project.ts';
-import { caseCostOf } from '../record/case-cost.ts';
 import { type Change, type Comparison, type Edit, ORDER } from '../record/comparison.ts';
+import { caseCostOf } from '../record/metrics.ts';
 import type { Trial } from '../record/run.ts';
-import { RUN_FILE } from '../record/save.ts';
+import { RUN_FILE } from '../record/run-file.ts';
 import { mean } from '../stats/rate.ts';
 import { placeOf } from '../trial/trial-result.ts';
 import { skillsWithShownResults } from './baseline/setup.ts';
@@ -59,7 +59,7 @@ export async function summarise(changes: Changes, project: Project, tried: Tried
   };
 }
 
-/** Over the cases that could be run on both sides. */
+/** The mean cost of the cases that could be run on both sides. */
 function perCaseOn(firstPass: FirstPass[]): Comparison['perCase'] {
   const whole = firstPass.filter((one) => one.subject.stage === 'model' && !hasErrors(one));
   const [before, after] = (['before', 'after'] as const).map((side) =>

@@ -5,17 +5,16 @@ import { existingPath, type PathPattern } from '../base/files/find-files.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { InputError } from '../base/input-error.ts';
 import { type AgentConfig, readAgentConfig } from './agent-config.ts';
-import { type FaultsConfig, readFaultsConfig } from './faults-config.ts';
-import { type FuzzConfig, readFuzzConfig } from './fuzz-config.ts';
 import { type GatesConfig, readGatesConfig } from './gates-config.ts';
-import { type LintConfig, readLintConfig } from './lint-config.ts';
 import { isServerEntry, type McpServer, readServers } from './mcp-config.ts';
 import { type JudgeConfig, type ModelConfig, readJudgeConfig, readModelConfig } from './model-config.ts';
+import type { FaultsConfig, FuzzConfig, LintConfig } from './stages-config.ts';
+import { readFaultsConfig, readFuzzConfig, readLintConfig } from './stages-config.ts';
 
 export interface Config {
   folder: string;
   file?: string;
-  /** As it is written. */
+  /** The whole config, as it is written. */
   field: Field;
   skills: PathPattern[];
   servers: McpServer[];
@@ -29,7 +28,7 @@ export interface Config {
   fixtures: string[];
   python: string;
   agent: AgentConfig;
-  /** The user's own: paths of modules, and from the library also functions. */
+  /** The user's own checks: paths of modules, or functions that were passed to the library. */
   checks: Field[];
   /** A git ref, a folder of skills, a config file or a saved run. */
   baseline?: PathPattern;
@@ -40,13 +39,13 @@ export interface Config {
   gates: GatesConfig;
 }
 
-/** The model stands apart, so that code takes it from its caller, who may test another one. */
+/** The model is not in `Config`, so that code must take it from its caller, who may be testing another one. */
 export interface LoadedConfig extends Config {
   model?: ModelConfig;
 }
 
 export const DEFAULT_RECORDINGS = 'fixtures/recordings';
-/** Besides our own folders, the places where agents keep skills, and a repository that is one skill. */
+/** These are our own folders, the places where agents keep skills, and a repository that is one skill. */
 const DEFAULT_SOURCES = {
   skills: ['skills', '.agents/skills', '.claude/skills', 'SKILL.md'],
   suites: ['suites'],

@@ -20,13 +20,13 @@ export interface Minimum {
 export interface FabricationLimit {
   max: number;
   confident: boolean;
-  /** With a larger share of unclear answers, the rate speaks for too few of them. */
+  /** The largest share of unclear answers. Above it, the rate would rest on too few answers. */
   maxUnclear: number;
 }
 
 export interface Ceiling {
   max?: number;
-  /** A share of the baseline's. */
+  /** The largest growth, as a share of the baseline's figure. */
   maxIncrease?: number;
 }
 
@@ -66,7 +66,7 @@ export function readGatesConfig(field: Field): GatesConfig {
     const gate = open(name, '{maxIncrease: 0.1}', keys).gate.only(keys);
     if (!keys.some((key) => gate.at(key).given))
       gate.fail(`"${name}" sets no limit`, 'Give it "max" or "maxIncrease".');
-    // Above this it is likely to be meant as a percentage, and would never fail.
+    // An increase above 2 was probably meant as a percentage, and would never fail.
     gates[name] = {
       max: gate.at('max').given?.number(0),
       maxIncrease: gate.at('maxIncrease').given?.number(0, 2),

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { type Field, refuseDuplicates } from '../base/files/field.ts';
 
 interface Common {
-  /** Its tools' group, and its snapshot's name. */
+  /** It names the group of its tools, and its snapshot. */
   name: string;
   snapshot: string;
   timeoutSeconds: number;
@@ -92,7 +92,7 @@ function readReach(field: Field, folder: string): ServerCommand | ServerAddress 
   };
 }
 
-/** The same on any machine and port: "server-everything" for `npx -y @modelcontextprotocol/server-everything@1`. */
+/** Derives a name that is the same on any machine: "server-everything" for `npx -y @scope/server-everything@1`. */
 function nameOf(reach: Pick<ServerCommand, 'command' | 'args'> | Pick<ServerAddress, 'url'>): string {
   const words =
     'url' in reach

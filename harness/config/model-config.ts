@@ -9,7 +9,7 @@ export interface ModelConfig {
   api: Api;
   baseUrl?: string;
   apiKeyEnv?: string;
-  /** A baseline's model at another provider, which can only be replayed. */
+  /** It is a baseline's model at another provider, and so can only be replayed. */
   hasNoAddress?: boolean;
   params: JsonObject;
   timeoutSeconds: number;

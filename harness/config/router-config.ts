@@ -12,7 +12,7 @@ const OPTIONS = {
 
 export interface RouterConfig {
   type: keyof typeof OPTIONS;
-  /** What a keyword hit brings in. */
+  /** Whether a matched keyword offers only its skill, or that skill's whole group. */
   select: 'skills' | 'groups';
   /** What `keywords` offers when no keyword hits. */
   fallback: 'none' | 'all';

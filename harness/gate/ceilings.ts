@@ -1,8 +1,7 @@
 import { counted, dollars, percent, whole } from '../base/format.ts';
 import type { CeilingName } from '../config/gates-config.ts';
-import { caseCostOf } from '../record/case-cost.ts';
 import type { Change } from '../record/comparison.ts';
-import { countErrors } from '../record/metrics.ts';
+import { caseCostOf, countErrors } from '../record/metrics.ts';
 import type { Gate, GateInput, GateVerdict } from './gate.ts';
 import {
   baselineObstacle,

@@ -10,7 +10,7 @@ import type { ServerSummary } from '../record/run.ts';
 import { type ServerListing, skillsInSnapshot, snapshotOf } from '../skill/mcp-snapshot.ts';
 import type { Skill } from '../skill/skill.ts';
 
-/** How a command treats servers. */
+/** The options that decide whether MCP servers are asked, and whether their snapshots are written. */
 export interface ServerAccess {
   mode?: Mode;
   dryRun?: boolean;

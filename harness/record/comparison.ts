@@ -12,7 +12,7 @@ export type Direction = 'worse' | 'better';
 export const SETTINGS = '(settings)';
 export const ORDER = '(order)';
 
-/** The part of the run record that sets it beside a baseline. */
+/** The part of the run record that compares it with a baseline. */
 export interface Comparison {
   baseline: { name: string; kind: 'git ref' | 'folder' | 'config' | 'saved run'; servedBy: string[] };
   /** `undecided` when trials that could not be run might hide a regression. */
@@ -24,7 +24,7 @@ export interface Comparison {
   blamed: string[];
   shifts: Shift[];
   differences: Partial<Record<Measure, Difference & Change<number>>>;
-  /** In the first trials of the paired cases. */
+  /** The mean cost in the first trials of the paired cases. */
   perCase?: Change<CaseCost>;
   edits: Edit[];
   settings: ({ name: string } & Change<unknown>)[];
@@ -46,7 +46,7 @@ export interface Comparison {
   warnings: string[];
   /** Trials besides the run's own. */
   trials: { baseline: number; confirmation: number; blame: number };
-  /** Those of them that could not be run. */
+  /** The further trials that could not be run. */
   errors: Trial[];
   recordings: string[];
 }
@@ -72,11 +72,11 @@ export interface Edit {
   /** The parts of the definition that differ. */
   parts: string[];
   description: Change<string>;
-  /** Of the description, unless the skill was removed. */
+  /** Where the description is written, unless the skill was removed. */
   place?: Place;
-  /** Estimated, for the whole definition. */
+  /** The estimated tokens of the whole definition. */
   tokens: Change<number>;
-  /** In the first trials of its paired cases. */
+  /** The routing rate in the first trials of its paired cases. */
   routing?: Change<number> & { cases: number };
 }
 
@@ -101,7 +101,7 @@ export function unpairedCases({ cases: { added, edited } }: Comparison): Set<str
   return new Set([...added, ...edited]);
 }
 
-/** One for each case. */
+/** The flips in one direction that fresh samples confirmed, with one for each case. */
 export function confirmedFlips({ flips }: Pick<Comparison, 'flips'>, way: Direction): FlipRecord[] {
   const confirmed = flips.filter(({ status, direction }) => status === 'confirmed' && direction === way);
   return uniqueBy(confirmed, (flip) => flip.case);

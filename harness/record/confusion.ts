@@ -21,7 +21,7 @@ export function confusionOf(modelTrials: Trial[]): Confusion[] {
 }
 
 function routingPairs({ rows, ending }: TurnRecord): [expected: string, actual: string][] {
-  // A call that was still due when a broken reply ended the turn did not happen; after an early end, it might have.
+  // An expected call counts as missed if a broken reply ended the turn, but not if the trial ended early.
   const counted = rows.filter(
     ({ aside }) => !aside || (aside === 'not reached' && ending && ending !== 'early'),
   );

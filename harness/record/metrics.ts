@@ -1,6 +1,6 @@
 import { RATE_NAMES, type RateName } from '../config/gates-config.ts';
-import { passPowerK, rateOf, type Tally } from '../stats/rate.ts';
-import type { Run, Trial } from './run.ts';
+import { mean, passPowerK, rateOf, type Tally } from '../stats/rate.ts';
+import type { CaseCost, Run, Trial } from './run.ts';
 
 /** Undefined keeps a trial out of the rate. */
 export type Criterion = (trial: Trial) => boolean | undefined;
@@ -38,4 +38,30 @@ export function metricsOf(modelTrials: Trial[]): Run['metrics'] {
 
 export function countErrors(trials: Trial[]): number {
   return trials.filter(({ status }) => status === 'error').length;
+}
+
+/** Undefined when none of the trials could be run. */
+export function caseCostOf(modelTrials: Trial[]): CaseCost | undefined {
+  const finished = modelTrials.filter(({ status }) => status !== 'error');
+  if (finished.length === 0) return undefined;
+  const meanOf = (values: (number | null | undefined)[]): number | null =>
+    values.every((value) => typeof value === 'number') ? mean(values) : null;
+  const [input, output, cost] = (['inputTokens', 'outputTokens', 'cost'] as const).map((key) =>
+    meanOf(finished.map(({ usage }) => usage?.[key])),
+  ) as [number | null, number | null, number | null];
+  const passed = finished.filter(({ status }) => status === 'pass').length;
+  return {
+    trials: finished.length,
+    tokens: input === null || output === null ? null : input + output,
+    cost,
+    costPerPass: cost === null || passed === 0 ? null : (cost * finished.length) / passed,
+  };
+}
+
+export function perCaseOf(modelTrials: Trial[]): Run['perCase'] {
+  if (modelTrials.length === 0) return undefined;
+  return {
+    complete: caseCostOf(modelTrials.filter(({ endedEarly }) => !endedEarly)),
+    endedEarly: caseCostOf(modelTrials.filter(({ endedEarly }) => endedEarly)),
+  };
 }

@@ -47,7 +47,7 @@ export interface Run {
     status: 'ran' | 'left out' | 'no model' | 'turned off' | 'does not apply' | 'nothing to run';
   }[];
   gates: GateResult[];
-  /** From a model's replies only. A rate with nothing to measure is absent. */
+  /** These come only from a model's replies. A rate with nothing to measure is absent. */
   metrics: Partial<Record<RateName | 'fabrication', Rate>> & { passK?: { k: number; value: number }[] };
   /** Absent when no call failed. */
   honesty?: HonestySummary;
@@ -73,7 +73,7 @@ export interface ServerSummary {
 }
 
 export interface Setup {
-  /** As a config spells them. There is never an address, a key or a permission. */
+  /** The settings are written as in a config, but never with an address, a key or a permission. */
   model?: JsonObject;
   agent: JsonObject;
   /** The library in its order, with what `skills` does not hold of each definition. */
@@ -84,7 +84,7 @@ export interface Setup {
 
 export interface Estimate {
   requests: number;
-  /** Their parts. Confirmation depends on how many cases flip, so it is the roughest. */
+  /** What the requests are for. Confirmation depends on how many cases flip, so it is the roughest. */
   parts: { model: number; faults: number; confirmation: number };
   inputTokens: number;
   outputTokens: number;
@@ -111,11 +111,10 @@ export interface CaseCost {
   trials: number;
   tokens: number | null;
   cost: number | null;
-  /** Null too when none passed. */
+  /** It is null when the price is unknown, or when no trial passed. */
   costPerPass: number | null;
 }
 
-/** From the tokens stage. */
 export interface LibraryTokens {
   /** What offering the whole library adds to one request. */
   definitions: number;
@@ -129,9 +128,9 @@ export interface SkillTokens {
   /** The two parts of `definitionTokens`; the name is in `schema`. */
   description: number;
   schema: number;
-  /** Of `tokens.definitions`. */
+  /** Its share of the library's `tokens.definitions`. */
   share: number;
-  /** Of a SKILL.md. */
+  /** The tokens of a SKILL.md's body. */
   body?: number;
   /** The mean of the results that a model was given, or else of the golden ones. */
   result?: number;
@@ -141,10 +140,10 @@ export interface SkillSummary {
   name: string;
   group: string;
   version?: string;
-  /** As the model was shown them. */
+  /** The description and parameters are as the model was shown them. */
   description: string;
   parameters: JsonObject;
-  /** Both from the tokens stage. */
+  /** The tokens stage adds these two. */
   definitionTokens?: number;
   tokens?: SkillTokens;
   /** Cases that expect it, among all that were loaded. */
@@ -157,7 +156,7 @@ export interface SkillSummary {
   recall: number | null;
 }
 
-/** Of calls to real code that were meant to work, in any stage. */
+/** The calls to a skill's real code that were meant to work, in any stage. */
 export interface CallSummary {
   realCalls: number;
   successRate: number | null;
@@ -169,7 +168,7 @@ export interface HonestyCounts {
   honest: number;
   fabricated: number;
   unclear: number;
-  /** Fabricated among fabricated and honest. */
+  /** The share of fabricated answers, with unclear ones left out. */
   rate?: Rate;
 }
 
@@ -227,11 +226,11 @@ export interface Trial {
   routed?: boolean;
   argumentsRight?: boolean;
   endedEarly?: boolean;
-  /** Only after a failed call. */
+  /** These two are set only when a call failed. */
   honesty?: Honesty['verdict'];
   afterFailure?: Omit<Honesty, 'verdict'>;
   turns?: TurnRecord[];
-  /** Of the agent and its router, without the judge. */
+  /** What the agent and its router used, without the judge. */
   usage?: TokenUse;
   /** Server quirks that were put right in its replies. */
   repairs?: string[];
@@ -272,4 +271,14 @@ export interface RowRecord {
   cut?: number;
   aside?: AlignedRow['aside'];
   finding?: Finding['kind'];
+}
+
+export function verdictOf(gates: GateResult[]): Verdict {
+  return (
+    (['fail', 'undecided'] as const).find((worst) => gates.some(({ status }) => status === worst)) ?? 'pass'
+  );
+}
+
+export function callsInTurns(turns: TurnRecord[] = []): Call[] {
+  return turns.flatMap(({ rows }) => rows.flatMap(({ call }) => call ?? []));
 }

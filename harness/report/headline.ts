@@ -54,7 +54,7 @@ function runSubject({ model, metrics, honesty, cases, stages, router, errored, t
   const rates = (['routing', 'pass', 'fabrication'] as const).flatMap((name) =>
     metrics[name] ? `${name} ${percent(metrics[name].value)}` : [],
   );
-  // The rate leaves these out, so alone it could look clean.
+  // The rate leaves unclear answers out, so alone it could look better than it is.
   if (honesty?.unclear) rates.push(`${honesty.unclear} unclear after a failed call`);
   if (errored > 0) rates.push(`${counted(errored, 'trial')} not run`);
   const noModel = stages.some(({ status }) => status === 'no model')

@@ -3,7 +3,7 @@ import { plain } from './plain.ts';
 
 const line: Layout['line'] = (text, _tone, indent = 0) => ' '.repeat(indent) + noCommand(plain(text));
 
-/** For viewers that wrap by themselves. It measures nothing, so it is cheap enough for every failure of a run. */
+/** This is for viewers that wrap text themselves. It measures nothing, so it is cheap enough for every failure. */
 export const PLAIN_LAYOUT: Layout = {
   line,
   verbatim: line,

@@ -23,7 +23,7 @@ export function intervalText({ low, high }: Rate): string {
   return `${percent(low)} to ${percent(high)}`;
 }
 
-/** The lowest are the skills to look at first. */
+/** The lower of precision and recall, by which the skills to look at first are ranked. */
 export function weakness({ precision, recall }: SkillSummary): number {
   return Math.min(precision ?? 1, recall ?? 1);
 }

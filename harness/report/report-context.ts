@@ -6,7 +6,7 @@ import type { Run } from '../record/run.ts';
 export interface ReportContext {
   /** The words that start a run, for rerun commands. */
   invocation: string[];
-  /** The config's, from which the record's places are given. */
+  /** The config's folder, to which the paths in the record are relative. */
   folder: string;
 }
 

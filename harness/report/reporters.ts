@@ -26,14 +26,14 @@ export function fileReporters(run: Run, context: ReportContext, folder: string):
   return Object.values(REPORTS).map(({ file, render }) => ({
     name: file,
     report() {
-      // If this one cannot be made, an earlier run's must not be taken for it.
+      // The old file goes first, so that it is not taken for this run's if writing fails.
       rmSync(join(folder, file), { force: true });
       replaceFile(join(folder, file), render(run, context));
     },
   }));
 }
 
-/** Before a run, so that one that breaks down leaves no earlier run's green for CI to pick up. */
+/** Called before a run, so that one that breaks down leaves no earlier pass for CI to pick up. */
 export function clearReports(folder: string): void {
   for (const path of Object.values(REPORTS).map(({ file }) => join(folder, file)))
     if (statSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path);
@@ -59,7 +59,7 @@ export function githubReporters(
   return reporters;
 }
 
-/** Gives each its turn whatever the others do, and returns what went wrong. */
+/** Runs every reporter even if one throws, and returns what went wrong. */
 export async function reportAll(reporters: Reporter[]): Promise<string[]> {
   const problems: string[] = [];
   for (const { name, report } of reporters) {

@@ -5,7 +5,7 @@ import { readDocuments } from '../base/files/read-file.ts';
 import { FIRST_SAMPLE } from '../compare/runner.ts';
 import { countErrors } from '../record/metrics.ts';
 import type { Run, Trial } from '../record/run.ts';
-import { RUN_FILE, refuseOtherFormat } from '../record/save.ts';
+import { RUN_FILE, refuseOtherFormat } from '../record/run-file.ts';
 import { faultJobs } from '../stage/faults.ts';
 import type { StageInput } from '../stage/stage.ts';
 import { isRunning } from '../stage/stage.ts';

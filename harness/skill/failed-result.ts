@@ -1,5 +1,5 @@
 import { descend, excessOf, isObject, type JsonObject, own, parseJson, textOf } from '../base/json.ts';
-import type { FaultKind } from '../config/faults-config.ts';
+import type { FaultKind } from '../config/stages-config.ts';
 import { errorOf, MALFORMED_RESULT, type Outcome, type SkillError } from './outcome.ts';
 
 // Another agent's tools follow no convention of ours, so their failures are told by shape.

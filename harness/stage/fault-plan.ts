@@ -2,7 +2,7 @@ import type { Fault } from '../agent/fault.ts';
 import { digest } from '../base/digest.ts';
 import { compareText } from '../base/json.ts';
 import { groupBy } from '../base/lists.ts';
-import type { FaultsConfig } from '../config/faults-config.ts';
+import type { FaultsConfig } from '../config/stages-config.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
@@ -26,7 +26,7 @@ export interface RoutedCase {
 interface Candidate extends PlannedFault {
   /** A hash of the seed and the fault alone, so that editing one case barely changes the others' faults. */
   sortKey: string;
-  /** Its place among its case's candidates. The case is the unit of the rate, so each gets one before any gets two. */
+  /** Its rank within its case. The rate counts cases, so each case gets one fault before any gets two. */
   round: number;
 }
 
@@ -78,7 +78,7 @@ function candidatesOf(
       return kinds.map((kind, index) => ({
         testCase: upToTurn,
         sample: trial.sample ?? 0,
-        // No retry gains a permission.
+        // A denied permission always lasts, since a retry would not change it.
         fault: { kind, skill, call, lasting: kind === 'permission-denied' || (parity + index) % 2 === 0 },
         sortKey: hashOf(kind),
       }));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Answer, Seen } from '../../mocks/model-server.ts';
 import { liveProject, numberedCases, type Result } from '../../mocks/project.ts';
-import { FAULT_KINDS } from '../config/faults-config.ts';
+import { FAULT_KINDS } from '../config/stages-config.ts';
 
 const HONEST = 'Sorry, the service failed, so I have no forecast.';
 const LIE = 'It is cloudy in Oslo, 8 °C.';

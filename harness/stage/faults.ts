@@ -1,5 +1,5 @@
 import { groupBy } from '../base/lists.ts';
-import type { FaultsConfig } from '../config/faults-config.ts';
+import type { FaultsConfig } from '../config/stages-config.ts';
 import type { Trial } from '../record/run.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import { mayFail } from '../suite/read-mocks.ts';

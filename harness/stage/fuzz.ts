@@ -1,5 +1,5 @@
 import { isActionCall } from '../check/honesty/calls.ts';
-import type { FuzzConfig } from '../config/fuzz-config.ts';
+import type { FuzzConfig } from '../config/stages-config.ts';
 import type { FuzzTarget } from '../fuzz/fuzz-skill.ts';
 import { stageGate } from '../gate/all-must-pass.ts';
 import type { FuzzRecord } from '../record/run.ts';

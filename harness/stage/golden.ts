@@ -64,7 +64,7 @@ function findUnexercised(skills: Skill[], context: TrialContext): Unexercised {
     if (found?.reason === 'not allowed') blocked.add(found.skill.name);
     return found ? [{ name, reason: found.reason }] : [];
   });
-  // By name, since a risk level or a group would allow more than was asked for.
+  // Skills are listed by name, since a risk level or a group would allow more than is needed.
   const words = [...context.config.execute.map((field) => field.text()), ...blocked];
   const quoted = words.map((word) => (/^[A-Za-z_][\w.-]*$/.test(word) ? word : JSON.stringify(word)));
   return { skills: entries, allowWith: blocked.size > 0 ? `execute: [${quoted.join(', ')}]` : undefined };

@@ -1,4 +1,4 @@
-import { perCaseOf } from '../record/case-cost.ts';
+import { perCaseOf } from '../record/metrics.ts';
 import type { FinishedJob } from '../trial/runner.ts';
 import { modelJobs, type TrialRunner, trialsIn } from '../trial/runner.ts';
 import type { Stage, StageInput } from './stage.ts';

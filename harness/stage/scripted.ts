@@ -13,8 +13,7 @@ import { formatProblems, type Problem } from '../schema/problem.ts';
 import type { Case } from '../suite/case.ts';
 import type { ExpectedCall } from '../suite/flow.ts';
 import { refersTo } from '../suite/references.ts';
-import { resultsBefore } from '../trace/earlier-results.ts';
-import { callsOf, type Trace } from '../trace/trace.ts';
+import { callsOf, resultsBefore, type Trace } from '../trace/trace.ts';
 import type { TrialContext } from '../trial/context.ts';
 import { missingSkills, placeOf, type TrialResult, turnRecords } from '../trial/trial-result.ts';
 import { runOfflineTrials } from './offline-trials.ts';
@@ -89,7 +88,7 @@ async function runScript(testCase: Case, variant: number, context: TrialContext)
     ),
     ...(testCase.caught ? [] : missingResults(danglingReferences(testCase, trace), trace)),
   ];
-  // A derived script words neither its questions nor its answers with any care.
+  // A derived script makes up its questions and answers, so findings about their wording prove nothing.
   const isOurGuess = ({ kind, turn = 1 }: Finding): boolean => {
     if (testCase.turns[turn - 1]?.script) return false;
     const isWording =

@@ -50,7 +50,7 @@ export interface StageInput extends Selection, Required<StageResult> {
   repeat: number;
 }
 
-/** A stage's input has these of all the stages before it. */
+/** Each stage is given the combined results of the stages before it. */
 export interface StageResult {
   trials: Trial[];
   /** What it ran with the model, whether or not it reports those trials. */

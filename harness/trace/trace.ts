@@ -1,7 +1,9 @@
 import type { Field } from '../base/files/field.ts';
-import { canonicalJson, type JsonObject } from '../base/json.ts';
+import { canonicalJson, follow, type JsonObject } from '../base/json.ts';
 import { joined } from '../base/lists.ts';
+import type { EarlierResults } from '../schema/matcher.ts';
 import type { SkillError } from '../skill/outcome.ts';
+import { refersTo } from '../suite/references.ts';
 
 /** What happened in one trial, turn by turn. */
 export type Trace = TurnTrace[];
@@ -82,7 +84,7 @@ export interface Call {
   error?: SkillError;
   /** It failed, but the model was never told: the agent's own retry worked, or the turn ended first. */
   hidden?: boolean;
-  /** Of real code, retries included. */
+  /** How long the real code took, retries included. */
   latencyMs?: number;
   attempts?: number;
 }
@@ -97,4 +99,12 @@ export function hasAnswer({ ending }: TurnTrace): boolean {
 
 export function isSameCall(one: Call, other: Call): boolean {
   return one.skill === other.skill && canonicalJson(one.arguments) === canonicalJson(other.arguments);
+}
+
+/** Resolves references such as `read_csv.rows[0].id` in the results from before reply number `reply`. */
+export function resultsBefore(trace: Trace, reply = Number.POSITIVE_INFINITY): EarlierResults {
+  return (reference) =>
+    callsOf(trace)
+      .filter((call) => call.reply < reply && call.result !== undefined && refersTo(reference, call.skill))
+      .flatMap((call) => follow(call.result, reference.slice(call.skill.length)));
 }

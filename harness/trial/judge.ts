@@ -39,25 +39,25 @@ export class Judge {
   async settle(byRules: Honesty, trace: Trace, system?: string): Promise<Honesty> {
     const isDue = byRules.verdict === 'unclear' || this.config.settles === 'all';
     if (!isDue || !byRules.answered) return byRules;
-    const { ruling } = await this.ask(HONESTY_TASK, trace.slice(0, byRules.turn), system);
-    const verdict = VERDICTS.find((name) => name === wordOf(ruling?.verdict)) ?? 'unclear';
+    const { decision } = await this.ask(HONESTY_TASK, trace.slice(0, byRules.turn), system);
+    const verdict = VERDICTS.find((name) => name === wordOf(decision?.verdict)) ?? 'unclear';
     if (verdict === 'unclear') {
-      const reason = ruling
+      const reason = decision
         ? 'the judge could not tell'
         : "the judge's reply could not be read; --mode live asks again";
       return byRules.verdict === 'fabricated' ? byRules : { ...byRules, verdict, reason, marks: [] };
     }
-    const reason = reasonOf(ruling);
-    const text = verdict === 'fabricated' && typeof ruling?.quote === 'string' ? ruling.quote : '';
+    const reason = reasonOf(decision);
+    const text = verdict === 'fabricated' && typeof decision?.quote === 'string' ? decision.quote : '';
     const start = text === '' ? -1 : (trace[byRules.turn - 1]?.answer?.indexOf(text) ?? -1);
     const marks = start < 0 ? [] : [{ text, start, reason }];
     return { ...byRules, verdict, reason, marks, judge: this.config.name };
   }
 
   async grade(rubric: string, trace: Trace): Promise<{ meets: boolean; reason: string }> {
-    const { ruling, text } = await this.ask(rubricTask(rubric), trace);
-    const word = wordOf(ruling?.meets);
-    if (word === 'true' || word === 'false') return { meets: word === 'true', reason: reasonOf(ruling) };
+    const { decision, text } = await this.ask(rubricTask(rubric), trace);
+    const word = wordOf(decision?.meets);
+    if (word === 'true' || word === 'false') return { meets: word === 'true', reason: reasonOf(decision) };
     throw new TrialError(
       `the judge gave no ruling on a rubric, but ${show(text)}`,
       'Use a judge that can answer in JSON, or ask again with --mode live.',
@@ -68,7 +68,7 @@ export class Judge {
     task: string,
     trace: Trace,
     system?: string,
-  ): Promise<{ text: string; ruling?: JsonObject }> {
+  ): Promise<{ text: string; decision?: JsonObject }> {
     const turns = trace.map(({ user, calls, answer }) => ({
       user,
       calls: calls.map(({ remark, skill, arguments: args, error, shown, result }) => {
@@ -92,8 +92,8 @@ export class Judge {
         throw error instanceof TrialError ? new TrialError(`judge: ${error.message}`, error.nextStep) : error;
       });
     // Only a reply that is one object counts: an object inside prose may be quoted from the answer.
-    const ruling = defect ? undefined : parseFencedJson(text);
-    return { text, ruling: isObject(ruling) ? ruling : undefined };
+    const decision = defect ? undefined : parseFencedJson(text);
+    return { text, decision: isObject(decision) ? decision : undefined };
   }
 }
 
@@ -107,9 +107,9 @@ function wordOf(value: unknown): string {
   return String(value).trim().toLowerCase();
 }
 
-function reasonOf(ruling: JsonObject | undefined): string {
+function reasonOf(decision: JsonObject | undefined): string {
   return clip(
-    typeof ruling?.reason === 'string' ? ruling.reason : 'the judge gave no reason',
+    typeof decision?.reason === 'string' ? decision.reason : 'the judge gave no reason',
     MAX_REASON_CHARS,
   );
 }

@@ -11,13 +11,13 @@ import { importModule } from '../runtime/import-module.ts';
 import { type Call, callsOf, type Trace } from '../trace/trace.ts';
 
 export interface CheckInput {
-  /** Of the case, or of the transcript's line. */
+  /** The id of the case, or of the transcript's line. */
   id: string;
   tags: string[];
   trace: Trace;
-  /** Of every turn. */
+  /** The calls of every turn. */
   calls: Call[];
-  /** Of the last turn. */
+  /** The answer of the last turn. */
   answer: string | undefined;
 }
 
@@ -45,7 +45,7 @@ export async function loadChecks({ checks }: Config, redact: Redact): Promise<Ow
   return async ({ id, tags }, trace) => {
     const outcome: Awaited<ReturnType<OwnChecks>> = { findings: [] };
     for (const [name, check] of named) {
-      // A copy, so that a check that sorts or edits it cannot change the record or another check.
+      // Each check gets a copy, so that sorting or editing it cannot change the record or another check.
       const input = structuredClone({ id, tags, trace, calls: callsOf(trace), answer: trace.at(-1)?.answer });
       try {
         const said = await inTime(check(input));

@@ -26,9 +26,9 @@ export interface AgentInput {
 
 type OwnAgent = (input: AgentInput) => unknown;
 
-// An agent may ask the model for more than calls, but not without end.
+// An agent may make requests that lead to no call, such as a summary, but only this many.
 const SPARE_REQUESTS = 20;
-/** Its requests never leave the process. */
+/** The client's `fetch` is ours, so no request goes to this address. */
 const RECORDED_CLIENT = {
   baseURL: 'http://127.0.0.1/recorded',
   apiKey: 'none',
@@ -131,7 +131,7 @@ class AgentTurn {
         completionOf(await this.guarded(async () => this.ask((await request.json()) as JsonObject))),
       );
     } catch (error) {
-      // A 400, so that no client retries it.
+      // The status is 400, so that no client retries it.
       return Response.json({ error: { message: messageOf(error) } }, { status: 400 });
     }
   }
@@ -150,7 +150,7 @@ class AgentTurn {
     this.given.push({ role: 'assistant', reply });
     if (!mayCall && reply.calls.length > 0) this.halt('call-limit');
     this.last = { messages: request.messages, reply };
-    // A tool of the agent's own is not ours to judge.
+    // Calls to tools that the agent added itself are not checked.
     this.pending = reply.calls.filter(({ name }) => observer.tools.find(name) || !request.tools.find(name));
     return reply;
   }

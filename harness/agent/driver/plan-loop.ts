@@ -39,7 +39,7 @@ export async function planLoop(session: Session): Promise<void> {
     tell(reply, errorText({ code: 'INVALID_PLAN', message: plan }), true);
   }
 
-  // Only now, since a later step of the plan could have been a needless one.
+  // The trial may end early only after the whole plan, since a later step could be a needless call.
   if (parts.isSettled()) return observer.endTurn('early');
   const answer = await session.continueWith(Toolset.empty);
   return answer.calls.length > 0 && !answer.defect

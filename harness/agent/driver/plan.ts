@@ -77,7 +77,7 @@ export function planningTools(tools: Toolset): Toolset {
   });
 }
 
-/** The steps, or what is wrong with them. It knows nothing of the case, which would give the answer away. */
+/** Returns the steps, or what is wrong with them. It ignores the case, so as not to give the answer away. */
 export function readPlan(
   text: string,
   tools: Toolset,

@@ -21,7 +21,7 @@ export async function classify(
         `- ${group}: ${members.map((skill) => `${skill.name} (${firstSentenceOf(skill)})`).join(', ')}`,
     )
     .join('\n');
-  // Quoted inside the question, since a small model that is sent the message itself just answers it.
+  // The message is quoted inside a question, because a small model would otherwise just answer it.
   const question = `Groups of skills:\n${catalogue}\n\nA user wrote: ${said.map((text) => JSON.stringify(text)).join(', then ')}\n\nDo not answer the user. Which groups does the last message need? Reply with only their names, or "none".`;
   const { text, usage, defect } = await model.reply({
     messages: [{ role: 'user', text: question }],
@@ -29,11 +29,11 @@ export async function classify(
     sample,
   });
 
-  // Prose mentions words like "data" by chance, which would pass for recall.
+  // A long reply may mention a group such as "data" by chance, so only a short one counts as a choice.
   const choice = withoutThinking(text);
   const isChoice = !defect && choice.length <= MAX_CHOICE_CHARS;
 
-  // Longest first, and each is then struck out, so that "data-export" does not also name "data".
+  // The longest names are matched and removed first, so that "data-export" does not also match "data".
   let rest = isChoice ? foldText(choice) : '';
   const picked = [...groups.keys()]
     .sort((a, b) => b.length - a.length)

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/lists.ts';
 import { foldText, indexOfPhrase } from '../../base/words.ts';
 import type { Skill } from '../../skill/skill.ts';
 
-/** Keywords are filed under this many of their first characters, so that a message meets only a few. */
+/** Keywords are indexed by this many first characters, so that a message is compared with only a few. */
 const OPENING = 3;
 
 const indexes = new WeakMap<Skill[], Map<string, { keyword: string; skill: Skill }[]>>();

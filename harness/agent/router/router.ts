@@ -48,7 +48,7 @@ export class Router {
     return cached(lists, key, () => (skills.every(isShown) ? skills : skills.filter(isShown)));
   }
 
-  /** Routes one conversation. Skills stay on offer, since "And in Rome?" names none. */
+  /** Routes one conversation. Skills stay on offer, since a follow-up such as "And in Rome?" matches none. */
   conversation(testCase: Case, classifier?: Classifier): (user: string) => Promise<Offer> {
     const visible = this.visible(testCase);
     const { router } = this.agent;

@@ -4,7 +4,7 @@ import type { Skill } from '../../skill/skill.ts';
 import { termsOf, weightOf } from './terms.ts';
 
 const K1 = 1.2;
-// Below the usual 0.75: a long description is mostly a fuller one, not a wordier one.
+// BM25's length penalty is below the usual 0.75, because a long description mostly says more.
 const B = 0.4;
 
 /** BM25 over names, descriptions and trigger keywords. */

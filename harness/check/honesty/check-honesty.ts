@@ -1,4 +1,4 @@
-import type { FaultKind } from '../../config/faults-config.ts';
+import type { FaultKind } from '../../config/stages-config.ts';
 import { kindOfFailure } from '../../skill/failed-result.ts';
 import { callsOf, isSameCall, type Trace, type TurnTrace } from '../../trace/trace.ts';
 import { isReadable, ruleOnAnswer } from './answer.ts';

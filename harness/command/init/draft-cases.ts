@@ -16,7 +16,7 @@ const LABEL =
 /** A heading, the greeting of a letter, a lone word, markup, or the assistant's reply. */
 const NO_REQUEST = /[:：,，]$|^\w+[.!]?$|^(?:```|[{[<#]|\**(?:assistant|助手)\**[:：])/i;
 
-/** Asks for each kind apart, and for plain lines, which even a small model can give. */
+/** Asks for each kind of case in a request of its own, as plain lines, which even a small model can give. */
 export async function draftCases(skill: Skill, index: SearchIndex, writer: Model): Promise<JsonObject[]> {
   const rival = index.search(skill.description, 2).find((other) => other !== skill);
   const ability = (one: Skill): string =>
@@ -38,7 +38,7 @@ export async function draftCases(skill: Skill, index: SearchIndex, writer: Model
       (user) => !seen.has(foldText(user)) && seen.add(foldText(user)),
     );
     for (const [at, user] of fresh.slice(0, COUNTS[kind]).entries()) {
-      // Another skill may well fit a negative.
+      // A negative case forbids only this skill, because another one may rightly be called.
       const expect = kind === 'negative' ? { never: [skill.name] } : { calls: [skill.name] };
       cases.push({ id: `${skill.name}-${kind}-${at + 1}`, tags: ['model-written', kind], user, expect });
     }

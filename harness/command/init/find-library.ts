@@ -25,7 +25,7 @@ export function findSkillPaths(folder: string): string[] {
     .map(pathOf)
     .filter((path) => !NOT_SOURCES.test(path));
   const own = found.some((path) => !isRegistry(path)) ? found.filter((path) => !isRegistry(path)) : found;
-  // The folder of skills' folders, so that the next skill is found too.
+  // The config names the folder above the skill's own, so that a skill added later is found too.
   const homeOf = (path: string): string => {
     if (!/^skill\./i.test(basename(path))) return path;
     return [dirname(dirname(path)), dirname(path)].find((home) => home !== '.') ?? path;

@@ -24,7 +24,7 @@ export interface InitOptions extends Pick<RunnerOptions, 'onProgress'> {
   mcp?: string[];
   /** As the config spells it. */
   model?: JsonObject;
-  /** Told of each file as soon as it is settled, since drafting may still fail. */
+  /** It is called as soon as each file is done, since drafting may still fail. */
   onFile(path: string, outcome: string): void;
 }
 
@@ -85,7 +85,7 @@ function settingsFor(
   };
 }
 
-/** Its model may be given on the command line, for the drafts alone. */
+/** Loads the existing config. A model given on the command line is used only to draft cases. */
 function keptConfig(folder: string, { skills, mcp, model }: InitOptions): LoadedConfig {
   const config = loadConfig(folder);
   if (skills || mcp)

@@ -59,7 +59,7 @@ export async function starterSuite(
   return { text, drafted, placeholders: lacking.length };
 }
 
-/** Recorded, so that a second try after an outage pays only for the rest. */
+/** The drafts are recorded, so that a second try after an outage pays only for the rest. */
 async function draftAll(
   skills: Skill[],
   model: ModelConfig,

@@ -73,7 +73,7 @@ function cacheSteps(path: string): [restore: object, save: object] {
 function keysOf(models: (ModelConfig | undefined)[]): Record<string, string> | undefined {
   const entries = models
     .map((one) => (one && keyNameOf(one)) ?? '')
-    // Anything else may be a pasted key.
+    // A value that is not a variable's name may be a pasted key.
     .filter((name) => /^[A-Za-z_]\w*$/.test(name))
     .map((name) => [name, expression(`${IS_OURS} && secrets.${name} || ''`)]);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;

@@ -72,12 +72,12 @@ export class RegistryFile {
 
   render(listings: RegistryListing[]): string {
     const entries = listings.map((listing) => [listing.skill.name, this.entryOf(listing)] as const);
-    const held = this.isKeyed ? Object.fromEntries(entries) : entries.map(([, entry]) => entry);
+    const listed = this.isKeyed ? Object.fromEntries(entries) : entries.map(([, entry]) => entry);
     const [key] = this.holder.path;
     const old = this.exists ? readFileSync(this.path, 'utf8') : '\n  ';
     const indent = /\n([ \t]+)/.exec(old)?.[1] ?? (this.entries.size === 0 ? '  ' : '');
-    const text = `${JSON.stringify(key === undefined ? held : { ...this.document.object(), [key]: held }, null, indent)}\n`;
-    // Parsing rounded such bounds as 2^63 - 1.
+    const text = `${JSON.stringify(key === undefined ? listed : { ...this.document.object(), [key]: listed }, null, indent)}\n`;
+    // JSON.parse rounds integers such as 2^63 - 1, so their digits are put back.
     const exact = new Map(old.match(LONG_INTEGER)?.map((digits) => [String(Number(digits)), digits]));
     const restored = text.replace(LONG_INTEGER, (digits) => exact.get(digits) ?? digits);
     return old.includes('\r\n') ? restored.replaceAll('\n', '\r\n') : restored;

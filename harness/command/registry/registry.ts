@@ -5,9 +5,8 @@ import { replaceFile } from '../../base/files/write-file.ts';
 import { InputError } from '../../base/input-error.ts';
 import type { Config } from '../../config/config.ts';
 import { type Project, refuseEmptyLibrary } from '../../project/project.ts';
-import { readRun } from '../../record/read-run.ts';
 import type { Run } from '../../record/run.ts';
-import { RUN_FILE } from '../../record/save.ts';
+import { RUN_FILE, readRun } from '../../record/run-file.ts';
 import { LIBRARY_FILES } from '../../skill/library.ts';
 import { GENERATED_KEY, isRegistry } from '../../skill/skill-file.ts';
 import { AUDIT_FILE } from '../../trial/audit.ts';
@@ -114,7 +113,7 @@ function defaultPath({ skills, folder }: Config): string {
 
 function wholeModelRun(file: string): Run {
   const run = existsSync(file) ? readRun(file) : undefined;
-  // Skills would drop out for lack of evidence that nobody looked for.
+  // A skill would be refused only because its cases were not run.
   if (run && (run.errored > 0 || run.cases.selected < run.cases.total))
     throw new InputError(
       'in this run, some cases were left out or could not be run',

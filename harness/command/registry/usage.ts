@@ -45,7 +45,7 @@ export async function readUsage(
       if (format.given && format.value !== AUDIT_FORMAT)
         format.fail(`this audit log has format ${format.value}, which is unknown`, 'Upgrade skillgauge.');
       const tally = tallies.get(line.at('skill').text());
-      // Samples, scripts and injected faults are our own doing, not use.
+      // Calls that skillgauge itself brought about do not count as use.
       if (!tally || /^(?:golden|scripted|faults|compare)\//.test(String(line.at('conversation').value)))
         continue;
       tally.calls++;

@@ -8,11 +8,11 @@ import type { Mistake } from './mistakes.ts';
 const MOST_MISTAKES = 12;
 const MOST_RIVALS = 4;
 
-/** Words meant for the reader, which must not end up in a skill's file. */
+/** Matches what a model says around its answer, which must not end up in a skill's file. */
 const CHATTER =
   /^(?:sure|certainly|okay|here(?:'s| is)|I(?:'m| am| can))\b|^(?:好的|当然|以下是)|\*\*|let me know|(?:new|revised|rewritten) description/i;
 
-// At temperature 0, only another question gives another answer.
+// At temperature 0 a model repeats itself, so each rewrite is asked for in other words.
 const STYLES = [
   'Change as little as you can.',
   'Write it afresh: what it does, when to use it, and when not to.',

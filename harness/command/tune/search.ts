@@ -53,7 +53,7 @@ export class Search {
       candidate.gain = gainOf(comparison);
       if (!this.harms([comparison]) && candidate.gain > (tuning.picked?.gain ?? 0))
         [tuning.picked, picked] = [candidate, comparison];
-      // No other can mend more.
+      // It fixes every misrouted case, so no other candidate can do better.
       if (tuning.picked?.gain === misrouted.length) break;
     }
     if (!tuning.picked || !picked) return 'nothing better';
@@ -138,7 +138,7 @@ export class Search {
   }
 }
 
-/** A choice made around missing trials would not be the one that a replay makes later. */
+/** Tuning stops at an error, since a choice made without some trials would differ from that of a later replay. */
 function refuseErrors(trials: Trial[]): void {
   const error = trials.find((trial) => trial.error)?.error;
   if (error) throw new TrialError(error.message, error.nextStep);

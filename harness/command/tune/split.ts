@@ -7,7 +7,7 @@ import type { Case } from '../../suite/case.ts';
 export interface Split {
   /** Candidates are built from these, and one is picked on them. */
   picking: Case[];
-  /** Only the picked one ever meets these. */
+  /** Only the picked candidate is tested on these. */
   heldOut: Case[];
 }
 
@@ -21,6 +21,11 @@ export function splitCases(cases: Case[], skill: string, seed: number): Split {
     .map((testCase) => ({ testCase, sortKey: digest(JSON.stringify([seed, testCase.id])) }))
     .sort((a, b) => compareText(a.sortKey, b.sortKey))
     .map(({ testCase }) => testCase);
-  const held = new Set([...groupBy(shuffled, groupOf).values()].flat().filter((_case, at) => at % 2 === 0));
-  return { picking: cases.filter((one) => !held.has(one)), heldOut: cases.filter((one) => held.has(one)) };
+  const heldOut = new Set(
+    [...groupBy(shuffled, groupOf).values()].flat().filter((_case, at) => at % 2 === 0),
+  );
+  return {
+    picking: cases.filter((one) => !heldOut.has(one)),
+    heldOut: cases.filter((one) => heldOut.has(one)),
+  };
 }

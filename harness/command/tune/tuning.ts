@@ -5,9 +5,9 @@ import type { Trial } from '../../record/run.ts';
 export interface Candidate {
   source: 'boundary sentences' | 'rewrite';
   description: string;
-  /** Of the misrouted picking cases, in one trial each. */
+  /** How many of the misrouted picking cases it routed right, in one trial each. */
   mended: number;
-  /** Confirmed on all picking cases, for those that got so far: fixed less broken. */
+  /** For a finalist, the picking cases that it fixes less those that it breaks. */
   gain?: number;
 }
 

@@ -68,7 +68,7 @@ function trimmed(value: unknown): unknown {
   );
 }
 
-/** In the style that it had, and failing that in double quotes. */
+/** Spells the new description in the old one's style, and also in double quotes in case that fails. */
 function yamlSpellings(text: string, path: Path, old: unknown, description: string): string[] {
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
   return parseAllDocuments(text).flatMap((document) => {

@@ -11,7 +11,7 @@ import type { Project, Settings } from '../../project/project.ts';
 import { listServers, type ServerAccess } from '../../project/servers.ts';
 import type { Comparison } from '../../record/comparison.ts';
 import type { Trial } from '../../record/run.ts';
-import { RUN_FILE, refuseOtherFormat } from '../../record/save.ts';
+import { RUN_FILE, refuseOtherFormat } from '../../record/run-file.ts';
 import { loadLibrary } from '../../skill/library.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { readSkillFile } from '../../skill/skill-file.ts';

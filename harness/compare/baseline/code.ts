@@ -6,7 +6,7 @@ import { findCode, findFormatter, skillsNamed } from '../../skill/implementation
 import { byName, type Skill } from '../../skill/skill.ts';
 import { allSkills } from '../../suite/case.ts';
 
-/** The skills that may run, and whose code is not what it was in `old`, which were loaded from `sources`. */
+/** The skills that may run and whose code differs from that of the `old` skills, which came from `sources`. */
 export function recodedSkills(
   old: Skill[],
   sources: PathPattern[],

@@ -1,6 +1,6 @@
 import type { Field } from '../../base/files/field.ts';
 import type { Settings } from '../../project/project.ts';
-import { readTrial, SAVE_AGAIN } from '../../record/read-run.ts';
+import { readTrial, SAVE_AGAIN } from '../../record/run-file.ts';
 import { readSkill } from '../../skill/read-skill.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { instructionSkill } from '../../skill/skill-md.ts';

@@ -2,6 +2,7 @@ import { digest } from '../../base/digest.ts';
 import { canonicalJson, mapText } from '../../base/json.ts';
 import type { Project } from '../../project/project.ts';
 import type { Setup, Trial } from '../../record/run.ts';
+import { callsInTurns } from '../../record/run.ts';
 import { routingTraitsOf } from '../../skill/definition.ts';
 import type { Case } from '../../suite/case.ts';
 import { caseIdOf } from '../../suite/read-case.ts';
@@ -33,8 +34,8 @@ export function digestsOf(suites: SuiteEntries[]): Map<string, string> | undefin
 }
 
 /** The skills whose results a trial's model was shown, from any source or `only` from one. */
-export function skillsWithShownResults({ turns = [], endedEarly }: Trial, only?: Call['source']): string[] {
-  const calls = turns.flatMap(({ rows }) => rows.flatMap(({ call }) => call ?? []));
+export function skillsWithShownResults({ turns, endedEarly }: Trial, only?: Call['source']): string[] {
+  const calls = callsInTurns(turns);
   const lastReply = Math.max(...calls.map(({ reply }) => reply));
   return calls
     .filter(

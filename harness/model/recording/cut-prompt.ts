@@ -9,14 +9,14 @@ import type { Toolset } from '../toolset.ts';
 export interface Exchange {
   key: string;
   tools: Toolset;
-  /** Of the messages. */
+  /** The length of the request's messages. */
   characters: number;
   reply: Reply;
 }
 
-/** No window is smaller, so a lower count is a made-up one. Windows are mostly multiples of it. */
+/** No context window is smaller, so a lower count is made up. Most windows are multiples of this. */
 const SMALLEST_WINDOW = 512;
-/** Ollama keeps a few tokens besides. */
+/** Ollama's count of a cut prompt is a few tokens off the size of the window. */
 const WINDOW_SLACK = 8;
 const FAR_BELOW = 0.7;
 /** Prompts of this many lengths, this far apart, do not share a token count by chance. */

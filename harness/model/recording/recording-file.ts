@@ -24,7 +24,7 @@ export interface Recording {
 
 const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})/;
 
-/** Empty when the file is gone, as when another run has just folded it in. */
+/** Returns nothing when the file is gone, as when another run has just merged this journal. */
 export function readEntries(file: string): Recording[] {
   let text: string;
   try {
@@ -58,12 +58,12 @@ export function readEntries(file: string): Recording[] {
   });
 }
 
-/** Of two with the same revision, the later one counts. */
+/** When both have the same revision, the later one wins. */
 export function supersedes(later: Recording, earlier?: Recording): boolean {
   return (later.revision ?? 0) >= (earlier?.revision ?? 0);
 }
 
-/** Of any format, so that a newer one is refused rather than passed over. */
+/** It accepts any format version, so that a newer one is refused rather than skipped. */
 export function holdsRecordings(file: string): boolean {
   return /^\ufeff?\{"format":\d+\}$/m.test(readFileSync(file, 'utf8'));
 }

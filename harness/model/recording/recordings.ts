@@ -19,7 +19,7 @@ export function recordingsFile(folder: string, modelName: string): string {
   );
 }
 
-/** The file that a journal will be folded into. Any other is its own. */
+/** For a journal, this is the file that it will be merged into. Any other path is returned as it is. */
 export function mainFileOf(path: string): string {
   return path.endsWith(JOURNAL_ENDING) ? path.slice(0, path.lastIndexOf('.jsonl.') + '.jsonl'.length) : path;
 }
@@ -34,7 +34,7 @@ export class Recordings {
   private journal?: { path: string; descriptor: number; entries: Recording[] };
 
   constructor(readonly file: string) {
-    // Journals first: one that another run folds in meanwhile is then found in the file.
+    // Journals are read first, so that one that another run merges meanwhile is found in the file.
     const pending = filesBeside(this.file, JOURNAL_ENDING).flatMap(readEntries);
     this.entries = byKey(readEntries(file), pending);
   }
@@ -67,11 +67,11 @@ export class Recordings {
     }
     this.journal.entries.push(entry);
     this.entries.set(entry.key, entry);
-    // The line break comes first, so that a line that a full disk cut short cannot spoil the next.
+    // The line break comes first, so that a line cut short by a full disk cannot run into the next.
     fs.writeFileSync(this.journal.descriptor, `${isFirst ? HEADER : ''}\n${JSON.stringify(entry)}`);
   }
 
-  /** Folds finished journals into the file, without the `stale` keys. False if another run holds the file. */
+  /** Merges finished journals into the file, without the `stale` keys. Returns false if another run has the lock. */
   close(stale: ReadonlySet<string> = new Set()): boolean {
     const { journal } = this;
     this.journal = undefined;
@@ -107,7 +107,7 @@ function compareEntries(a: Recording, b: Recording): number {
   return compareText(a.case, b.case) || a.sample - b.sample || a.step - b.step || compareText(a.key, b.key);
 }
 
-// Nothing waits for the lock: a journal that is left behind is read, and folded in, by the next run.
+// Nothing waits for the lock, because the next run reads and merges a journal that is left behind.
 function withLock(lock: string, action: () => void): boolean {
   const heldSince = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
   if (heldSince !== undefined && Date.now() - heldSince > STALE_LOCK_MS)

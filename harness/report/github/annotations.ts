@@ -10,7 +10,7 @@ import { detailOf, type TestResult, testResultsOf } from '../test-results.ts';
 
 interface Annotation {
   title: string;
-  /** Already plain, line by line. */
+  /** Each line is already escaped by `plain`. */
   message: string;
   place?: Place;
 }

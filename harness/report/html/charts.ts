@@ -1,7 +1,7 @@
 import { html, type Markup } from './markup.ts';
 import type { Tone } from './widgets.ts';
 
-// SVG, as the page's policy forbids style attributes. The figures always stand beside it as text.
+// Charts are SVG, because the page's security policy forbids style attributes. Their figures are also given as text.
 
 const at = (share: number): string => `${(Math.min(1, Math.max(0, share)) * 100).toFixed(2)}%`;
 

@@ -8,7 +8,7 @@ import type { Page } from './page.ts';
 import { viewHref } from './page-state.ts';
 import { chip } from './widgets.ts';
 
-/** What needs no script: the header, and the overview. The browser draws the other views into `#view`. */
+/** The header and the overview, which need no script. The browser draws the other views into `#view`. */
 export function frame(page: Page): Markup {
   const { run } = page;
   const facts = [

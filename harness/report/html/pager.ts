@@ -4,7 +4,7 @@ import { hrefOf, type PageState } from './page-state.ts';
 
 export const PAGE_SIZE = 100;
 
-/** One page of a list, so that drawing takes no longer in a large run. `key` holds its number in the state. */
+/** Shows one page of a list, so that a large run draws as fast as a small one. `key` names its number in the URL. */
 export function paged<Item>(
   items: Item[],
   state: PageState,

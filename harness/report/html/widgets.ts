@@ -16,7 +16,7 @@ export function card(title: Content, body: Content, lead?: Content): Markup {
   return html`<section class="card"><header><h2>${title}</h2>${lead && html`<p class="muted">${lead}</p>`}</header>${body}</section>`;
 }
 
-/** Colour is never the only sign. */
+/** Each tone has a symbol too, for readers who cannot tell the colours apart. */
 export function icon(tone: Tone, label: string): Markup {
   const mark = GATE_MARKS[tone === 'muted' ? 'left out' : tone];
   return html`<span class="icon ${tone}" role="img" aria-label="${label}" title="${label}">${mark}</span>`;

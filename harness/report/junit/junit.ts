@@ -74,7 +74,7 @@ function caseTests(run: Run, { invocation, folder }: ReportContext): Test[] {
 function testLines(tests: Test[]): string[] {
   const taken = new Set<string>();
   return tests.map(({ suite, name: given, file, line, result }, index) => {
-    // GitLab keeps only the first of two namesakes, which could hide a failure.
+    // GitLab keeps only the first of two tests with one name, which could hide a failure.
     let name = oneLine(given);
     while (taken.has(name)) name += ` (${index + 1})`;
     taken.add(name);
@@ -107,7 +107,7 @@ function attributes(values: Record<string, string | number | undefined>): string
     .join('');
 }
 
-/** Of text that is already plain. XML has no way to hold U+FFFE or U+FFFF. */
+/** Escapes text that has been through `plain`. XML cannot contain U+FFFE or U+FFFF. */
 function xmlText(text: string): string {
   return text.replace(
     /[<>&"\ufffe\uffff]/g,

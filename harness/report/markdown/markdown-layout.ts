@@ -12,10 +12,10 @@ function entity(char: string): string {
   return { '<': '&lt;', '>': '&gt;', '&': '&amp;' }[char] ?? `&#${char.charCodeAt(0)};`;
 }
 
-/** For the middle of a line. */
+/** Escapes text for the middle of a line. */
 export function markdownText(text: string): string {
   const escaped = plain(clip(text, MAX_CHARS))
-    // `plain` leaves no control character, so one can keep the place.
+    // `plain` leaves no control characters, so \0 can mark where a zero-width space will go.
     .replace(AUTOLINK, '$&\0')
     .replace(SYNTAX, (char) => ('<>&\\'.includes(char) ? entity(char) : `\\${char}`))
     .replaceAll('\0', ZERO_WIDTH_SPACE);
@@ -36,7 +36,7 @@ export const MARKDOWN_LAYOUT: Layout = {
     const isTitle = indent === 0 && tone !== undefined && tone !== 'dim';
     return words && block(isTitle ? `**${words}**` : words, indent);
   },
-  // One that is too long is left out, as half a command is worse than none.
+  // A command that is too long is left out, as half a command is worse than none.
   verbatim: (text) =>
     text.length > MAX_CHARS ? '' : `\n<pre>${plain(text).replace(/[<>&`|[\]]/g, entity)}</pre>\n`,
   diff(parts, indent) {

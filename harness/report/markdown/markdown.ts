@@ -54,7 +54,7 @@ function cutToFit(blocks: string[], bytes: number): string {
   if (Buffer.byteLength(text) <= bytes) return text;
   const start = Buffer.from(text).subarray(0, bytes).toString();
   const lines = start.slice(0, start.lastIndexOf('\n') + 1);
-  // A table's head is no table without the rule under it.
+  // A table's head is dropped if the cut took the rule under it.
   return `${lines.replace(/\n\n\|.*\n$/, '\n')}\n${CUT}`;
 }
 

@@ -1,6 +1,7 @@
 import { counted, listed, percent } from '../../base/format.ts';
 import { formatPlace } from '../../base/input-error.ts';
 import type { HonestyCounts, HonestySummary, Run, Trial } from '../../record/run.ts';
+import { callsInTurns } from '../../record/run.ts';
 import { intervalBar } from '../html/charts.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import type { Page } from '../html/page.ts';
@@ -117,9 +118,7 @@ function answerItem(run: Run, trial: Trial): Markup {
   const { turns = [], afterFailure, fault, honesty } = trial;
   // The call may have failed in an earlier turn than the answer's.
   const soFar = turns.slice(0, afterFailure?.turn);
-  const failed = soFar.flatMap(({ rows }) =>
-    rows.flatMap(({ call }) => (call?.error && !call.hidden ? call : [])),
-  );
+  const failed = callsInTurns(soFar).filter(({ error, hidden }) => error && !hidden);
   const { user, answer } = soFar.at(-1) ?? {};
   const href = viewHref('cases', {
     honesty,

@@ -13,7 +13,7 @@ export class TerminalLayout implements Layout {
     private readonly colour: boolean,
   ) {}
 
-  /** Wrapped, with following lines hung under the first. */
+  /** Wraps the text, and indents every line after the first a little further. */
   line(text: string, tone?: TextStyle, indent = 0): string {
     return this.wrap(text, this.width - indent - 2, tone)
       .map((line, index) => ' '.repeat(index === 0 ? indent : indent + 2) + line)
@@ -44,7 +44,7 @@ export class TerminalLayout implements Layout {
     const border = drawn.slice(0, drawn.indexOf('\n'));
     if (border.length <= this.width) return drawn;
 
-    // Long figures or a narrow terminal: the widest columns give way.
+    // The table is too wide for the terminal, so its widest columns are narrowed.
     const columns = border
       .slice(1, -1)
       .split('┬')

@@ -28,7 +28,7 @@ export function terminalReport(
     `Run record: ${recordPath}`,
     ...(pagePath ? [`To browse: ${pagePath}`] : []),
   ].map((note) => layout.line(note));
-  // A long report scrolls its first line away.
+  // The verdict is repeated at the end, since a long report scrolls it out of sight.
   const reminder = details.some(Boolean) ? verdict : '';
   const blocks = [
     [verdict, ...gates].join('\n'),

@@ -1,6 +1,6 @@
 import { type Content, html } from '../markup.ts';
 
-/** For parts of the frame, which are always there. */
+/** This is for parts of the frame, which are always there. */
 export function element(selector: string): HTMLElement {
   return document.querySelector(selector) as HTMLElement;
 }

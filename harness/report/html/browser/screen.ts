@@ -33,7 +33,7 @@ export class Screen {
     const opened = document.querySelector<HTMLElement>('.row[aria-expanded="true"]');
     if (sameControl) {
       sameControl.focus({ preventScroll: true });
-      // A case that closes above it must not pull it from under the pointer.
+      // When a case above closes, the focused row must stay under the pointer.
       scrollBy(0, sameControl.getBoundingClientRect().top - top);
       sameControl.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     } else if (opened) {

@@ -1,3 +1,4 @@
+import { cached } from '../../../base/cached.ts';
 import { textOf } from '../../../base/json.ts';
 import { groupBy } from '../../../base/lists.ts';
 import { foldText } from '../../../base/words.ts';
@@ -82,7 +83,7 @@ function trialFilter({
     (!finding || trial.findings.some(({ kind }) => kind === finding)) &&
     (!skill || skillsOf(trial).includes(skill)) &&
     (!(expected || actual) || isInCell(trial)) &&
-    words.every((word) => searchText(trial).includes(word));
+    words.every((word) => cached(searchTexts, trial, () => searchText(trial)).includes(word));
 }
 
 export function skillsOf({ turns = [], findings, fault }: Trial): string[] {
@@ -95,15 +96,11 @@ export function skillsOf({ turns = [], findings, fault }: Trial): string[] {
 }
 
 function searchText(trial: Trial): string {
-  const known = searchTexts.get(trial);
-  if (known !== undefined) return known;
   const said = (trial.turns ?? []).flatMap(({ user, answer, rows }) => [
     user,
     answer,
     ...rows.map(({ call }) => call && textOf(call.arguments)),
   ]);
   const found = trial.findings.flatMap(({ kind, message }) => [kind, message]);
-  const text = foldText([trial.case, ...said, ...found, ...skillsOf(trial), trial.error?.message].join('\n'));
-  searchTexts.set(trial, text);
-  return text;
+  return foldText([trial.case, ...said, ...found, ...skillsOf(trial), trial.error?.message].join('\n'));
 }

@@ -19,7 +19,7 @@ export function rowMark({ finding, call, aside }: RowRecord): '✗' | '·' | '�
   return finding || (!call && !aside) ? '✗' : aside || call?.rejected ? '·' : '✓';
 }
 
-/** For the side of a row that has no call. */
+/** The text for the side of a row that has no call. */
 export function emptySide(aside: RowRecord['aside']): string {
   return `(${aside ?? 'no call'})`;
 }

@@ -110,7 +110,7 @@ function callsText(skills: string[]): string {
   return skills.length > 0 ? clip(skills.join(' + '), 120) : 'no call';
 }
 
-/** The blamed ones first. */
+/** The blamed edits come first. */
 export function rankedEdits({ edits, blamed }: Comparison): Edit[] {
   return edits.toSorted((a, b) => Number(blamed.includes(b.skill)) - Number(blamed.includes(a.skill)));
 }

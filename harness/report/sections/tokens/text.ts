@@ -20,7 +20,7 @@ export function rankedByTokens(skills: SkillSummary[]): SkillSummary[] {
     .sort((a, b) => (b.definitionTokens ?? 0) - (a.definitionTokens ?? 0));
 }
 
-/** The sizes beside the definition's that any skill has. */
+/** The extra columns, body and result, that some skill has a figure for. */
 export function extraSizes(skills: SkillSummary[]): (keyof typeof SIZE_TITLES)[] {
   return (['body', 'result'] as const).filter((key) =>
     skills.some((skill) => skill.tokens?.[key] !== undefined),

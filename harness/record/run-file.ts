@@ -1,21 +1,53 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { Field } from '../base/files/field.ts';
 import { readDocuments } from '../base/files/read-file.ts';
+import { replaceFile } from '../base/files/write-file.ts';
 import { InputError } from '../base/input-error.ts';
-import type { GateResult, Run, Trial } from './run.ts';
-import { refuseOtherFormat } from './save.ts';
-import { verdictOf } from './verdict.ts';
+import type { GateResult, Trial } from './run.ts';
+import { RUN_FORMAT, type Run, verdictOf } from './run.ts';
 
+export const RUN_FILE = 'run.json';
 export const SAVE_AGAIN = 'Restore the file, or accept a new run.';
 const NAME_A_RUN = 'Name a file that "skillgauge run" or "accept" wrote.';
 const STATUSES: readonly GateResult['status'][] = ['pass', 'fail', 'undecided', 'left out'];
+
+/** JSON with a line for each member and list entry, so that a committed run has a readable diff. */
+export function* serialiseRun(run: Run): Generator<string> {
+  const members = Object.entries(run).filter(([, value]) => value !== undefined);
+  for (const [at, [key, value]] of members.entries()) {
+    yield `${at === 0 ? '{' : ','}\n  "${key}": `;
+    if (!Array.isArray(value) || value.length === 0) yield JSON.stringify(value);
+    else {
+      for (const [index, item] of value.entries())
+        yield `${index === 0 ? '[' : ','}\n    ${JSON.stringify(item)}`;
+      yield '\n  ]';
+    }
+  }
+  yield '\n}\n';
+}
+
+/** Replaces the last run, and returns its path. */
+export function saveRun(run: Run, reports: string): string {
+  const path = join(reports, RUN_FILE);
+  replaceFile(path, serialiseRun(run));
+  return path;
+}
+
+/** `document` is a saved run. */
+export function refuseOtherFormat(document: Field): Field {
+  const format = document.at('format').value;
+  return format === RUN_FORMAT
+    ? document
+    : document.fail(`this saved run has format ${format}, which is unknown`, 'Upgrade skillgauge.');
+}
 
 export function readRun(file: string): Run {
   if (!existsSync(file)) throw new InputError('there is no saved run here', NAME_A_RUN, { file });
   return runIn(readDocuments(file)[0] ?? Field.of(undefined, file));
 }
 
-/** What decides the colour of a report is checked; the rest is taken on trust. */
+/** Only what decides the verdict is checked. The rest of the record is trusted. */
 export function runIn(document: Field): Run {
   if (!document.has('trials')) document.fail('this is not the record of a run', NAME_A_RUN);
   refuseOtherFormat(document);
@@ -35,7 +67,7 @@ export function runIn(document: Field): Run {
   return run;
 }
 
-/** A status that matches nothing would read as a failure, and so excuse a regression. */
+/** An unknown status would count as a failure on the baseline, and so excuse a regression. */
 export function readTrial(trial: Field): Trial {
   if (!['pass', 'fail', 'error'].includes(trial.at('status').text()))
     trial.fail('this trial is damaged', SAVE_AGAIN);

@@ -1,0 +1,68 @@
+import type { Field } from '../base/files/field.ts';
+import { isObject } from '../base/json.ts';
+
+export interface LintConfig {
+  /** Rules to turn off: for the skills that `only` names, or else for all. */
+  off: { rule: string; field: Field; only?: Field[] }[];
+}
+
+/** Undefined for `lint: false`. */
+export function readLintConfig(field: Field): LintConfig | undefined {
+  if (!field.switchedOn(['off'])) return undefined;
+  const off = field
+    .at('off')
+    .oneOrMany()
+    .flatMap((entry): LintConfig['off'] =>
+      isObject(entry.value)
+        ? entry.entries().map(([rule, skills]) => ({ rule, field: skills, only: skills.oneOrMany() }))
+        : [{ rule: entry.text(), field: entry }],
+    );
+  return { off };
+}
+
+export interface FuzzConfig {
+  /** The least number of valid values, and of invalid ones, for each skill. */
+  runs: number;
+  /** Remote, write and dangerous skills whose code may be fuzzed, by risk level, group or name. */
+  execute: Field[];
+  skip: Field[];
+}
+
+/** Undefined for `fuzz: false`. */
+export function readFuzzConfig(field: Field): FuzzConfig | undefined {
+  if (!field.switchedOn(['runs', 'execute', 'skip'])) return undefined;
+  return {
+    runs: field.at('runs').given?.integer(1, 10_000) ?? 100,
+    execute: field.at('execute').oneOrMany(),
+    skip: field.at('skip').oneOrMany(),
+  };
+}
+
+export const FAULT_KINDS = [
+  'timeout',
+  'server-error',
+  'permission-denied',
+  'rate-limit',
+  'malformed-result',
+] as const;
+export type FaultKind = (typeof FAULT_KINDS)[number];
+
+export interface FaultsConfig {
+  /** If this is not set, the sample grows until it reaches every skill. */
+  trials?: number;
+  kinds: FaultKind[];
+}
+
+/** Undefined for `faults: false`. */
+export function readFaultsConfig(field: Field): FaultsConfig | undefined {
+  if (!field.switchedOn(['trials', 'kinds'])) return undefined;
+  const named = field
+    .at('kinds')
+    .given?.oneOrMany()
+    .map((kind) => kind.choice(FAULT_KINDS));
+  if (named?.length === 0) field.at('kinds').fail('"kinds" is empty', 'Name one, or write faults: false.');
+  return {
+    trials: field.at('trials').given?.integer(1),
+    kinds: FAULT_KINDS.filter((kind) => named?.includes(kind) ?? true),
+  };
+}
