@@ -1,7 +1,5 @@
 import { basename, dirname } from 'node:path';
 import { Field } from '../base/files/field.ts';
-import { readText } from '../base/files/read-file.ts';
-import { readFrontmatter } from './frontmatter.ts';
 import { readGuardrails } from './guardrails.ts';
 import { readParameters } from './parameters.ts';
 import type { Instructions, Skill } from './skill.ts';
@@ -10,13 +8,7 @@ export function isSkillMd(file: string): boolean {
   return basename(file).toLowerCase() === 'skill.md';
 }
 
-/** A skill.md in lower case with no frontmatter is just a page about skills. */
-export function readSkillMd(file: string): Skill[] {
-  const { field, body, fault, end } = readFrontmatter(readText(file), file);
-  return end === 0 && basename(file) !== 'SKILL.md' ? [] : [instructionSkill(field, { body, fault })];
-}
-
-/** Only the keys that clients show to a model are read; any other may mean something else here. */
+/** Reads only the keys that clients use. Others, such as "timeout", need not mean what they do in a skill.yaml. */
 export function instructionSkill(field: Field, found: Pick<Instructions, 'body' | 'fault'>): Skill {
   const folder = dirname(field.origin.file);
   const textAt = (...path: string[]): string => {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Field } from '../base/files/field.ts';
 import { clip, type JsonObject } from '../base/json.ts';
 import type { McpServer } from '../config/mcp-config.ts';
@@ -59,10 +60,8 @@ export interface GoldenSample {
   field: Field;
 }
 
-export interface Library {
-  skills: Skill[];
-  /** Documents with `cases:` found in the skills' own `tests` folders. */
-  suites: Field[];
+export function folderOfSkill({ field }: Skill): string {
+  return dirname(field.origin.file);
 }
 
 /** The first sentence of its description. */

@@ -2,21 +2,27 @@ import type { Field } from '../base/files/field.ts';
 import { textOf } from '../base/json.ts';
 import { foldText } from '../base/words.ts';
 
-/** A row of another format, spelt as a case. */
-export interface DraftCase {
-  /** The case, placed at its row. */
-  field: Field;
-  /** What its id is made from, unless it has one of its own. */
-  name: string;
+/** What a format makes of its input: cases spelt as in a YAML suite, not yet checked against the library. */
+export interface DraftSuite {
+  cases: DraftCase[];
+  /** The suite's neutral skills. */
+  ignored?: Field[];
 }
 
-/** Gives drafts their ids. Real sets repeat their queries, so a name that is in use gets a number. */
-export function identifier(written: Field[], drafts: DraftCase[]): (draft: DraftCase) => Field {
-  const fixed = [...written, ...drafts.map(({ field }) => field).filter((field) => field.has('id'))];
+export interface DraftCase {
+  /** The case. Its errors are reported at this field's place. */
+  field: Field;
+  /** What its id is made from, if it has none. Without either, the id is its user message. */
+  name?: string;
+}
+
+/** Makes a function that gives each draft its id. Real sets repeat their queries, so a name in use gets a number. */
+export function idAssigner(drafts: DraftCase[]): (draft: DraftCase) => Field {
+  const fixed = drafts.flatMap(({ field, name }) => (name === undefined || field.has('id') ? field : []));
   const taken = new Set(fixed.map((entry) => textOf(entry.at('id').value ?? entry.at('user').value).trim()));
   const uses = new Map<string, number>();
   return ({ field, name }) => {
-    if (field.has('id')) return field;
+    if (name === undefined || field.has('id')) return field;
     let [id, use] = [name, uses.get(name) ?? 1];
     while (taken.has(id)) id = `${name} (${++use})`;
     taken.add(id);

@@ -1,27 +1,20 @@
 import type { Field } from '../base/files/field.ts';
 import { isObject } from '../base/json.ts';
-import type { Skill } from '../skill/skill.ts';
 import { type DraftCase, foldName } from './draft.ts';
+import type { SuiteFile } from './formats/format.ts';
 import { type TriggerTarget, targetNamed, targetOfPath } from './trigger-target.ts';
 
-/** Queries that should, or should not, trigger one skill. */
-export interface TriggerSet {
-  file: string;
-  /** What holds the rows, and may name their skill. */
-  document?: Field;
-  rows: Field[];
-}
-
-export function readTriggerSet({ file, document, rows }: TriggerSet, library: Skill[]): DraftCase[] {
+/** Turns rows with a query and "should_trigger" into cases. The `document` that holds them may name their skill. */
+export function readTriggerRows(rows: Field[], { path, skills }: SuiteFile, document?: Field): DraftCase[] {
   const stated = (field: Field | undefined, ...keys: string[]): TriggerTarget | undefined => {
     const name = field && keyed(field, ...keys).given;
-    return name && name.value !== '' ? targetNamed(name, library) : undefined;
+    return name && name.value !== '' ? targetNamed(name, skills) : undefined;
   };
   const ofPositives = (): TriggerTarget | undefined => {
     const subjects = rows.filter(shouldTrigger).map((row) => stated(row, 'expected_skill'));
     return subjects.every((subject) => subject?.name === subjects[0]?.name) ? subjects[0] : undefined;
   };
-  const ofFile = stated(document, 'skill_name', 'skill') ?? targetOfPath(file, library) ?? ofPositives();
+  const ofFile = stated(document, 'skill_name', 'skill') ?? targetOfPath(path, skills) ?? ofPositives();
 
   return rows.map((row) => {
     const triggers = shouldTrigger(row);
@@ -60,7 +53,7 @@ export function readTriggerSet({ file, document, rows }: TriggerSet, library: Sk
 /** The first of these keys that is there, however it is spelt: `shouldTrigger` is `should_trigger`. */
 export function keyed(field: Field, ...keys: string[]): Field {
   const written = isObject(field.value) ? Object.keys(field.value) : [];
-  const [key] = keys.flatMap((wanted) => written.filter((one) => foldName(one) === foldName(wanted)));
+  const [key] = keys.map(foldName).flatMap((wanted) => written.filter((one) => foldName(one) === wanted));
   return field.at(key ?? keys[0] ?? '');
 }
 

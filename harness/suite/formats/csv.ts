@@ -1,12 +1,13 @@
-import { Field } from '../base/files/field.ts';
-import { InputError } from '../base/input-error.ts';
-import { type JsonObject, show } from '../base/json.ts';
-import { groupBy } from '../base/lists.ts';
-import type { Skill } from '../skill/skill.ts';
-import { type CsvColumn, isHeader, mayMarkNegatives, readColumns } from './csv-columns.ts';
-import type { DraftCase } from './draft.ts';
-import { type CsvRow, readTable, type Table } from './table.ts';
-import { readTriggerSet } from './trigger-set.ts';
+import { Field } from '../../base/files/field.ts';
+import { InputError } from '../../base/input-error.ts';
+import { type JsonObject, show } from '../../base/json.ts';
+import { groupBy } from '../../base/lists.ts';
+import type { Skill } from '../../skill/skill.ts';
+import { type CsvColumn, isHeader, isTestHeader, mayMarkNegatives, readColumns } from '../csv-columns.ts';
+import { type CsvRow, MAX_HEADER_ROW, readTable, type Table } from '../csv-table.ts';
+import type { DraftCase } from '../draft.ts';
+import { readTriggerRows } from '../trigger-rows.ts';
+import type { SuiteFile, SuiteFormat } from './format.ts';
 
 type Cells = Partial<Record<CsvColumn, string>>;
 /** The library's spelling of a name. */
@@ -30,8 +31,18 @@ const YES = /^(true|yes|y|1|x|✓|✔|wahr|vrai|verdadero|是)$/i;
 const NO = /^(false|no|n|0|falsch|faux|falso|否)$/i;
 const NEGATIVE = /^(neg(ative)?|(should.?)?not?.?trigger)$/i;
 
-/** Reads a table with a query column and a skill column. */
-export function readCsvSuite(file: string, skills: Skill[]): DraftCase[] {
+/** A table with a query column, and a skill or "should_trigger" column. */
+export const CSV_SUITE: SuiteFormat = {
+  mayBeIn: (file) =>
+    file
+      .text()
+      .split(/[\r\n]+/, MAX_HEADER_ROW)
+      .some((line) => isTestHeader(line.split(/[,;\t|]/))),
+  file: { extensions: ['csv', 'tsv'], read: (file) => ({ cases: readCsvCases(file) }) },
+};
+
+function readCsvCases(suiteFile: SuiteFile): DraftCase[] {
+  const { path: file, skills } = suiteFile;
   const table = readTable(file, isHeader);
   if (!table) {
     throw new InputError(
@@ -65,7 +76,7 @@ export function readCsvSuite(file: string, skills: Skill[]): DraftCase[] {
   if (rows.length === 0) at(header).fail('the suite has no cases', 'Add a row under the header.');
 
   const drafts = columns.has('should_trigger')
-    ? readTriggerSet({ file, rows }, skills)
+    ? readTriggerRows(rows, suiteFile)
     : rows.map((row) => readRow(row, findSkill));
   return drafts.map(({ field, name }, index) => {
     const { id, system } = (rows[index] as Field).value as Cells;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { liveProject, TestProject } from '../../mocks/project.ts';
+import { liveProject, TestProject } from '../../../mocks/project.ts';
 
 const skill = (name) => ({ name, description: `Skill ${name}.` });
 const LIBRARY = {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { liveProject, offlineProject, SKILLS, TestProject } from '../../mocks/project.ts';
+import { liveProject, offlineProject, SKILLS, TestProject } from '../../../mocks/project.ts';
 
 const projectWith = (files) => new TestProject({ 'skills/main/skill.yaml': SKILLS, ...files });
 
