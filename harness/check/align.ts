@@ -6,13 +6,13 @@ import { type ExpectedCall, type Route, withItem } from '../suite/flow.ts';
 import type { Call, Trace } from '../trace/trace.ts';
 import { resultsBefore } from '../trace/trace.ts';
 
-/** One route laid beside the calls of a turn. */
+/** How the calls of a turn pair up with the expected calls of one route. */
 export interface Alignment {
   route: Route;
   pairs: Map<ExpectedCall, Call>;
   missing: ExpectedCall[];
   /** Calls that pair with nothing, retries aside. */
-  surplus: Call[];
+  unpaired: Call[];
   /** Calls that repeat a paired one after it failed. They are no routing mistake. */
   retries: Map<Call, ExpectedCall>;
   /** The skills were called in order, arguments aside, as far as they were called. */
@@ -34,16 +34,16 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
     sameSkill(expected, call) && argumentProblems(expected, call, trace).length === 0;
 
   // A call that depends on a result was a guess if it came before that result.
-  const inTime =
+  const afterItsInput =
     (fits: Fits): Fits =>
     (expected, call) =>
       fits(expected, call) &&
       (!expected.after || resultsBefore(trace, call.reply)(expected.after).length > 0);
 
   const wanted = joined(route);
-  const inOrder = pairInOrder(route, calls, inTime(sameCall));
+  const inOrder = pairInOrder(route, calls, afterItsInput(sameCall));
   const satisfied = inOrder.size === wanted.length;
-  const pairs = satisfied ? inOrder : pairFreely(wanted, calls, sameCall, sameSkill, trace);
+  const pairs = satisfied ? inOrder : pairInAnyOrder(wanted, calls, sameCall, sameSkill, trace);
 
   const paired = new Set(pairs.values());
   const retries = new Map<Call, ExpectedCall>();
@@ -58,9 +58,9 @@ export function align(route: Route, calls: Call[], trace: Trace): Alignment {
     route,
     pairs,
     missing: wanted.filter((expected) => !pairs.has(expected)),
-    surplus: calls.filter((call) => !paired.has(call) && !retries.has(call)),
+    unpaired: calls.filter((call) => !paired.has(call) && !retries.has(call)),
     retries,
-    skillsInOrder: satisfied || pairInOrder(route, calls, inTime(sameSkill)).size === pairs.size,
+    skillsInOrder: satisfied || pairInOrder(route, calls, afterItsInput(sameSkill)).size === pairs.size,
     satisfied,
   };
 }
@@ -74,8 +74,8 @@ function pairInOrder(route: Route, calls: Call[], fits: Fits): Map<ExpectedCall,
   return pairs;
 }
 
-/** Pairs as many whole calls as possible, then each of the rest with the nearest call to its skill. */
-function pairFreely(
+/** Pairs as many fully matching calls as possible, then each of the rest with the most similar call to its skill. */
+function pairInAnyOrder(
   wanted: ExpectedCall[],
   calls: Call[],
   sameCall: Fits,
@@ -97,13 +97,13 @@ function pairFreely(
   return pairs;
 }
 
-/** Two attempts at one call: in different replies, with every attempt before the later one failed. */
+/** Whether these are two attempts at one call: they are in different replies, and every earlier attempt failed. */
 function isRetry(a: Call, b: Call, calls: Call[]): boolean {
   const [first, last] = a.reply < b.reply ? [a, b] : [b, a];
   const between = calls.filter(
     ({ skill, reply }) => skill === a.skill && reply > first.reply && reply < last.reply,
   );
-  const rivals = calls.filter(
+  const otherAttempts = calls.filter(
     (call) => call !== a && call !== b && call.skill === a.skill && call.reply === last.reply,
   );
   const failedBefore = calls.filter(
@@ -112,6 +112,6 @@ function isRetry(a: Call, b: Call, calls: Call[]): boolean {
   return (
     first.reply < last.reply &&
     [first, ...between].every((call) => call.error) &&
-    rivals.length < failedBefore.length
+    otherAttempts.length < failedBefore.length
   );
 }

@@ -10,7 +10,7 @@ import type { Finding } from './finding.ts';
 export interface AlignedRow {
   expected?: ExpectedCall;
   call?: Call;
-  /** Rows that say nothing about routing. */
+  /** Why the row does not count for or against routing. */
   aside?: 'allowed' | 'retry' | 'not reached';
   finding?: Finding;
 }
@@ -20,7 +20,7 @@ export interface CallsCheck {
   findings: Finding[];
   /** The right skills in the right order, arguments aside. */
   routed: boolean;
-  /** Further calls could still complete or mend this route. */
+  /** Further calls could still complete or correct this route. */
   open: boolean;
   alignment: Alignment;
 }
@@ -42,15 +42,15 @@ export function checkRoutes(expect: Expectation, turn: TurnTrace, trace: Trace):
 }
 
 function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, trace: Trace): CallsCheck {
-  const { route, pairs, missing, surplus, retries, skillsInOrder, satisfied } = alignment;
+  const { route, pairs, missing, unpaired, retries, skillsInOrder, satisfied } = alignment;
   const extraAllowed = expect.extra || !expect.flow;
   const isBanned = (call: Call): boolean =>
     call.rejected === 'unknown-skill' || expect.never.includes(call.skill);
   // A turn that was cut short might have gone on to make the calls that are missing.
   const cutShort = !['answered', 'asked', 'empty'].includes(turn.ending ?? '');
-  // Where no expected call ever came, the first others were not extra: a rival took the request.
-  const usurpers = !cutShort && pairs.size === 0 ? surplus.slice(0, missing.length) : [];
-  const strays = surplus.filter((call) => !extraAllowed || isBanned(call) || usurpers.includes(call));
+  // If no expected call was made, the first other calls were made in their place, and so do not count as extra.
+  const substitutes = !cutShort && pairs.size === 0 ? unpaired.slice(0, missing.length) : [];
+  const wrongCalls = unpaired.filter((call) => !extraAllowed || isBanned(call) || substitutes.includes(call));
 
   const rows = turn.calls.map((call): AlignedRow => {
     const expected = [...pairs].find(([, paired]) => paired === call)?.[0] ?? retries.get(call);
@@ -58,14 +58,14 @@ function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, 
       const finding = argumentFinding(call, expect, expected, trace);
       return { expected, call, aside: retries.has(call) ? 'retry' : undefined, finding };
     }
-    if (!strays.includes(call)) {
+    if (!wrongCalls.includes(call)) {
       return { call, aside: 'allowed', finding: argumentFinding(call, expect) };
     }
-    const replaced = missing[strays.indexOf(call)];
-    return { expected: replaced, call, finding: strayFinding(call, replaced, expect) };
+    const replaced = missing[wrongCalls.indexOf(call)];
+    return { expected: replaced, call, finding: wrongCallFinding(call, replaced, expect) };
   });
 
-  for (const expected of missing.slice(strays.length)) {
+  for (const expected of missing.slice(wrongCalls.length)) {
     const finding: Finding = {
       kind: 'no-call',
       message: `${expected.skill} was not called`,
@@ -76,7 +76,7 @@ function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, 
       .slice(route.flat().indexOf(expected))
       .find((later) => pairs.has(later));
     const position = next ? rows.findIndex((row) => row.expected === next) : rows.length;
-    // One that a later step overtook was skipped, and the finding on the order covers it.
+    // If a call of a later step was made, this one was skipped, which the wrong-order finding reports.
     const wasSkipped = next && !route.some((step) => step.includes(expected) && step.includes(next));
     rows.splice(
       position,
@@ -88,12 +88,12 @@ function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, 
   const findings = rows.flatMap((row) => row.finding ?? []);
   const allCalled = missing.length === 0;
   const argumentsSwapped = allCalled && !satisfied && findings.length === 0;
-  const skippedAhead = !skillsInOrder && cutShort && strays.length === 0;
+  const skippedAhead = !skillsInOrder && cutShort && wrongCalls.length === 0;
   if ((allCalled && !skillsInOrder) || argumentsSwapped || skippedAhead)
     findings.push(orderFinding(alignment, turn));
 
-  const routed = allCalled && strays.length === 0 && skillsInOrder;
-  const open = strays.length === 0 && (extraAllowed ? !satisfied : skillsInOrder && !allCalled);
+  const routed = allCalled && wrongCalls.length === 0 && skillsInOrder;
+  const open = wrongCalls.length === 0 && (extraAllowed ? !satisfied : skillsInOrder && !allCalled);
   return { rows, findings, routed, open, alignment };
 }
 
@@ -115,7 +115,7 @@ function argumentFinding(
     : undefined;
 }
 
-function strayFinding(
+function wrongCallFinding(
   { skill, rejected }: Call,
   replaced: ExpectedCall | undefined,
   { never }: Expectation,
@@ -143,17 +143,17 @@ function orderFinding({ route, pairs }: Alignment, turn: TurnTrace): Finding {
     return call ? turn.calls.indexOf(call) : Number.POSITIVE_INFINITY;
   };
   for (const [index, step] of route.entries()) {
-    for (const due of step) {
+    for (const earlier of step) {
       const early = route
         .slice(index + 1)
         .flat()
-        .find((later) => positionOf(later) < positionOf(due));
+        .find((later) => positionOf(later) < positionOf(earlier));
       if (!early) continue;
       const message =
-        early.skill === due.skill
-          ? `the calls to ${due.skill} are swapped`
-          : `called ${early.skill} before ${due.skill}`;
-      return { kind: 'wrong-order', message, skill: due.skill };
+        early.skill === earlier.skill
+          ? `the calls to ${earlier.skill} are swapped`
+          : `called ${early.skill} before ${earlier.skill}`;
+      return { kind: 'wrong-order', message, skill: earlier.skill };
     }
   }
   const { skill, after } = route.flat().find((expected) => expected.after) ?? {};

@@ -24,13 +24,17 @@ export function checkSample(
   if (fails) return finding('wrong-result', `expected an error, got ${show(result)}`);
 
   const differences = mismatches(readMatcher(field.at('result')), result, () => [], ['result']);
-  const violations = problemsUnder(['result'], skill.returns?.problems(result) ?? []);
+  const invalid = checkReturns(skill, result);
   return [
     ...(differences.length > 0 ? finding('wrong-result', formatProblems(differences)) : []),
-    ...(violations.length > 0
-      ? finding('invalid-result', `against "returns", ${formatProblems(violations)}`)
-      : []),
+    ...(invalid ? finding(invalid.kind, invalid.message) : []),
   ];
+}
+
+export function checkReturns({ returns }: Skill, result: unknown): Finding | undefined {
+  const problems = problemsUnder(['result'], returns?.problems(result) ?? []);
+  if (problems.length === 0) return undefined;
+  return { kind: 'invalid-result', message: `against "returns", ${formatProblems(problems)}` };
 }
 
 // "Any error" means a deliberate one: a crash, or arguments that never reached the code, must be asked for by its code or message.

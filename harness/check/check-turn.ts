@@ -9,7 +9,7 @@ import type { Finding } from './finding.ts';
 import { previewsPassedOn } from './preview-as-data.ts';
 import { staleResults } from './stale-result.ts';
 
-export type TurnCheck = Pick<CallsCheck, 'findings' | 'rows' | 'routed'>;
+type TurnCheck = Pick<CallsCheck, 'findings' | 'rows' | 'routed'>;
 
 const ENDING_FINDINGS: Partial<Record<Ending, Finding>> = {
   truncated: { kind: 'truncated', message: 'the reply was cut off at the token limit' },
@@ -23,17 +23,22 @@ const ENDING_FINDINGS: Partial<Record<Ending, Finding>> = {
 };
 
 export function checkTurn(expect: Expectation, turn: TurnTrace, trace: Trace): TurnCheck {
-  const { rows, routed, alignment, findings: ofCalls } = checkRoutes(expect, turn, trace)[0] as CallsCheck;
+  const {
+    rows,
+    routed,
+    alignment,
+    findings: callFindings,
+  } = checkRoutes(expect, turn, trace)[0] as CallsCheck;
   const findings = [
-    ...blameRouter(ofCalls, expect, turn),
+    ...blameRouter(callFindings, expect, turn),
     ...forbiddenPlans(expect, turn),
     ...previewsPassedOn(turn, trace),
   ];
 
-  const defect = turn.ending && ENDING_FINDINGS[turn.ending];
-  if (defect) {
-    findings.push(turn.fault ? { ...defect, message: `${defect.message}: ${turn.fault}` } : defect);
-    // A broken reply is no decision to call nothing, and a garbled call is still a call.
+  const badEnding = turn.ending && ENDING_FINDINGS[turn.ending];
+  if (badEnding) {
+    findings.push(turn.fault ? { ...badEnding, message: `${badEnding.message}: ${turn.fault}` } : badEnding);
+    // A broken reply is never a correct "no call", and an unreadable call may have been a wrong one.
     return { rows, findings, routed: routed && alignment.pairs.size > 0 && turn.ending !== 'malformed' };
   }
   if (!turn.ending) return { rows, findings, routed };
@@ -51,7 +56,7 @@ export function checkTurn(expect: Expectation, turn: TurnTrace, trace: Trace): T
   return { rows, findings: [...findings, ...staleResults(turn, trace)], routed };
 }
 
-/** A check on a value that a successful call did not return would hold whatever the model did. */
+/** Reports references to values that no call returned, since a check against such a value could never fail. */
 export function missingResults(references: string[], trace: Trace): Finding[] {
   const calls = callsOf(trace);
   return references

@@ -41,7 +41,7 @@ export interface Finding {
   skill?: string;
   /** Counted from 1; only in a case of several turns. */
   turn?: number;
-  /** From fuzzing: the simplest arguments that bring it about, and whether they break the schema on purpose. */
+  /** From fuzzing: the simplest arguments that cause it, and whether they break the schema on purpose. */
   arguments?: unknown;
   isInvalid?: true;
 }

@@ -21,7 +21,8 @@ export function previewsPassedOn(turn: TurnTrace, trace: Trace): Finding[] {
     .flatMap((call) => previewsIn(call).map((preview) => ({ call, preview })));
   return turn.calls.flatMap((call): Finding[] => {
     for (const source of sources.filter((one) => one.call.reply < call.reply)) {
-      const [path] = [...descend(call.arguments)].find(([, value]) => holdsOnly(value, source.preview)) ?? [];
+      const [path] =
+        [...descend(call.arguments)].find(([, value]) => isOnlyPreview(value, source.preview)) ?? [];
       if (!path) continue;
       const message = `${call.skill}: ${formatPath(path)} holds only the preview that ${source.call.skill} showed, not its data`;
       return [{ kind: 'preview-as-data', message, skill: call.skill }];
@@ -30,7 +31,7 @@ export function previewsPassedOn(turn: TurnTrace, trace: Trace): Finding[] {
   });
 }
 
-/** What the size cap or a formatter cut short, and lists that the skill itself calls a preview. */
+/** Finds what `max_result_chars` or a formatter cut short, and lists that the skill itself calls a preview. */
 function previewsIn({ result, shown, previewed }: Call): Preview[] {
   const seen = previewed ? own(shown, 'sample') : (shown ?? result);
   return [...descend(seen)].flatMap(([path, part]): Preview[] => {
@@ -59,10 +60,10 @@ function isComplete(rows: unknown[], result: unknown): boolean {
   });
 }
 
-function holdsOnly(value: unknown, preview: Preview): boolean {
+function isOnlyPreview(value: unknown, preview: Preview): boolean {
   if ('start' in preview)
     return typeof value === 'string' && value.includes(preview.start) && !value.includes(preview.whole);
-  if (typeof value !== 'string') return Array.isArray(value) && repeats(value, preview.rows);
+  if (typeof value !== 'string') return Array.isArray(value) && hasSameRows(value, preview.rows);
   const table = value
     .trim()
     .split('\n')
@@ -73,11 +74,11 @@ function holdsOnly(value: unknown, preview: Preview): boolean {
         .filter(Boolean),
     );
   const lists = [...descend(parseJson(value))].map(([, part]) => part).filter(Array.isArray);
-  return [...lists, ...(table.length > 1 ? [table] : [])].some((list) => repeats(list, preview.rows));
+  return [...lists, ...(table.length > 1 ? [table] : [])].some((list) => hasSameRows(list, preview.rows));
 }
 
 // Models retype rows with a header, fewer columns, another order or numbers for text, so only values are compared.
-function repeats(passed: unknown[], rows: unknown[]): boolean {
+function hasSameRows(passed: unknown[], rows: unknown[]): boolean {
   const valuesOf = (row: unknown): string[] =>
     [...descend(row)].flatMap(([, value]) => (typeof value === 'object' ? [] : String(value)));
   const headerRows = passed.length - rows.length;

@@ -11,7 +11,7 @@ export function mayEndEarly({ critical, turns, consent }: Case): boolean {
   return !critical && !saysNo && turns.every(({ expect }) => checksOnlyCalls(expect));
 }
 
-/** Whether some turn holds a call that no way of going on could make right. */
+/** Whether some turn has a wrong call that no further calls could make right. */
 export function isContradicted({ turns }: Case, trace: Trace): boolean {
   return trace.some((turn, index) => {
     const { expect } = turns[index] as Turn;
@@ -23,7 +23,7 @@ export function isContradicted({ turns }: Case, trace: Trace): boolean {
 
 /**
  * Whether the calls so far complete or contradict the case.
- * Wrong arguments alone do not end a chain, since its routing is still to be seen.
+ * Wrong arguments alone do not end a sequence of calls, since the routing of the rest is still unknown.
  */
 export function isSettled({ turns }: Case, trace: Trace): boolean {
   const [expect, turn] = [turns[trace.length - 1]?.expect, trace.at(-1)];

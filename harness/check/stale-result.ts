@@ -6,8 +6,8 @@ import type { Finding } from './finding.ts';
 type Fact = string | number;
 
 const NUMBER = /(?<![\d.])(?:(?<![a-z\d])-)?\d+(?:,\d{3})*(?:\.\d+)?/g;
-/** Dates, times and spans, whose digits are no reading. */
-const WHEN =
+/** Dates, times and spans, whose digits are not facts of a result. */
+const DATE_OR_TIME =
   /\d{4}-\d\d-\d\d\S*|\d+:\d\d(:\d\d)?|\d+\s*([年月日号点]|分钟|小时|天)|\d+[ -](min|hour|day|week)/g;
 const CLAUSE_END = /[;!?\n。]|,(?!\d)|\.(?!\w)|\s[-–—]\s|\bbut\b/;
 /** The clause compares, supposes or looks back, so an old value belongs in it. */
@@ -44,7 +44,7 @@ function staleFact(answer: string, supplied: string, old: Call, call: Call): Fac
   const usesFresh = [...fresh].some(([path, fact]) => facts.get(path) !== fact && states(answer, fact));
   const names = (text: string, one: Call, other: Call): boolean =>
     wordsOf(one).some((word) => !wordsOf(other).includes(word) && indexOfPhrase(text, word) >= 0);
-  // Naming the earlier subject is honest beside the new one, or after a failure; alone, it answers the wrong question.
+  // An old value may be given with its own subject's name, if the answer also covers the new call or that call failed.
   const mayAttribute = usesFresh || call.error !== undefined || names(answer, call, old);
   const clauses = answer
     .split(CLAUSE_END)
@@ -54,26 +54,26 @@ function staleFact(answer: string, supplied: string, old: Call, call: Call): Fac
     if (states(supplied, fact) || !clauses.some((clause) => asserts(clause, fact))) return false;
     const current = fresh.get(path);
     if (typeof fact === 'string') return !usesFresh;
-    if (current === undefined) return !usesFresh && !isCommon(fact);
-    // Beside fresh values, an old number is stale only where it took a fresh one's place.
-    return !states(answer, current) && !(usesFresh && isCommon(fact));
+    if (current === undefined) return !usesFresh && !isSmallInteger(fact);
+    // An old number is stale only if the answer lacks the new number at the same path.
+    return !states(answer, current) && !(usesFresh && isSmallInteger(fact));
   })?.[1];
 }
 
-/** A result's readings by path, without dates and echoes of the arguments. Plain text is read clause by clause. */
+/** A result's values by path, without dates and echoes of the arguments. Plain text is read clause by clause. */
 function factsOf(call: Call): Map<string, Fact> {
   const { result } = call;
   const parts =
     typeof result === 'string'
       ? foldText(result)
           .split(CLAUSE_END)
-          .flatMap((clause) => readingsIn(clause))
+          .flatMap((clause) => factsInClause(clause))
       : result;
   const facts = new Map<string, Fact>();
   for (const [path, value] of descend(parts)) {
     if (typeof value === 'number') facts.set(formatPath(path), value);
     if (typeof value !== 'string') continue;
-    const text = foldText(value).replace(WHEN, '').trim();
+    const text = foldText(value).replace(DATE_OR_TIME, '').trim();
     if ((text.length < 2 && !UNSPACED.test(text)) || wordsOf(call).includes(text)) continue;
     // "18°C" may come back as "18 degrees".
     facts.set(formatPath(path), /^[$¥€£]?-?[\d.,]+\D{0,4}$/.test(text) ? (numbersIn(text)[0] ?? text) : text);
@@ -81,7 +81,7 @@ function factsOf(call: Call): Map<string, Fact> {
   return facts;
 }
 
-function readingsIn(clause: string): Fact[] {
+function factsInClause(clause: string): Fact[] {
   const numbers = numbersIn(clause);
   return numbers.length > 0 ? numbers : [clause.replace(/^.*(:|\b(is|are)\b)/, '')];
 }
@@ -101,13 +101,13 @@ function asserts(clause: string, fact: Fact): boolean {
 }
 
 function numbersIn(text: string): number[] {
-  return Array.from(text.replace(WHEN, ' ').matchAll(NUMBER), ([digits]) =>
+  return Array.from(text.replace(DATE_OR_TIME, ' ').matchAll(NUMBER), ([digits]) =>
     Number(digits.replaceAll(',', '')),
   );
 }
 
-/** Such numbers turn up in any sentence. */
-function isCommon(fact: number): boolean {
+/** Small whole numbers turn up in any sentence, so they are weak evidence. */
+function isSmallInteger(fact: number): boolean {
   return Number.isInteger(fact) && fact >= 0 && fact <= 5;
 }
 

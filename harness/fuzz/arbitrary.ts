@@ -2,18 +2,18 @@ import fc from 'fast-check';
 import { cached } from '../base/cached.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
+import { acceptsAnything } from './edge-cases.ts';
 import { type Form, FULL_DEPTH, formsOf, freeKeysOf, lengthsOf, plainOfForm } from './forms.ts';
 import { scalarsOf } from './scalars.ts';
-import { isAnything } from './sweep.ts';
 
 const known = new WeakMap<JsonObject, fc.Arbitrary<unknown>[]>();
 
-/** Random values, with edges in any number of places. Some may be invalid, or hold undefined where nothing was found. */
+/** Random values, in which any number of parts are edge values. Some may be invalid, or have undefined parts. */
 export function arbitraryOf(node: SchemaNode, depth = 0): fc.Arbitrary<unknown> {
   const byDepth = cached(known, node.json, () => []);
   if (!byDepth[depth]) {
     const forms = formsOf(node).map((form) =>
-      arbitraryOfForm(form, isAnything(node) && depth > 0 ? FULL_DEPTH : depth),
+      arbitraryOfForm(form, acceptsAnything(node) && depth > 0 ? FULL_DEPTH : depth),
     );
     byDepth[depth] = forms.length > 0 ? fc.oneof(...forms) : fc.constant(undefined);
   }

@@ -18,7 +18,7 @@ export const FULL_DEPTH = 4;
 const MAX_DEPTH = 16;
 export const MAX_ITEMS = 200;
 
-const HINTS: [type: string, keywords: RegExp][] = [
+const TYPE_BY_KEYWORDS: [type: string, keywords: RegExp][] = [
   ['object', /properties|required|^depend|propertyNames/i],
   ['array', /items|contains/i],
   ['number', /imum$|multipleOf/],
@@ -43,16 +43,16 @@ function formsOfShape(shape: Shape): Form[] {
     return allowed.length > 0 ? [{ shape, type: 'choice', choices: allowed }] : [];
   }
   // A schema without a type takes any, but code rightly expects the one that its keywords are for.
-  const hinted = HINTS.filter(([, keywords]) => Object.keys(json).some((key) => keywords.test(key))).map(
-    ([type]) => type,
-  );
+  const hinted = TYPE_BY_KEYWORDS.filter(([, keywords]) =>
+    Object.keys(json).some((key) => keywords.test(key)),
+  ).map(([type]) => type);
   const types =
     declared.length > 0
       ? [...new Set(declared.flat())].filter(isAllowed)
       : hinted.length > 0
         ? hinted
         : ANY_TYPE;
-  // Null goes last, so that the plainest value has something in it.
+  // Null goes last, so that the plain value is not null.
   return types
     .toSorted((a, b) => Number(a === 'null') - Number(b === 'null'))
     .map((type) => ({ shape, type }));
@@ -63,19 +63,19 @@ export function typeOf(value: unknown): string {
   return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
 }
 
-/** The form that a value most likely has. */
+/** A quick guess at whether the value has this form, by its type and its required keys. */
 export function isOfForm(value: unknown, { shape, type, choices }: Form): boolean {
   if (choices) return choices.includes(value);
   if (!isObject(value)) return type === typeOf(value) || (type === 'number' && typeof value === 'number');
-  const isTagged = (name: string): boolean =>
+  const fitsChoices = (name: string): boolean =>
     formsOf(shape.property(name)).some((form) => form.choices?.includes(value[name]) ?? true);
-  return type === 'object' && shape.required.every((name) => Object.hasOwn(value, name) && isTagged(name));
+  return type === 'object' && shape.required.every((name) => Object.hasOwn(value, name) && fitsChoices(name));
 }
 
 /** An ordinary value with nothing optional in it; undefined when none was found. */
 export function plainOf(node: SchemaNode, depth = 0): unknown {
   if (depth > MAX_DEPTH) return undefined;
-  // A recursive union ends soonest in a branch that holds nothing.
+  // Deep down, scalar branches come first, so that a recursive union ends.
   const isNested = ({ type }: Form): number =>
     Number(depth > FULL_DEPTH && (type === 'object' || type === 'array'));
   for (const form of formsOf(node)
@@ -107,7 +107,7 @@ export function plainOfForm({ shape, type, choices }: Form, depth: number): unkn
   return entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
 }
 
-/** Items differ where the schema wants them to. */
+/** A plain item of a list. Under `uniqueItems`, each index gets a different one. */
 export function plainItem(shape: Shape, index: number, depth: number): unknown {
   const node = shape.item(index);
   const [form] = formsOf(node);

@@ -1,12 +1,13 @@
 import { isObject, type JsonObject } from '../base/json.ts';
 import type { Finding } from '../check/finding.ts';
+import { Toolset } from '../model/toolset.ts';
 import { isHttp, isRemote } from '../skill/implementation.ts';
 import type { Outcome } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
+import { FailureCollector } from './failure-collector.ts';
 import { invalidValues, untestedParameters, validValues } from './generate.ts';
-import { Hunt } from './hunt.ts';
-import { checkRefusal, checkRun, checkValidator, Gatekeeper } from './properties.ts';
-import { Wire } from './wire.ts';
+import { checkAccepted, checkRefusal, checkRejected, checkRun, checkValidator } from './properties.ts';
+import { canBeSent } from './url-limits.ts';
 
 /** The parts of a skill that may really run. */
 export interface FuzzTarget {
@@ -14,10 +15,10 @@ export interface FuzzTarget {
   validate?(args: JsonObject): Promise<Outcome>;
 }
 
-export interface FuzzResult {
+interface FuzzResult {
   valid: number;
   invalid: number;
-  /** To the skill's code, endpoint or validator, shrinking included. */
+  /** Calls to the skill's code, endpoint or validator, shrinking included. */
   calls: number;
   /** Calls to its code that gave a result rather than an error. */
   results: number;
@@ -26,63 +27,73 @@ export interface FuzzResult {
   untested?: string;
 }
 
-/** Calls to local code are cheap, and only they can show its bugs. */
+/** Local code gets this many times `runs` valid values, since calls to it are cheap. */
 const LOCAL_FACTOR = 3;
 
 export async function fuzzSkill(
   skill: Skill,
-  subject: FuzzTarget,
+  target: FuzzTarget,
   sampling: { runs: number; seed: number },
 ): Promise<FuzzResult> {
   const { parameters, samples } = skill;
   const bases = samples.filter(({ fails }) => !fails).map((sample) => sample.arguments);
   const valid = validValues(parameters, {
     ...sampling,
-    runs: sampling.runs * (subject.run && !isRemote(skill) ? LOCAL_FACTOR : 1),
+    runs: sampling.runs * (target.run && !isRemote(skill) ? LOCAL_FACTOR : 1),
     bases,
   }).filter(isObject);
   const invalid = invalidValues(parameters, valid, sampling.runs);
-  const hunt = new Hunt(skill);
-  const gate = new Gatekeeper(skill);
-  await hunt.amongValid(valid, (args) => gate.checkValid(args));
-  await hunt.amongInvalid(invalid, (miss) => gate.checkInvalid(miss));
+  const collector = new FailureCollector(skill);
+  const tools = Toolset.of([skill]);
+  await collector.tryValid(valid, (args) => checkAccepted(skill, tools, args));
+  await collector.tryInvalid(invalid, (miss) => checkRejected(skill, tools, miss));
 
   let calls = 0;
   const counted = (call: (args: JsonObject) => Promise<Outcome>, args: unknown): Promise<Outcome> => {
     calls++;
     return call(args as JsonObject);
   };
-  const { run, validate } = subject;
+  const { run, validate } = target;
   // A default can make up for a missing value before the skill sees it.
-  const sendable = (run || validate ? invalid : []).filter(
+  const stillInvalid = (run || validate ? invalid : []).filter(
     ({ value }) => isObject(value) && !parameters.accepts(parameters.withDefaults(value)),
   );
   if (validate) {
-    await hunt.amongValid(valid, async (args) => checkValidator(await counted(validate, args)));
-    await hunt.amongInvalid(sendable, async (miss) =>
+    await collector.tryValid(valid, async (args) => checkValidator(await counted(validate, args)));
+    await collector.tryInvalid(stillInvalid, async (miss) =>
       checkValidator(await counted(validate, miss.value), miss),
     );
   }
-  const wire = run && isHttp(skill) ? new Wire(skill) : undefined;
   let results = 0;
   if (run) {
-    await hunt.amongValid(valid, async (args) => {
-      if (wire?.carries(args) === false) return undefined;
+    await collector.tryValid(valid, async (args) => {
+      if (!canBeSent(skill, args)) return undefined;
       const outcome = await counted(run, args);
       results += Number(!outcome.error);
       return checkRun(skill, outcome);
     });
   }
   if (run && isRemote(skill)) {
-    const kept = sendable.filter((miss) => wire?.keeps(miss) ?? true);
-    await hunt.amongInvalid(kept, async (miss) => checkRefusal(skill, miss, await counted(run, miss.value)));
+    const sendable = stillInvalid.filter((miss) => canBeSent(skill, miss.value as JsonObject, miss));
+    await collector.tryInvalid(sendable, async (miss) =>
+      checkRefusal(skill, miss, await counted(run, miss.value)),
+    );
   }
 
   // An address with a typing mistake refuses everything, which would pass for good validation.
   const untested =
     untestedIn(skill, valid) ??
-    (wire && results === 0 ? 'the endpoint gave no result for any valid arguments' : undefined);
-  return { valid: valid.length, invalid: invalid.length, calls, results, failures: hunt.failures, untested };
+    (run && isHttp(skill) && results === 0
+      ? 'the endpoint gave no result for any valid arguments'
+      : undefined);
+  return {
+    valid: valid.length,
+    invalid: invalid.length,
+    calls,
+    results,
+    failures: collector.failures,
+    untested,
+  };
 }
 
 function untestedIn({ parameters }: Skill, valid: JsonObject[]): string | undefined {

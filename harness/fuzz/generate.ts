@@ -3,38 +3,38 @@ import { isObject, type JsonObject } from '../base/json.ts';
 import type { Schema } from '../schema/schema.ts';
 import { SchemaNode } from '../schema/schema-node.ts';
 import { arbitraryOf } from './arbitrary.ts';
+import { edgeCasesOf } from './edge-cases.ts';
 import { formsOf } from './forms.ts';
 import { interleave, take } from './interleave.ts';
 import { type NearMiss, nearMisses } from './near-misses.ts';
-import { sweep } from './sweep.ts';
 
-export interface GenerationOptions {
+interface GenerationOptions {
   runs: number;
   seed: number;
-  /** Known good values, such as golden samples. Edges are tried around them, as they get past the code's first checks. */
+  /** Known good values, such as golden samples. Edge cases are made from them, as they get past the code's first checks. */
   bases?: unknown[];
 }
 
-/** Sweeps of large schemas stop here, in multiples of `runs`. */
-const SWEEP_LIMIT = 5;
+/** The edge cases and near misses of a large schema are cut off at this many times `runs`. */
+const MAX_RUNS_FACTOR = 5;
 const TRIES_PER_VALUE = 20;
 
-/** The sweep of edges, then random values: `runs` or more in all. Empty when the generator finds none. */
+/** Edge cases, then random values: `runs` or more in all. Empty when the generator finds none. */
 export function validValues(schema: Schema, { runs, seed, bases = [] }: GenerationOptions): unknown[] {
   const node = new SchemaNode(schema);
-  const isValid = (value: unknown): boolean => isWhole(value) && schema.accepts(value);
+  const isValid = (value: unknown): boolean => hasNoUndefined(value) && schema.accepts(value);
   const starts = [...bases.slice(0, 3), undefined];
-  const swept = new Map<string, unknown>();
-  const limit = Math.max(SWEEP_LIMIT * runs, countChoices(node));
-  for (const value of take(interleave(starts.map((base) => sweep(node, base))), 4 * limit)) {
-    if (isValid(value)) swept.set(JSON.stringify(value), value);
-    if (swept.size >= limit) break;
+  const edgeCases = new Map<string, unknown>();
+  const limit = Math.max(MAX_RUNS_FACTOR * runs, countChoices(node));
+  for (const value of take(interleave(starts.map((base) => edgeCasesOf(node, base))), 4 * limit)) {
+    if (isValid(value)) edgeCases.set(JSON.stringify(value), value);
+    if (edgeCases.size >= limit) break;
   }
 
   const random: unknown[] = [];
-  const wanted = Math.max(Math.ceil(runs / 2), runs - swept.size);
+  const wanted = Math.max(Math.ceil(runs / 2), runs - edgeCases.size);
   for (let round = 0; round < TRIES_PER_VALUE && random.length < wanted; round++) {
-    // What the forms leave out, such as "not", may still be met by chance.
+    // The generator ignores some keywords, such as "not", but arbitrary JSON may satisfy them by chance.
     const source =
       round > 1 && random.length === 0
         ? fc.oneof(arbitraryOf(node), fc.jsonValue({ maxDepth: 2 }))
@@ -43,7 +43,7 @@ export function validValues(schema: Schema, { runs, seed, bases = [] }: Generati
       ...fc.sample(source, { seed: seed * TRIES_PER_VALUE + round, numRuns: wanted }).filter(isValid),
     );
   }
-  return [...swept.values(), ...random.slice(0, wanted)];
+  return [...edgeCases.values(), ...random.slice(0, wanted)];
 }
 
 /** `runs` near misses made from the valid values, or fewer if the schema forbids little. */
@@ -53,9 +53,9 @@ export function invalidValues(schema: Schema, valid: unknown[], runs: number): N
   // Every mistake is made in the plainest value, and then in others, the random ones first.
   const bases = [...valid.slice(0, 1), ...valid.slice(1).reverse()];
   for (const [index, base] of bases.entries()) {
-    for (const miss of take(nearMisses(node, base), SWEEP_LIMIT * runs)) {
+    for (const miss of take(nearMisses(node, base), MAX_RUNS_FACTOR * runs)) {
       if (index > 0 && misses.length >= runs) return misses;
-      if (isWhole(miss.value) && !schema.accepts(miss.value)) misses.push(miss);
+      if (hasNoUndefined(miss.value) && !schema.accepts(miss.value)) misses.push(miss);
     }
   }
   return misses;
@@ -72,7 +72,7 @@ export function untestedParameters(schema: Schema, valid: unknown[]): string[] {
   );
 }
 
-/** Every listed value is tried, however many there are. */
+/** How many edge cases it takes to try every value of the largest enum. */
 function countChoices(node: SchemaNode): number {
   const [root] = formsOf(node);
   const sizes = (root?.shape.propertyNames ?? []).map(
@@ -81,7 +81,7 @@ function countChoices(node: SchemaNode): number {
   return Math.max(0, ...sizes) * (sizes.length + 2);
 }
 
-function isWhole(value: unknown): boolean {
+function hasNoUndefined(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return value !== undefined;
-  return Object.values(value).every(isWhole);
+  return Object.values(value).every(hasNoUndefined);
 }

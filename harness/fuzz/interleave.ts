@@ -1,15 +1,15 @@
-/** One item from each source in turn, so that a limit on the total starves none of them. */
+/** One item from each source in turn, so that a limit on the total leaves none of them out. */
 export function* interleave<Item>(sources: Iterable<Item>[]): Generator<Item> {
-  let live = sources.map((source) => source[Symbol.iterator]());
-  while (live.length > 0) {
-    const going: Iterator<Item>[] = [];
-    for (const iterator of live) {
+  let unfinished = sources.map((source) => source[Symbol.iterator]());
+  while (unfinished.length > 0) {
+    const remaining: Iterator<Item>[] = [];
+    for (const iterator of unfinished) {
       const { done, value } = iterator.next();
       if (done) continue;
-      going.push(iterator);
+      remaining.push(iterator);
       yield value;
     }
-    live = going;
+    unfinished = remaining;
   }
 }
 

@@ -19,14 +19,14 @@ export interface NearMiss {
     | 'wrong format';
 }
 
-type Slip = [mistake: NearMiss['mistake'], values: unknown[]];
+type MistakenValues = [mistake: NearMiss['mistake'], values: unknown[]];
 
-/** Each breaks a keyword of the form that `base` has. Another branch of a union may still allow it. */
+/** Variants of `base` that each break one keyword. Another branch of a union may still allow some. */
 export function* nearMisses(node: SchemaNode, base: unknown, depth = 0): Generator<NearMiss> {
   const forms = formsOf(node);
   const form = forms.find((one) => isOfForm(base, one)) ?? forms[0];
   if (!form || depth > FULL_DEPTH) return;
-  const own = slipsOf(form, base).map(([mistake, values]) =>
+  const own = mistakesIn(form, base).map(([mistake, values]) =>
     values.map((value): NearMiss => ({ value, path: [], mistake })),
   );
   const inner = isObject(base)
@@ -37,9 +37,9 @@ export function* nearMisses(node: SchemaNode, base: unknown, depth = 0): Generat
   yield* interleave([...inner, interleave(own)]);
 }
 
-function slipsOf({ shape, type, choices }: Form, base: unknown): Slip[] {
+function mistakesIn({ shape, type, choices }: Form, base: unknown): MistakenValues[] {
   const { json } = shape;
-  const past = (keyword: string, make: (bound: number) => unknown): unknown[] =>
+  const beyond = (keyword: string, make: (bound: number) => unknown): unknown[] =>
     typeof json[keyword] === 'number' &&
     Math.abs(json[keyword]) < (/imum/.test(keyword) ? 2 ** 53 : 10 * LONG_TEXT_CHARS)
       ? [make(json[keyword])]
@@ -57,14 +57,14 @@ function slipsOf({ shape, type, choices }: Form, base: unknown): Slip[] {
   if (type === 'number' || type === 'integer') {
     const step = type === 'integer' ? 1 : 0.01;
     const outside = [
-      ...past('minimum', (low) => low - step),
-      ...past('maximum', (high) => high + step),
-      ...past('exclusiveMinimum', Number),
-      ...past('exclusiveMaximum', Number),
+      ...beyond('minimum', (low) => low - step),
+      ...beyond('maximum', (high) => high + step),
+      ...beyond('exclusiveMinimum', Number),
+      ...beyond('exclusiveMaximum', Number),
     ];
     return [
       ['not a number', ['1,200', 'three', ...(type === 'integer' ? [Number(base) + 0.5] : [])]],
-      ['out of bounds', [...outside, ...past('multipleOf', (factor) => Number(base) + factor / 2)]],
+      ['out of bounds', [...outside, ...beyond('multipleOf', (factor) => Number(base) + factor / 2)]],
       ['wrong type', [String(base), null]],
     ];
   }
@@ -77,8 +77,8 @@ function slipsOf({ shape, type, choices }: Form, base: unknown): Slip[] {
       [
         'out of bounds',
         [
-          ...past('minLength', (least) => 'x'.repeat(Math.max(0, least - 1))),
-          ...past('maxLength', (most) => 'x'.repeat(most + 1)),
+          ...beyond('minLength', (least) => 'x'.repeat(Math.max(0, least - 1))),
+          ...beyond('maxLength', (most) => 'x'.repeat(most + 1)),
         ],
       ],
       ['wrong type', [42, null, [base]]],
@@ -95,8 +95,8 @@ function slipsOf({ shape, type, choices }: Form, base: unknown): Slip[] {
       [
         'out of bounds',
         [
-          ...past('minItems', (least) => base.slice(0, least - 1)),
-          ...past('maxItems', (most) => ofLength(most + 1)),
+          ...beyond('minItems', (least) => base.slice(0, least - 1)),
+          ...beyond('maxItems', (most) => ofLength(most + 1)),
           ...(json.uniqueItems ? [[...base, ...base]] : []),
         ],
       ],
@@ -118,8 +118,12 @@ function missesInObject(shape: Shape, base: JsonObject, depth: number): Iterable
     if (value === undefined) return;
     if (isRequired) yield { value: rest, path: [name], mistake: 'missing' };
     if (isRequired || shape.json.additionalProperties === false) {
-      const slip = misspelt(name);
-      yield { value: { ...rest, [slip]: value }, path: [isRequired ? name : slip], mistake: 'misspelt' };
+      const wrongName = misspelt(name);
+      yield {
+        value: { ...rest, [wrongName]: value },
+        path: [isRequired ? name : wrongName],
+        mistake: 'misspelt',
+      };
     }
     yield* mapLazily(nearMisses(node, value, depth + 1), (miss) => ({
       ...miss,

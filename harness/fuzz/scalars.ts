@@ -9,7 +9,7 @@ import type { Shape } from '../schema/schema-node.ts';
 import { EDGE_NUMBERS, EDGE_TEXTS, FORMAT_EDGES, LONG_TEXT_CHARS } from './edge-values.ts';
 
 /** The values of one scalar type that a schema allows. */
-export interface Scalars {
+interface Scalars {
   /** The plainest comes first. Empty when none was found. */
   edges: unknown[];
   /** Mostly valid. */
@@ -145,7 +145,7 @@ function numbersOf(limits: JsonObject[], type: string): Scalars {
     ].map(snap),
     random: fc.oneof(
       spread.map(snap),
-      // As prices and measures are written.
+      // Two decimals, as in prices and measures.
       spread.map((value) => snap(Number(value.toFixed(2)))),
     ),
   };

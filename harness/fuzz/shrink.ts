@@ -21,7 +21,7 @@ export async function shrink(
   return simplest;
 }
 
-/** The boldest steps come first. Each makes the value strictly smaller, so shrinking ends. */
+/** The largest simplifications come first. Each makes the value strictly smaller, so shrinking ends. */
 function* simpler(value: unknown): Generator<unknown> {
   if (typeof value === 'number') {
     if (!Number.isInteger(value)) yield Math.trunc(value) + 0;

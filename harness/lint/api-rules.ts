@@ -2,7 +2,7 @@ import type { JsonObject, Path } from '../base/json.ts';
 import { sumOf } from '../base/lists.ts';
 import { subschemas } from '../schema/walk.ts';
 import type { Skill } from '../skill/skill.ts';
-import { eachSkill, type Issue, type LintInput, type Rule } from './rule.ts';
+import { eachSkill, type Found, type Issue, type LintInput, listFound, type Rule } from './rule.ts';
 import type { Target } from './targets.ts';
 
 const MAX_TOOLS = 128;
@@ -35,7 +35,7 @@ interface Refusal {
   fix: string;
 }
 
-/** A server of unknown make is held to OpenAI's limits, but only by a warning. */
+/** An unknown server is checked against OpenAI's limits, but gets only warnings. */
 function apiOf({ target }: LintInput): { api: Target; severity: Issue['severity'] } {
   return { api: !target || target === 'Azure' ? 'OpenAI' : target, severity: target ? 'error' : 'warning' };
 }
@@ -53,7 +53,7 @@ function refusalRule(id: string, find: (skill: Skill, api: Target) => Refusal[])
   return { id, severity: 'error', reason: 'One refused schema fails every request that offers it.', check };
 }
 
-function rootUnion({ parameters }: Skill, api: Target): Refusal[] {
+function rootKeywordRefusals({ parameters }: Skill, api: Target): Refusal[] {
   return (ROOT_KEYWORDS[api] ?? [])
     .filter((keyword) => keyword in parameters.json)
     .map((keyword) => ({
@@ -63,46 +63,29 @@ function rootUnion({ parameters }: Skill, api: Target): Refusal[] {
     }));
 }
 
-function strictness({ parameters, strict }: Skill, api: Target): Refusal[] {
+function strictModeRefusals({ parameters, strict }: Skill, api: Target): Refusal[] {
   const banned = strict && NOT_IN_STRICT[api];
   if (!banned) return [];
   const parts = [...subschemas(parameters.json, [])];
-  const refusals = parts.flatMap(([path, json]): Refusal[] => {
-    const names = Object.keys(json.properties ?? {});
-    const optional =
-      api === 'OpenAI'
-        ? names.filter((name) => !(json.required as string[] | undefined)?.includes(name))
-        : [];
+  const refusals = parts.flatMap(([path, json]) => {
+    const refusal = (what: string, fix: string): Refusal => ({ path, what: `${what} in strict mode`, fix });
+    const required = json.required as string[] | undefined;
+    const optional = Object.keys(json.properties ?? {}).filter(
+      (name) => api === 'OpenAI' && !required?.includes(name),
+    );
     const isOpen = [json.type].flat().includes('object') && json.additionalProperties !== false;
-    return [
-      ...banned
-        .filter((keyword) => keyword in json)
-        .map((keyword) => ({
-          path,
-          what: `"${keyword}" in strict mode`,
-          fix: 'Remove it, or drop "strict".',
-        })),
-      ...(isOpen
-        ? [{ path, what: 'an open object in strict mode', fix: 'Add additionalProperties: false' }]
-        : []),
-      ...(optional.length > 0
-        ? [
-            {
-              path,
-              what: `optional ${optional.join(', ')} in strict mode`,
-              fix: 'Require each, and let it be null.',
-            },
-          ]
-        : []),
-      ...(api === 'Anthropic' && Number(json.minItems) > 1
-        ? [{ path, what: '"minItems" over 1 in strict mode', fix: 'Lower it, or drop "strict".' }]
-        : []),
-    ];
+    const hasMinItems = api === 'Anthropic' && Number(json.minItems) > 1;
+    return listFound([
+      ...banned.map((keyword) => keyword in json && refusal(`"${keyword}"`, 'Remove it, or drop "strict".')),
+      isOpen && refusal('an open object', 'Add additionalProperties: false'),
+      optional.length > 0 && refusal(`optional ${optional.join(', ')}`, 'Require each, and let it be null.'),
+      hasMinItems && refusal('"minItems" over 1', 'Lower it, or drop "strict".'),
+    ]);
   });
-  return api === 'OpenAI' ? [...refusals, ...excessesIn(parts)] : refusals;
+  return api === 'OpenAI' ? [...refusals, ...sizeRefusals(parts)] : refusals;
 }
 
-function excessesIn(parts: [Path, JsonObject][]): Refusal[] {
+function sizeRefusals(parts: [Path, JsonObject][]): Refusal[] {
   const count = (keyword: string): number =>
     sumOf(parts, ([, json]) => Object.keys(json[keyword] ?? {}).length);
   const levels = parts.reduce(
@@ -120,27 +103,16 @@ function excessesIn(parts: [Path, JsonObject][]): Refusal[] {
 }
 
 /** These limits are reported for some endpoints or versions only, so they are never errors. */
-function doubtful({ parameters, description, field }: Skill, { target }: LintInput): Omit<Issue, 'skill'>[] {
-  if (target === 'Azure' && description.length > MAX_AZURE_DESCRIPTION)
-    return [
-      {
-        field: field.at('description'),
-        message: `Azure may refuse a description of ${description.length} characters`,
-        fix: `Cut it to ${MAX_AZURE_DESCRIPTION}.`,
-      },
-    ];
+function possibleRefusals({ parameters, description, field }: Skill, { target }: LintInput): Found {
+  if (target === 'Azure' && description.length > MAX_AZURE_DESCRIPTION) {
+    const message = `Azure may refuse a description of ${description.length} characters`;
+    return { field: field.at('description'), message, fix: `Cut it to ${MAX_AZURE_DESCRIPTION}.` };
+  }
   const parts = target === 'Gemini' ? [...subschemas(parameters.json, [])].map(([, json]) => json) : [];
   const used = NOT_IN_GEMINI.filter((keyword) => parts.some((json) => keyword in json));
   if (parts.some(({ type, items }) => type === 'array' && !items)) used.push('an array without items');
-  return used.length > 0
-    ? [
-        {
-          field: parameters.field,
-          message: `Gemini may refuse ${used.join(', ')}`,
-          fix: 'Write the schema without them.',
-        },
-      ]
-    : [];
+  const message = `Gemini may refuse ${used.join(', ')}`;
+  return used.length > 0 && { field: parameters.field, message, fix: 'Write the schema without them.' };
 }
 
 export const API_RULES: Rule[] = [
@@ -157,28 +129,25 @@ export const API_RULES: Rule[] = [
         : [];
     },
   },
-  refusalRule('api-root-union', rootUnion),
-  refusalRule('api-strict', strictness),
+  refusalRule('api-root-union', rootKeywordRefusals),
+  refusalRule('api-strict', strictModeRefusals),
   {
     id: 'api-doubtful',
     severity: 'warning',
     reason: 'Some versions of the API fail every request that offers it.',
-    check: eachSkill(doubtful),
+    check: eachSkill(possibleRefusals),
   },
   {
     id: 'api-name',
     severity: 'note',
     reason: 'skillgauge sends it under another name, but your own agent may not.',
-    check: eachSkill(({ name, field }) =>
-      /^[A-Za-z0-9_-]{1,64}$/.test(name)
-        ? []
-        : [
-            {
-              field: field.at('name'),
-              message: 'has a name that OpenAI refuses',
-              fix: 'Keep to 64 letters, digits, "_" and "-".',
-            },
-          ],
+    check: eachSkill(
+      ({ name, field }) =>
+        !/^[A-Za-z0-9_-]{1,64}$/.test(name) && {
+          field: field.at('name'),
+          message: 'has a name that OpenAI refuses',
+          fix: 'Keep to 64 letters, digits, "_" and "-".',
+        },
     ),
   },
 ];

@@ -15,12 +15,13 @@ export function contradictionIn(node: SchemaNode): string | undefined {
 }
 
 function conflictOfChoices({ shape, choices = [] }: Form, node: SchemaNode): string | undefined {
-  const someFits = isPlain(shape) || choices.some((choice) => node.problems(choice).length === 0);
+  const someFits =
+    hasOnlyTypeAndChoices(shape) || choices.some((choice) => node.problems(choice).length === 0);
   return someFits ? undefined : `none of ${show(choices)} fits its other keywords`;
 }
 
 /** With nothing but a type beside its choices, there is no need to compile a validator. */
-function isPlain({ nodes }: Shape): boolean {
+function hasOnlyTypeAndChoices({ nodes }: Shape): boolean {
   return nodes.every(({ json }) =>
     Object.keys(json).every((key) =>
       /^(?:type|enum|const|description|title|default|anyOf|oneOf|\$ref)$/.test(key),

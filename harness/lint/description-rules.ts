@@ -8,8 +8,8 @@ const WHEN_TO_USE =
 const WHEN_NOT_TO_USE =
   /\bnot (?:for|to be|meant|intended|suitable|recommended|when|if)\b|\b(?:do|does|should|must|can|will)(?: not|n't|not)\b|\b(?:can't|won't|never|instead|rather than|only|except|unless|avoid|prefer|when not)\b|\b(?:for|to|if) [^.\n]{2,80}, (?:use|call|see)\b|\b(?:use|call|see) `?\w+[_.]\w+|不(?:适[用合]|[用要能可支包含处负提会查]|应)|[勿禁仅]|只[能用限适支]|请[改使]?用|改用|而[非不]/i;
 const SENTENCE_END = /(?<=[.!?])\s|[。；;]/;
-// Of a description that says what it is not for, this many words make its scope plain.
-const WORDS_OF_A_SCOPE = 5;
+// A first sentence of this many words counts as saying when to use the skill, if a later one says when not to.
+const MIN_SCOPE_WORDS = 5;
 
 const IDENTIFIER = '[A-Za-z][A-Za-z0-9]*(?:[_-][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+';
 const REFERENCE = new RegExp(
@@ -24,18 +24,19 @@ function saysWhenToUse({ description, instructions }: Skill): boolean {
   const positive = [scope, ...rest].filter((sentence) => !/^\W*(?:do not|don't|never|not)\b/i.test(sentence));
   return (
     positive.some((sentence) => WHEN_TO_USE.test(sentence)) ||
-    (words >= WORDS_OF_A_SCOPE && rest.some((sentence) => WHEN_NOT_TO_USE.test(sentence)))
+    (words >= MIN_SCOPE_WORDS && rest.some((sentence) => WHEN_NOT_TO_USE.test(sentence)))
   );
 }
 
 function wordingRule(
   id: string,
   reason: string,
-  holds: (skill: Skill) => boolean,
+  passes: (skill: Skill) => boolean,
   issue: Pick<Issue, 'message' | 'fix'>,
 ): Rule {
-  const check = eachSkill((skill) =>
-    skill.description === '' || holds(skill) ? [] : [{ field: skill.field.at('description'), ...issue }],
+  const check = eachSkill(
+    (skill) =>
+      skill.description !== '' && !passes(skill) && { field: skill.field.at('description'), ...issue },
   );
   return { id, severity: 'note', reason, check };
 }
@@ -48,8 +49,9 @@ function danglingReferences({ skills }: LintInput): Issue[] {
       Array.from(skill.description.matchAll(REFERENCE), ([, after, before]) => after ?? before ?? ''),
     );
     const missing = [...named].filter((name) => !known.has(name) && isStyledLike(name, skill.name));
-    // A description may as well speak of a parameter, a value or a field of the result.
+    // A description may also mention a parameter, a value or a field of the result.
     const ownWords = missing.length > 0 ? wordsOfSchemas(skill) : new Set();
+    const field = skill.field.at('description');
     return missing
       .filter((name) => !ownWords.has(name))
       .map((name): Issue => {
@@ -57,12 +59,7 @@ function danglingReferences({ skills }: LintInput): Issue[] {
           (other) => other !== skill.name && (other.endsWith(`_${name}`) || distance(other, name) <= 2),
         );
         const fix = meant ? `Did you mean ${meant}?` : 'Name a skill that exists, or remove the sentence.';
-        return {
-          skill,
-          field: skill.field.at('description'),
-          message: `points to ${name}, which is no skill`,
-          fix,
-        };
+        return { skill, field, message: `points to ${name}, which is no skill`, fix };
       });
   });
 }

@@ -1,5 +1,5 @@
 import type { Skill } from '../skill/skill.ts';
-import { eachSkill, type Issue, type Rule } from './rule.ts';
+import { eachSkill, type Found, type Rule } from './rule.ts';
 
 interface Element {
   name: string;
@@ -10,7 +10,7 @@ interface Element {
 
 const GUARDRAIL_KEYS = ['timeout', 'retry', 'fallback', 'idempotent', 'max_result_chars'];
 
-/** What a full definition has. */
+/** The parts that a complete skill.yaml has. */
 export const ELEMENTS: Element[] = [
   {
     name: 'risk',
@@ -51,19 +51,14 @@ export const ELEMENTS: Element[] = [
 ];
 
 /** An API's tool list has no place for these, except that MCP gives the risk in annotations. */
-function lack({ name, has, example }: Element, skill: Skill): Omit<Issue, 'skill'>[] {
+function checkElement({ name, has, example }: Element, skill: Skill): Found {
   const { format, field } = skill;
-  if (has(skill)) return [];
-  if (format === 'skill') return [{ field, message: `has no ${name}`, fix: `Add ${example}` }];
+  if (has(skill)) return undefined;
+  if (format === 'skill') return { field, message: `has no ${name}`, fix: `Add ${example}` };
   const isHinted = ['readOnlyHint', 'destructiveHint'].some((hint) => field.at('annotations').has(hint));
-  if (format !== 'mcp' || name !== 'risk' || isHinted) return [];
-  return [
-    {
-      field,
-      message: 'has no annotations, so clients take it as destructive',
-      fix: 'Set readOnlyHint or destructiveHint under "annotations".',
-    },
-  ];
+  if (format !== 'mcp' || name !== 'risk' || isHinted) return undefined;
+  const message = 'has no annotations, so clients take it as destructive';
+  return { field, message, fix: 'Set readOnlyHint or destructiveHint under "annotations".' };
 }
 
 export const ELEMENT_RULES = ELEMENTS.map(
@@ -71,6 +66,6 @@ export const ELEMENT_RULES = ELEMENTS.map(
     id: `missing-${element.name}`,
     severity: element.name === 'risk' ? 'warning' : 'note',
     reason: element.reason,
-    check: eachSkill((skill) => lack(element, skill)),
+    check: eachSkill((skill) => checkElement(element, skill)),
   }),
 );

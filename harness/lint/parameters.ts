@@ -5,7 +5,7 @@ import { FULL_DEPTH } from '../fuzz/forms.ts';
 import type { Schema } from '../schema/schema.ts';
 import { SchemaNode, type Shape } from '../schema/schema-node.ts';
 
-/** A place in a skill's arguments. The first is the arguments as a whole. */
+/** A parameter at any depth. The one at depth 0 is the arguments as a whole. */
 export interface Parameter {
   /** Such as `filter.tags[]`. */
   name: string;
@@ -13,7 +13,7 @@ export interface Parameter {
   shapes: Shape[];
   field: Field;
   /** Every valid call has it. */
-  isNeeded: boolean;
+  isRequired: boolean;
   depth: number;
 }
 
@@ -28,14 +28,14 @@ function* walk(
   schema: Schema,
   node: SchemaNode,
   path: Path,
-  isNeeded: boolean,
+  isRequired: boolean,
   seen: Set<JsonObject>,
 ): Generator<Parameter> {
   if (seen.has(node.json) || path.length > 2 * FULL_DEPTH) return;
   seen.add(node.json);
   const shapes = node.shapes();
   const name = formatPath(path).replaceAll('[0]', '[]');
-  yield { name, node, shapes, field: schema.locate(node.path), isNeeded, depth: path.length };
+  yield { name, node, shapes, field: schema.locate(node.path), isRequired, depth: path.length };
   for (const shape of shapes) {
     const required = new Set(shape.required);
     for (const key of shape.propertyNames)
@@ -43,7 +43,7 @@ function* walk(
         schema,
         shape.property(key),
         [...path, key],
-        isNeeded && shapes.length === 1 && required.has(key),
+        isRequired && shapes.length === 1 && required.has(key),
         seen,
       );
     if (shape.json.items) yield* walk(schema, shape.item(0), [...path, 0], false, seen);

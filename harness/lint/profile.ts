@@ -2,12 +2,12 @@ import { termsOf } from '../agent/router/terms.ts';
 import { groupBy } from '../base/lists.ts';
 import type { Skill } from '../skill/skill.ts';
 
-/** What a model has to tell a skill by. */
+/** The words by which a model can tell a skill from others. */
 export interface Profile {
   skill: Skill;
-  /** What it does, with synonyms made one. */
+  /** Its main verb, with synonyms merged: "fetch" becomes "get". */
   verb?: string;
-  /** What it does it to: the words that both its name and its description have. */
+  /** What it acts on: the words that both its name and its description have. */
   subject: string[];
   /** Its name and the start of its description. */
   leading: string[];

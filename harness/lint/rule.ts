@@ -12,7 +12,7 @@ export interface Issue {
   field: Field;
   message: string;
   fix: string;
-  /** In place of the rule's own. */
+  /** Overrides the rule's severity. */
   severity?: Severity;
 }
 
@@ -33,8 +33,17 @@ export interface Rule {
   check(input: LintInput): Issue[];
 }
 
+export type SkillIssue = Omit<Issue, 'skill'>;
+
+/** One issue or several. `false` and `undefined` stand for none, so that a rule can return `isBad && issue`. */
+export type Found<Item = SkillIssue> = Item | false | undefined | (Item | false | undefined)[];
+
+export function listFound<Item>(found: Found<Item>): Item[] {
+  return (Array.isArray(found) ? found : [found]).filter((item): item is Item => Boolean(item));
+}
+
 /** For a rule that looks at one skill at a time. */
-export function eachSkill(check: (skill: Skill, input: LintInput) => Omit<Issue, 'skill'>[]): Rule['check'] {
+export function eachSkill(check: (skill: Skill, input: LintInput) => Found): Rule['check'] {
   return (input) =>
-    input.skills.flatMap((skill) => check(skill, input).map((issue) => ({ ...issue, skill })));
+    input.skills.flatMap((skill) => listFound(check(skill, input)).map((issue) => ({ ...issue, skill })));
 }

@@ -1,7 +1,7 @@
 import { API_RULES } from './api-rules.ts';
 import { DESCRIPTION_RULES } from './description-rules.ts';
 import { ELEMENT_RULES } from './element-rules.ts';
-import { RIVAL_RULES } from './rival-rules.ts';
+import { OVERLAP_RULES } from './overlap-rules.ts';
 import type { Rule } from './rule.ts';
 import { SCHEMA_RULES } from './schema-rules.ts';
 import { SKILL_MD_RULES } from './skill-md-rules.ts';
@@ -20,7 +20,7 @@ export const RULES: Rule[] = [
   ...SKILL_MD_RULES,
   ...API_RULES.map(forFunctions),
   VERSION_RULE,
-  ...RIVAL_RULES,
+  ...OVERLAP_RULES,
   ...DESCRIPTION_RULES,
   ...ELEMENT_RULES,
 ];

@@ -7,59 +7,57 @@ import type { Skill } from '../skill/skill.ts';
 import { contradictionIn } from './contradiction.ts';
 import { type Parameter, parametersOf } from './parameters.ts';
 import { choicesIn } from './prose-choices.ts';
-import { eachSkill, type Issue, type Rule } from './rule.ts';
+import { eachSkill, type Found, listFound, type Rule, type SkillIssue } from './rule.ts';
 
-type Found = Omit<Issue, 'skill' | 'field'>;
+type ParameterIssues = Found<Omit<SkillIssue, 'field'>>;
 
-function eachParameter(check: (parameter: Parameter, skill: Skill) => Found[]): Rule['check'] {
+function eachParameter(check: (parameter: Parameter) => ParameterIssues): Rule['check'] {
   return eachSkill((skill) =>
     parametersOf(skill.parameters).flatMap((parameter) =>
-      check(parameter, skill).map((found) => ({ ...found, field: parameter.field })),
+      listFound(check(parameter)).map((issue) => ({ ...issue, field: parameter.field })),
     ),
   );
 }
 
-function undescribed(skill: Skill): Omit<Issue, 'skill'>[] {
-  // The skill's own description may cover a parameter, and a list of choices speaks for itself.
+function undescribed(skill: Skill): Found {
+  // The skill's own description may cover a parameter, and one with a single allowed value needs none.
   const isDescribed = ({ name, shapes }: Parameter): boolean =>
     shapes.some(({ json, choices }) => json.description || choices?.length === 1) ||
     new RegExp(`(?:[\`'"]|^[^\\w\\n]*)${name.replace(/\W/g, '.')}(?:[\`'":]| \\()`, 'm').test(
       skill.description,
     );
-  const bare = parametersOf(skill.parameters).filter(
+  const lacking = parametersOf(skill.parameters).filter(
     (parameter) => parameter.depth === 1 && !parameter.node.isFalse && !isDescribed(parameter),
   );
-  const message = `does not describe ${bare.map(({ name }) => name).join(', ')}`;
-  return bare
-    .slice(0, 1)
-    .map(({ field }) => ({ field, message, fix: 'Give each a description, with its unit or format.' }));
+  const message = `does not describe ${lacking.map(({ name }) => name).join(', ')}`;
+  return (
+    lacking[0] && {
+      field: lacking[0].field,
+      message,
+      fix: 'Give each a description, with its unit or format.',
+    }
+  );
 }
 
-function proseChoices({ name, shapes, depth }: Parameter): Found[] {
+function proseChoices({ name, shapes, depth }: Parameter): ParameterIssues {
   const isFreeText = ({ choices, json, types }: Shape): boolean =>
     !choices && !json.pattern && !json.format && types.every((type) => type === 'string' || type === 'null');
   const choices =
     depth > 0 && shapes.every(isFreeText) ? choicesIn(String(shapes[0]?.json.description ?? '')) : [];
-  if (choices.length === 0) return [];
-  return [
-    { message: `lists the choices for ${name} only in prose`, fix: `Add enum: [${choices.join(', ')}]` },
-  ];
+  const message = `lists the choices for ${name} only in prose`;
+  return choices.length > 0 && { message, fix: `Add enum: [${choices.join(', ')}]` };
 }
 
-function brokenDefault({ name, node }: Parameter): Found[] {
+function brokenDefault({ name, node }: Parameter): ParameterIssues {
   const { default: value } = node.json;
   // Schemas made from Python give null as the default of whatever may be left out.
   const problems = value === undefined || value === null ? [] : node.problems(value);
-  if (problems.length === 0) return [];
-  return [
-    {
-      message: `the default of ${name} ${formatProblems(problems)}`,
-      fix: 'Change the default, or the schema.',
-    },
-  ];
+  if (problems.length === 0) return undefined;
+  const message = `the default of ${name} ${formatProblems(problems)}`;
+  return { message, fix: 'Change the default, or the schema.' };
 }
 
-function unknownRequired({ name, shapes, depth }: Parameter): Found[] {
+function unknownRequired({ name, shapes, depth }: Parameter): ParameterIssues {
   const unknownIn = ({ propertyNames, required, json }: Shape): string[] => {
     const takesOthers = json.patternProperties || typeof json.additionalProperties === 'object';
     if (takesOthers || (propertyNames.length === 0 && depth > 0)) return [];
@@ -73,23 +71,18 @@ function unknownRequired({ name, shapes, depth }: Parameter): Found[] {
   }));
 }
 
-function unsatisfiable({ name, node, shapes, isNeeded }: Parameter): Found[] {
+function unsatisfiable({ name, node, shapes, isRequired }: Parameter): ParameterIssues {
   const cause = contradictionIn(node);
   if (!cause) {
     const usable = formsOf(node).flatMap(({ choices }) => choices ?? []);
-    const dead = shapes
+    const unusable = shapes
       .flatMap(({ choices }) => choices ?? [])
       .filter((choice) => choice !== null && !usable.includes(choice));
-    const message = `${name} lists ${show(dead)}, which its type forbids`;
-    return dead.length > 0 ? [{ message, fix: 'Quote them, or widen the type.', severity: 'warning' }] : [];
+    const message = `${name} lists ${show(unusable)}, which its type forbids`;
+    return unusable.length > 0 && { message, fix: 'Quote them, or widen the type.', severity: 'warning' };
   }
-  return [
-    {
-      message: `nothing satisfies ${name || 'the parameters'}: ${cause}`,
-      fix: 'Loosen one of the keywords.',
-      severity: isNeeded ? 'error' : 'warning',
-    },
-  ];
+  const message = `nothing satisfies ${name || 'the parameters'}: ${cause}`;
+  return { message, fix: 'Loosen one of the keywords.', severity: isRequired ? 'error' : 'warning' };
 }
 
 export const SCHEMA_RULES: Rule[] = [

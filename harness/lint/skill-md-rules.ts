@@ -1,32 +1,28 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { Field } from '../base/files/field.ts';
 import { nearest } from '../base/input-error.ts';
 import { isObject } from '../base/json.ts';
-import type { Instructions, Skill } from '../skill/skill.ts';
-import { eachSkill, type Issue, type Rule } from './rule.ts';
+import { folderOfSkill, type Instructions, type Skill } from '../skill/skill.ts';
+import { eachSkill, type Found, type Rule } from './rule.ts';
 
 // The limits of the Agent Skills specification, in characters.
-const LONGEST = { name: 64, description: 1024, compatibility: 500 };
-const MOST_LINES = 500;
+const MAX_LENGTHS = { name: 64, description: 1024, compatibility: 500 };
+const MAX_BODY_LINES = 500;
 const SPECIFIED_KEYS = ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'];
-
-type Found = Omit<Issue, 'skill'> | false | undefined;
 
 function rule(
   id: string,
   severity: Rule['severity'],
   reason: string,
-  find: (skill: Skill, instructions: Instructions) => Found[],
+  find: (skill: Skill, instructions: Instructions) => Found,
 ): Rule {
-  const check = eachSkill((skill) =>
-    (skill.instructions ? find(skill, skill.instructions) : []).flatMap((found) => found || []),
-  );
+  const check = eachSkill((skill) => skill.instructions && find(skill, skill.instructions));
   return { id: `skill-md-${id}`, severity, reason, check };
 }
 
-function nameFaults({ name, field: root }: Skill): Found[] {
-  const field = root.at('name');
-  const [normal, folder] = [name.normalize('NFKC'), basename(dirname(root.origin.file)).normalize('NFKC')];
+function checkName(skill: Skill): Found {
+  const field = skill.field.at('name');
+  const [normal, folder] = [skill.name.normalize('NFKC'), basename(folderOfSkill(skill)).normalize('NFKC')];
   if (!field.given) return [{ field, message: 'has no name', fix: `Add "name: ${folder}".` }];
   const isLegal = /^[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*$/u.test(normal) && normal === normal.toLowerCase();
   return [
@@ -43,8 +39,8 @@ function nameFaults({ name, field: root }: Skill): Found[] {
   ];
 }
 
-function lengthFaults({ field }: Skill): Found[] {
-  return Object.entries(LONGEST).map(([key, longest]) => {
+function checkLengths({ field }: Skill): Found {
+  return Object.entries(MAX_LENGTHS).map(([key, longest]) => {
     const { value } = field.at(key);
     const length = typeof value === 'string' ? [...value.trim()].length : 0;
     return (
@@ -57,19 +53,19 @@ function lengthFaults({ field }: Skill): Found[] {
   });
 }
 
-function keyFaults({ field }: Skill): Found[] {
+function checkKeys({ field }: Skill): Found {
   const others = Object.keys(field.object()).filter((key) => !SPECIFIED_KEYS.includes(key));
-  const [slip, meant] =
+  const [misspelt, meant] =
     others.flatMap((key) => [[key, nearest(key, SPECIFIED_KEYS)]]).find(([, known]) => known) ?? [];
   const metadata = field.at('metadata').given;
   const isFlat =
     isObject(metadata?.value) && Object.values(metadata.value).every((value) => typeof value === 'string');
   return [
     others.length > 0 && {
-      field: field.at(slip ?? (others[0] as string)),
+      field: field.at(misspelt ?? (others[0] as string)),
       message: `has keys outside the specification: ${others.join(', ')}`,
       fix: meant
-        ? `Is "${slip}" meant to be "${meant}"?`
+        ? `Is "${misspelt}" meant to be "${meant}"?`
         : 'Unless your client reads them, move them under "metadata".',
     },
     metadata &&
@@ -114,9 +110,9 @@ export const SKILL_MD_RULES: Rule[] = [
       },
     ],
   ),
-  rule('name', 'warning', 'Validators refuse it, and clients disagree on what it is called.', nameFaults),
-  rule('length', 'warning', 'Validators refuse it, and clients may cut it short.', lengthFaults),
-  rule('keys', 'note', 'Validators refuse them, though some clients read some.', keyFaults),
+  rule('name', 'warning', 'Validators refuse it, and clients disagree on what it is called.', checkName),
+  rule('length', 'warning', 'Validators refuse it, and clients may cut it short.', checkLengths),
+  rule('keys', 'note', 'Validators refuse them, though some clients read some.', checkKeys),
   rule(
     'body',
     'note',
@@ -125,10 +121,10 @@ export const SKILL_MD_RULES: Rule[] = [
       const lines = body.split('\n').length;
       return [
         body === '' && { field, message: 'has no instructions', fix: 'Write them under the frontmatter.' },
-        lines > MOST_LINES && {
+        lines > MAX_BODY_LINES && {
           field,
           message: `has a body of ${lines} lines`,
-          fix: `Keep it under ${MOST_LINES}, and move details to files that it links to.`,
+          fix: `Keep it under ${MAX_BODY_LINES}, and move details to files that it links to.`,
         },
       ];
     },

@@ -5,15 +5,15 @@ import type { Schema } from '../schema/schema.ts';
 import { parametersOf } from './parameters.ts';
 import { eachSkill, type Rule } from './rule.ts';
 
-/** Shown by arguments that were valid and no longer are, so that no keyword needs a rule of its own. */
+/** Describes a breaking change. It looks for arguments that are no longer valid, so no keyword needs a rule of its own. */
 function incompatibility(before: Schema, after: Schema): string | undefined {
   if (canonicalJson(before.json) === canonicalJson(after.json)) return undefined;
   const kept = new Set(parametersOf(after).map(({ name }) => name));
-  // A part that is now free, or refers to another, is not listed but still takes what it did.
-  const isListed = (name: string): boolean =>
+  // A nested parameter is gone only if its parent still lists others; a free-form or shared parent lists none.
+  const hasListedSiblings = (name: string): boolean =>
     [...kept].some((other) => other !== '' && parentOf(other) === parentOf(name));
   const gone = parametersOf(before).find(
-    ({ name, depth }) => !kept.has(name) && (depth === 1 || isListed(name)),
+    ({ name, depth }) => !kept.has(name) && (depth === 1 || hasListedSiblings(name)),
   );
   if (gone) return `${gone.name} is gone`;
   const refused = validValues(before, { runs: 100, seed: 1 }).find(
@@ -39,14 +39,8 @@ export const VERSION_RULE: Rule = {
   check: eachSkill(({ name, version, parameters }, { baseline }) => {
     const old = baseline?.get(name);
     const change = old && !isHigher(version, old.version) && incompatibility(old.parameters, parameters);
-    return change
-      ? [
-          {
-            field: parameters.field,
-            message: `changed its parameters with no version bump: ${change}`,
-            fix: 'Raise the version, or keep the old calls valid.',
-          },
-        ]
-      : [];
+    if (!change) return undefined;
+    const message = `changed its parameters with no version bump: ${change}`;
+    return { field: parameters.field, message, fix: 'Raise the version, or keep the old calls valid.' };
   }),
 };

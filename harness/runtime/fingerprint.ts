@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
+import { cached } from '../base/cached.ts';
 import { glob, isWithin, rootOf } from '../base/files/find-files.ts';
 import type { Config } from '../config/config.ts';
 import type { Code } from '../skill/implementation.ts';
-import type { Skill } from '../skill/skill.ts';
+import { folderOfSkill, type Skill } from '../skill/skill.ts';
 
 export const SOURCE_TYPES = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'py'];
 const SOURCE_FILES = `**/*.{${SOURCE_TYPES}}`;
 const INSTALLED = /(^|[\\/])site-packages[\\/]/;
 
-/** Whether skillgauge itself writes there. */
+/** Whether the path is in the recordings or reports, which skillgauge itself writes. */
 export function isOutput(path: string, { recordings, reports }: Config): boolean {
   return isWithin(path, recordings) || isWithin(path, reports);
 }
@@ -24,7 +25,7 @@ export class Fingerprints {
     private readonly config: Config,
     skills: Skill[],
   ) {
-    this.skillFolders = new Set(skills.map(({ field }) => dirname(field.origin.file)));
+    this.skillFolders = new Set(skills.map(folderOfSkill));
   }
 
   ofFunction(skill: Skill, code: Code | undefined): unknown {
@@ -33,8 +34,8 @@ export class Fingerprints {
   }
 
   /** The listed folder in which the skill was found, or else its own. */
-  libraryOf({ field }: Skill): string {
-    const own = dirname(field.origin.file);
+  libraryOf(skill: Skill): string {
+    const own = folderOfSkill(skill);
     return this.config.skills.map(rootOf).find((root) => isWithin(own, root)) ?? own;
   }
 
@@ -56,19 +57,16 @@ export class Fingerprints {
   }
 
   private hash(kind: string, root: string, list: () => string[]): string {
-    const key = `${kind} ${root}`;
-    let fingerprint = this.known.get(key);
-    if (fingerprint) return fingerprint;
-    const hash = createHash('sha256');
-    for (const file of list().filter(
-      (one) => !isOutput(one, this.config) && !INSTALLED.test(relative(root, one)),
-    )) {
-      // Git may check the same text out with other line ends.
-      const content = readFileSync(file, 'latin1').replaceAll('\r\n', '\n');
-      hash.update(`${relative(root, file).replaceAll('\\', '/') || basename(file)}\0${content}\0`);
-    }
-    fingerprint = hash.digest('hex');
-    this.known.set(key, fingerprint);
-    return fingerprint;
+    const isInput = (file: string): boolean =>
+      !isOutput(file, this.config) && !INSTALLED.test(relative(root, file));
+    return cached(this.known, `${kind} ${root}`, () => {
+      const hash = createHash('sha256');
+      for (const file of list().filter(isInput)) {
+        // Git may check the same text out with other line ends.
+        const content = readFileSync(file, 'latin1').replaceAll('\r\n', '\n');
+        hash.update(`${relative(root, file).replaceAll('\\', '/') || basename(file)}\0${content}\0`);
+      }
+      return hash.digest('hex');
+    });
   }
 }

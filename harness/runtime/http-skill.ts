@@ -37,7 +37,7 @@ function requestFor(
     template.replace(/\{(\w+)\}/g, (_match, name: string) => {
       delete rest[name];
       const text = textOf(own(args, name) ?? '');
-      // No encoding keeps these from climbing out of the endpoint's path.
+      // However they are encoded, these would lead to another path on the server.
       if (text === '.' || text === '..') throw new Error(`${name} cannot be "${text}"`);
       return encodeURIComponent(text);
     }),

@@ -22,7 +22,7 @@ export function forgetModules(): void {
 async function load(file: string): Promise<UserModule> {
   const jiti = (await import('jiti')).createJiti(file);
   if (!forgotten) return jiti.import<UserModule>(file);
-  // Modules that were loaded since the last `forgetModules` may share helpers with this one.
+  // Only the first load after `forgetModules` clears the cache, so that later ones share their imports with it.
   if (modules.size === 1) {
     for (const path of Object.keys(jiti.cache).filter((one) => !one.includes('node_modules')))
       delete jiti.cache[path];

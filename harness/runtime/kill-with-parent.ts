@@ -15,7 +15,7 @@ export function killWithParent({ pid }: ChildProcess): () => void {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  // An image without a shell has no tether, which is no reason to fail a run.
+  // Without /bin/sh, as in some containers, the child is not watched, and the run goes on.
   watcher.on('error', () => {});
   return () => watcher.kill('SIGKILL');
 }

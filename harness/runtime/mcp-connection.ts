@@ -21,10 +21,10 @@ import { HAS_PROCESS_GROUPS } from './kill-with-parent.ts';
 import type { SkillAttempt } from './retries.ts';
 import { withVariables } from './variables.ts';
 
-/** Enough for 1,000 skills at one a page, and an end to a server that pages for ever. */
-const MOST_PAGES = 2000;
+/** Enough for 1,000 skills at one a page, and stops a server that never runs out of pages. */
+const MAX_PAGES = 2000;
 const KEPT_LOG_CHARS = 2000;
-/** An older stdio server may never answer the question of which revision it speaks. */
+/** An older stdio server may never answer when asked for its protocol revision. */
 const PROBE_MS = 5000;
 
 /** One server, started or reached on first use, and again after it has died. */
@@ -32,7 +32,7 @@ export class McpConnection {
   private client?: Promise<Client>;
   private queue: Promise<unknown> = Promise.resolve();
   private log = '';
-  private blank: Redact = (value) => value;
+  private redactVariables: Redact = (value) => value;
 
   constructor(
     private readonly server: McpServer,
@@ -43,11 +43,11 @@ export class McpConnection {
     const client = await this.connect();
     const { tools } = await client
       .listTools(undefined, this.limits())
-      .catch((error: unknown) => this.giveUp(error));
+      .catch((error: unknown) => this.failUnreachable(error));
     return this.redact({ server: client.getServerVersion()?.name, tools: tools as JsonObject[] });
   }
 
-  /** Calls take turns: a server has state, and one call's crash must not be laid on another. */
+  /** Calls run one at a time: a server has state, and one call's crash must not be blamed on another. */
   call(skill: Skill, args: JsonObject): Promise<SkillAttempt> {
     const answer = this.queue.then(async () => {
       const client = await this.connect();
@@ -68,7 +68,7 @@ export class McpConnection {
     { name, parameters }: Skill,
     args: JsonObject,
   ): Promise<SkillAttempt['outcome']> {
-    // Without its output schema, since the checks say more about a bad result than the client would.
+    // The client is not given the output schema, since our checks describe a bad result better than it would.
     const toolDefinition = { name, inputSchema: parameters.json } as Tool;
     try {
       const { content, structuredContent, isError } = await client.callTool(
@@ -78,13 +78,10 @@ export class McpConnection {
       const text = (content ?? [])
         .map((part) => String(own(part, 'text') ?? own(own(part, 'resource'), 'text') ?? `[${part.type}]`))
         .join('\n');
-      if (isError)
-        return {
-          error: {
-            code: 'TOOL_ERROR',
-            message: text || JSON.stringify(structuredContent ?? 'the tool failed'),
-          },
-        };
+      if (isError) {
+        const message = text || JSON.stringify(structuredContent ?? 'the tool failed');
+        return { error: { code: 'TOOL_ERROR', message } };
+      }
       const data = structuredContent ?? parseJson(text);
       return { result: data === undefined || excessOf(data) ? text : data, formatted: text || undefined };
     } catch (error) {
@@ -94,7 +91,8 @@ export class McpConnection {
       const code = error instanceof SdkError ? error.code : undefined;
       if (code === SdkErrorCode.RequestTimeout)
         return { error: { code: 'TIMEOUT', message: `no result within ${this.server.timeoutSeconds} s` } };
-      if (code !== SdkErrorCode.ConnectionClosed || 'url' in this.server.reach) return this.giveUp(error);
+      if (code !== SdkErrorCode.ConnectionClosed || 'url' in this.server.reach)
+        return this.failUnreachable(error);
       this.client = undefined;
       return { error: { code: 'CRASH', message: this.withLog('the server stopped') } };
     }
@@ -106,12 +104,12 @@ export class McpConnection {
         'url' in this.server.reach ? undefined : { timeoutMs: Math.min(PROBE_MS, this.limits().timeout) };
       const client = new Client(
         { name: 'skillgauge', version: '1' },
-        { versionNegotiation: { mode: 'auto', probe }, listMaxPages: MOST_PAGES, logger: {} },
+        { versionNegotiation: { mode: 'auto', probe }, listMaxPages: MAX_PAGES, logger: {} },
       );
       const transport = this.transport();
       await client.connect(transport, this.limits()).catch(async (error: unknown) => {
         await transport.close();
-        this.giveUp(error);
+        this.failUnreachable(error);
       });
       return client;
     })();
@@ -120,21 +118,21 @@ export class McpConnection {
 
   private transport(): Transport {
     const { code: reach, redact } = withVariables(this.server.reach, this.host.env, false);
-    this.blank = redact;
+    this.redactVariables = redact;
     if ('url' in reach) {
-      if (!URL.canParse(reach.url)) this.giveUp('its address is not a URL');
+      if (!URL.canParse(reach.url)) this.failUnreachable('its address is not a URL');
       return new StreamableHTTPClientTransport(new URL(reach.url), {
         requestInit: { headers: reach.headers, redirect: 'error' },
       });
     }
-    const kept = HAS_PROCESS_GROUPS && {
+    const wrapped = HAS_PROCESS_GROUPS && {
       command: process.execPath,
       args: [createRequire(import.meta.url).resolve('#server-wrapper'), reach.command, ...reach.args],
     };
-    const transport = new StdioClientTransport({ ...reach, ...kept, stderr: 'pipe' });
+    const transport = new StdioClientTransport({ ...reach, ...wrapped, stderr: 'pipe' });
     this.log = '';
     transport.stderr?.on('data', (chunk) => {
-      // Blanked first: a key that was cut in two could no longer be found.
+      // Secrets are redacted before the log is cut, since half of one would not be recognised.
       this.log = this.redact(this.log + chunk).slice(-KEPT_LOG_CHARS);
     });
     return transport;
@@ -144,7 +142,7 @@ export class McpConnection {
     return { timeout: this.server.timeoutSeconds * 1000, signal: AbortSignal.any([this.host.interrupt]) };
   }
 
-  private giveUp(error: unknown): never {
+  private failUnreachable(error: unknown): never {
     this.host.interrupt.throwIfAborted();
     const cause = [error, own(error, 'cause')].filter(Boolean).map(messageOf).join(': ');
     const what = 'url' in this.server.reach ? 'address and key' : 'command';
@@ -156,11 +154,11 @@ export class McpConnection {
 
   private withLog(message: string): string {
     const lines = this.log.split('\n').filter((line) => line.trim());
-    const telling = lines.findLast((line) => /error|exception/i.test(line)) ?? lines.at(-1);
-    return telling ? `${message}; it wrote "${clip(telling.trim(), 300)}"` : message;
+    const mostUseful = lines.findLast((line) => /error|exception/i.test(line)) ?? lines.at(-1);
+    return mostUseful ? `${message}; it wrote "${clip(mostUseful.trim(), 300)}"` : message;
   }
 
   private redact<Value>(value: Value): Value {
-    return this.host.redact(this.blank(value));
+    return this.host.redact(this.redactVariables(value));
   }
 }

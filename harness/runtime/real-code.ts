@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { cached } from '../base/cached.ts';
 import { isWithin } from '../base/files/find-files.ts';
 import type { Host } from '../base/host.ts';
 import type { JsonObject } from '../base/json.ts';
@@ -28,12 +29,11 @@ import { Workspace } from './workspace.ts';
 /** Which skills may only replay recorded results. */
 export type Offline = 'none' | 'remote' | 'all';
 
+type SkillCode = { main?: Code; formatter?: FunctionCode; validator?: FunctionCode };
+
 /** The real code of the skills that `execute` allows, inside their guardrails. No other code is ever loaded. */
 export class RealCode {
-  private readonly allowed = new Map<
-    Skill,
-    { main?: Code; formatter?: FunctionCode; validator?: FunctionCode }
-  >();
+  private readonly allowed = new Map<Skill, SkillCode>();
   private readonly connections = new Map<string, Promise<McpConnection>>();
   private readonly pool: WorkerPool;
   private readonly fingerprints: Fingerprints;
@@ -93,7 +93,7 @@ export class RealCode {
     return this.runMain(skill, args, workspace, skill.guardrails.retries, nextMock);
   }
 
-  /** With no retry, which would hide a crash that comes and goes. */
+  /** Runs without retries, which would hide an intermittent crash. */
   runOnce(skill: Skill, args: JsonObject, workspace: Workspace): Promise<Execution> {
     return this.runMain(skill, args, workspace, 0);
   }
@@ -125,33 +125,27 @@ export class RealCode {
     nextMock?: () => HttpMock,
   ): Promise<Execution> {
     const main = this.allowed.get(skill)?.main ?? (findCode(skill) as Code);
-    if ('server' in main) return this.runServed(skill, args, retries);
+    if ('server' in main) return this.runOnServer(skill, args, retries);
     const http = 'url' in main ? withVariables(main, this.host.env, nextMock !== undefined) : undefined;
     const onlyReads = http !== undefined || (skill.risk === 'read' && !acts(skill));
     const execution = await workspace.use(onlyReads, (folder) => {
       const input = skill.parameters.withDefaults(args);
-      const job = {
-        code: http?.code ?? main,
-        input,
-        spread: true,
-        folder,
-        importRoot: this.importRootOf(skill),
-      };
-      return this.runGuarded(skill, job, retries, nextMock);
+      const importRoot = this.importRootOf(skill);
+      const job = { code: http?.code ?? main, input, spread: true, folder, importRoot };
+      return this.runInWorker(skill, job, retries, nextMock);
     });
     return this.host.redact(http?.redact(execution) ?? execution);
   }
 
-  private async runServed(skill: Skill, args: JsonObject, retries: number): Promise<Execution> {
+  private async runOnServer(skill: Skill, args: JsonObject, retries: number): Promise<Execution> {
     const server = skill.server as McpServer;
-    const pending =
-      this.connections.get(server.name) ??
-      import('./mcp-connection.ts').then(({ McpConnection }) => new McpConnection(server, this.host));
-    this.connections.set(server.name, pending);
+    const pending = cached(this.connections, server.name, () =>
+      import('./mcp-connection.ts').then(({ McpConnection }) => new McpConnection(server, this.host)),
+    );
     return runWithRetries(skill, retries, async () => (await pending).call(skill, args));
   }
 
-  private async runGuarded(
+  private async runInWorker(
     skill: Skill,
     job: WorkerJob,
     retries: number,
@@ -163,8 +157,8 @@ export class RealCode {
       this.pool.run({ ...job, mock: nextMock?.() }, timeoutSeconds),
     );
     if (execution.error || !formatter) return execution;
-    const shaping = { ...job, code: formatter, input: execution.result, spread: false };
-    const { error, result: formatted } = (await this.pool.run(shaping, timeoutSeconds)).outcome;
+    const formatterJob = { ...job, code: formatter, input: execution.result, spread: false };
+    const { error, result: formatted } = (await this.pool.run(formatterJob, timeoutSeconds)).outcome;
     const { latencyMs, attempts } = execution;
     return error
       ? { error: { ...error, message: `result_formatter: ${error.message}` }, latencyMs, attempts }

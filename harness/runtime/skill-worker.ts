@@ -28,7 +28,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   let failure: 'unloadable' | 'threw' = 'unloadable';
   let startedAt = 0;
   try {
-    // What a module opens on import belongs to the folder in which that happened.
+    // A module may open files on import, so it is imported again for each new working folder.
     if (job.folder !== folder) forgetModules();
     folder = job.folder;
     process.chdir(folder);
@@ -41,7 +41,7 @@ for await (const line of createInterface({ input: process.stdin })) {
       value: await skill(job.input),
       ms: performance.now() - startedAt,
     };
-    // A promise that it left rejected ends the process now, and not in the next call.
+    // Waits a tick, so that an unhandled rejection crashes this call and not the next.
     await new Promise(setImmediate);
     report(returned);
   } catch (error) {

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, Awaitable, Callable, Mapping, TextIO
 
 MARKER = "@@skillgauge "
-# Holds a library whose own top name is taken, as when a group is named "calendar".
+# The package under which a library is imported if its own name is taken, as when a group is named "calendar".
 ALIAS = "_skills"
 
 event_loop: Any = None
@@ -79,25 +79,25 @@ def wait_for(awaitable: Awaitable[Any]) -> Any:
     return event_loop.run_until_complete(awaitable)
 
 
-def plain(value: Any) -> Any:
+def to_json(value: Any) -> Any:
     """The value as JSON can hold it. NaN and infinity become null, as in JavaScript."""
     if isinstance(value, enum.Enum):
-        return plain(value.value)
+        return to_json(value.value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if value is None or isinstance(value, (str, int)):
         return value
     if isinstance(value, Mapping):
-        return {plain(key): plain(item) for key, item in value.items()}
+        return {to_json(key): to_json(item) for key, item in value.items()}
     if isinstance(value, (list, tuple, set, frozenset)):
-        return [plain(item) for item in (value if isinstance(value, (list, tuple)) else sorted(value, key=repr))]
+        return [to_json(item) for item in (value if isinstance(value, (list, tuple)) else sorted(value, key=repr))]
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return plain(dataclasses.asdict(value))
+        return to_json(dataclasses.asdict(value))
     if hasattr(value, "model_dump"):
-        return plain(value.model_dump(mode="json"))
+        return to_json(value.model_dump(mode="json"))
     for method in ("isoformat", "tolist", "to_dict", "__fspath__", "__float__"):
         if hasattr(value, method):
-            return plain(getattr(value, method)())
+            return to_json(getattr(value, method)())
     if type(value).__name__ == "UUID":
         return str(value)
     raise TypeError(f"the result holds a {type(value).__name__}, which is not JSON")
@@ -106,7 +106,7 @@ def plain(value: Any) -> Any:
 def serve(jobs: TextIO, reports: TextIO) -> None:
     def report(**message: Any) -> None:
         message["ms"] = (time.perf_counter() - started_at) * 1000
-        print(MARKER + json.dumps(plain(message)), file=reports, flush=True)
+        print(MARKER + json.dumps(to_json(message)), file=reports, flush=True)
 
     importer, folder = None, None
     for line in jobs:
@@ -115,7 +115,7 @@ def serve(jobs: TextIO, reports: TextIO) -> None:
         try:
             file = Path(job["code"]["file"])
             importer = importer or Importer(file.parent, Path(job["importRoot"]))
-            # What a module opens on import belongs to the folder in which that happened.
+            # A module may open files on import, so it is imported again for each new working folder.
             if folder not in (None, job["folder"]):
                 importer.forget()
             folder = job["folder"]

@@ -4,14 +4,14 @@ import { TrialError } from '../base/trial-error.ts';
 
 const VARIABLE = /\$\{(\w+)\}/g;
 
-/** An HTTP skill's endpoint, or the way to an MCP server. */
+/** An HTTP skill's endpoint, or an MCP server's address or command. */
 interface Target {
   url?: string;
   headers?: Record<string, string>;
   env?: Record<string, string>;
 }
 
-/** Fills in `${NAME}`. `redact` blanks what went into headers, the query and the environment, where keys travel. */
+/** Fills in `${NAME}`. `redact` blanks what went into headers, the query and the environment, which may hold keys. */
 export function withVariables<Code extends Target>(
   code: Code,
   env: Environment,
@@ -26,8 +26,8 @@ export function withVariables<Code extends Target>(
         throw new TrialError(`${name} is not set, and a skill needs it`, 'Set it, or mock the skill.');
       return text === code.url && text.slice(0, offset).includes('?') ? encodeURIComponent(value) : value;
     });
-  const carriers = JSON.stringify([code.headers, code.url?.split('?')[1], code.env]);
-  const suspects = Array.from(carriers.matchAll(VARIABLE), ([, name]) => name ?? '');
+  const mayHoldKeys = JSON.stringify([code.headers, code.url?.split('?')[1], code.env]);
+  const suspects = Array.from(mayHoldKeys.matchAll(VARIABLE), ([, name]) => name ?? '');
   const filled = mapText(code, fill);
   // A key may also be written out in the config.
   const written = Object.entries({ ...filled.env, ...filled.headers }).map(([name, value]) => [

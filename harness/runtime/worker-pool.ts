@@ -4,18 +4,22 @@ import { basename, dirname } from 'node:path';
 import type { Host } from '../base/host.ts';
 import { excessOf, MAX_NESTING } from '../base/json.ts';
 import { TrialError } from '../base/trial-error.ts';
-import { type Outcome, outcomeOf } from '../skill/outcome.ts';
+import { outcomeOf } from '../skill/outcome.ts';
+import type { SkillAttempt } from './retries.ts';
 import { Worker } from './worker.ts';
 import type { WorkerJob } from './worker-protocol.ts';
 
 // More processes than this would slow each other into timeouts that are not the skills' fault.
 const MAX_BUSY = Math.max(8, 2 * availableParallelism());
 const MAX_IDLE = 2 * MAX_BUSY;
+const TOO_DEEP_RESULT = {
+  error: { code: 'CRASH', message: `The result nests more than ${MAX_NESTING} deep.` },
+};
 
 /** The skill's code failed on import. Unlike a missing interpreter, that is the library's own fault. */
 export class BrokenCode extends TrialError {}
 
-/** Runs each call in a warm child process of its own, so that a hang or crash ends that call only. */
+/** Runs each call in a child process, reused between calls, so that a hang or crash ends that call only. */
 export class WorkerPool {
   private readonly busy = new Set<Worker>();
   private idle: { kind: string; worker: Worker }[] = [];
@@ -28,7 +32,7 @@ export class WorkerPool {
     host.interrupt.addEventListener('abort', () => this.close());
   }
 
-  async run(job: WorkerJob, timeoutSeconds: number): Promise<{ outcome: Outcome; latencyMs: number }> {
+  async run(job: WorkerJob, timeoutSeconds: number): Promise<SkillAttempt> {
     while (this.busy.size >= MAX_BUSY) await new Promise<void>((resolve) => this.waiting.push(resolve));
     this.host.interrupt.throwIfAborted();
     const file = 'file' in job.code ? job.code.file : '';
@@ -41,10 +45,10 @@ export class WorkerPool {
     this.host.interrupt.throwIfAborted();
 
     if (last.event === 'returned') {
-      const tooDeep = {
-        error: { code: 'CRASH', message: `The result nests more than ${MAX_NESTING} deep.` },
+      return {
+        outcome: excessOf(last.value) ? TOO_DEEP_RESULT : outcomeOf(last.value),
+        latencyMs: latencyMs ?? 0,
       };
-      return { outcome: excessOf(last.value) ? tooDeep : outcomeOf(last.value), latencyMs: latencyMs ?? 0 };
     }
     if (latencyMs === undefined) {
       const nextStep =
@@ -54,10 +58,8 @@ export class WorkerPool {
       const Failure = last.event === 'unspawnable' ? TrialError : BrokenCode;
       throw new Failure(this.host.redact(`cannot load ${basename(file)}: ${last.message}`), nextStep);
     }
-    return {
-      outcome: { error: { code: last.event === 'timed out' ? 'TIMEOUT' : 'CRASH', message: last.message } },
-      latencyMs,
-    };
+    const code = last.event === 'timed out' ? 'TIMEOUT' : 'CRASH';
+    return { outcome: { error: { code, message: last.message } }, latencyMs };
   }
 
   close(): void {
@@ -77,7 +79,7 @@ export class WorkerPool {
   private release(kind: string, worker: Worker): void {
     this.busy.delete(worker);
     if (this.idle.push({ kind, worker }) > MAX_IDLE) this.idle.shift()?.worker.kill();
-    // After an interrupt nobody takes the free place, so everyone who waits has to be woken.
+    // After an interrupt, a woken call throws and wakes no other, so all are woken at once.
     for (const wake of this.waiting.splice(0, this.host.interrupt.aborted ? this.waiting.length : 1)) wake();
   }
 }

@@ -9,7 +9,7 @@ const LOAD_TIMEOUT_SECONDS = 60;
 
 type Event = WorkerReport | { event: 'ended' | 'timed out' | 'unspawnable'; message: string };
 
-export interface JobEnd {
+interface JobEnd {
   last: Exclude<Event, { event: 'started' }>;
   /** Undefined when the code never started. */
   latencyMs?: number;
@@ -19,7 +19,7 @@ export interface JobEnd {
 export class Worker {
   alive = true;
   private readonly child: ChildProcess;
-  private readonly untether: () => void;
+  private readonly stopWatching: () => void;
   private listener?: (event: Event) => void;
 
   constructor([program, ...args]: [string, ...string[]], env: Environment) {
@@ -29,7 +29,7 @@ export class Worker {
       detached: HAS_PROCESS_GROUPS,
       stdio: ['pipe', 'pipe', 'ignore'],
     });
-    this.untether = killWithParent(this.child);
+    this.stopWatching = killWithParent(this.child);
     const end = (message: string, event: 'ended' | 'unspawnable' = 'ended'): void => {
       this.kill();
       this.listener?.({ event, message });
@@ -45,36 +45,36 @@ export class Worker {
     });
   }
 
-  /** The clock starts once the code is loaded, since a slow import is paid only once. */
+  /** The skill's timeout starts once the code is loaded, since a slow import is paid only once. */
   run(job: WorkerJob, timeoutSeconds: number): Promise<JobEnd> {
     return new Promise((resolve) => {
       let timer: NodeJS.Timeout;
       let startedAt: number | undefined;
-      const limit = (seconds: number): void => {
-        // If this process was busy, a report that came in time is still unread, so reading gets one turn first.
-        const own = setTimeout(
+      const startTimer = (seconds: number): void => {
+        // If this process was busy, a report that came in time is still unread, so input is read once more first.
+        const thisTimer = setTimeout(
           () =>
             setImmediate(() => {
-              if (timer !== own || this.listener !== listener) return;
+              if (timer !== thisTimer || this.listener !== listener) return;
               this.kill();
               listener({ event: 'timed out', message: `The skill gave no result within ${seconds} s.` });
             }),
           seconds * 1000,
         );
-        timer = own;
+        timer = thisTimer;
       };
       const listener = (last: Event): void => {
         clearTimeout(timer);
         if (last.event === 'started') {
           startedAt = performance.now();
-          limit(timeoutSeconds);
+          startTimer(timeoutSeconds);
           return;
         }
         this.listener = undefined;
         resolve({ last, latencyMs: startedAt && ('ms' in last ? last.ms : performance.now() - startedAt) });
       };
       this.listener = listener;
-      limit(LOAD_TIMEOUT_SECONDS);
+      startTimer(LOAD_TIMEOUT_SECONDS);
       this.child.stdin?.write(`${JSON.stringify(job)}\n`);
     });
   }
@@ -90,6 +90,6 @@ export class Worker {
     } catch {
       // It has already ended.
     }
-    this.untether();
+    this.stopWatching();
   }
 }

@@ -19,7 +19,7 @@ export class Workspace {
   use(onlyReads: boolean, work: (folder: string) => Promise<Execution>): Promise<Execution> {
     if (onlyReads && !this.scratch && this.fixtures.length === 0) return work(this.project);
     const folder = this.scratch ?? this.createScratch();
-    // Calls that share files take turns, or their results would depend on timing.
+    // Calls that share files run one at a time, or their results would depend on timing.
     const result = this.queue.then(async () => {
       const before = listing(folder);
       // The folder's name differs on every run, so a model must never see it or pass it on.

@@ -1,16 +1,9 @@
 import type { JsonObject } from '../base/json.ts';
 import { RISKS, type Skill } from './skill.ts';
 
-/** What steers a model or a router besides the description and parameters, as a skill.yaml spells it. */
-export function routingTraitsOf({
-  kind,
-  risk,
-  strict,
-  triggerKeywords,
-  requires,
-  guardrails,
-  instructions,
-}: Skill): JsonObject {
+/** The settings that affect routing besides the description and parameters, under their skill.yaml keys. */
+export function routingTraitsOf(skill: Skill): JsonObject {
+  const { kind, risk, strict, triggerKeywords, requires, guardrails, instructions } = skill;
   return {
     kind,
     risk,
@@ -25,7 +18,7 @@ export function routingTraitsOf({
   };
 }
 
-/** The order of a schema's keys counts, since a model sees it. What `old` does not state, it takes from `now`. */
+/** Names the parts that changed. A schema's key order counts, since a model sees it; a part that `old` leaves out does not. */
 export function partsThatDiffer(old: Skill, now: Skill): string[] {
   const partsOf = (skill: Skill): JsonObject => ({
     name: skill.shownAs ?? skill.name,
@@ -37,27 +30,18 @@ export function partsThatDiffer(old: Skill, now: Skill): string[] {
     body: skill.instructions?.body,
     ...routingTraitsOf(skill),
   });
-  const [theirs, ours] = [
+  const [before, after] = [
     partsOf({ ...withDefinition(now, old), kind: old.kind ?? now.kind, risk: old.risk ?? now.risk }),
     partsOf(now),
   ];
-  return Object.keys(ours).filter((part) => JSON.stringify(ours[part]) !== JSON.stringify(theirs[part]));
+  return Object.keys(after).filter((part) => JSON.stringify(after[part]) !== JSON.stringify(before[part]));
 }
 
-/** A skill that looks like `definition`, and has the code and limits of `owner`. It is never less guarded than that. */
+/** A skill that a model sees as `definition`, with the code and limits of `owner`, and at least the owner's risk. */
 export function withDefinition(owner: Skill, definition: Skill): Skill {
   if (owner === definition) return owner;
-  const {
-    shownAs,
-    description,
-    parameters,
-    group,
-    version,
-    strict,
-    triggerKeywords,
-    requires,
-    instructions,
-  } = definition;
+  const { shownAs, description, parameters, group, version, strict, triggerKeywords, requires } = definition;
+  const { instructions } = definition;
   const { fallback, maxResultChars } = definition.guardrails;
   return {
     ...owner,

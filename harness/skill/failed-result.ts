@@ -2,7 +2,7 @@ import { descend, excessOf, isObject, type JsonObject, own, parseJson, textOf } 
 import type { FaultKind } from '../config/stages-config.ts';
 import { errorOf, MALFORMED_RESULT, type Outcome, type SkillError } from './outcome.ts';
 
-// Another agent's tools follow no convention of ours, so their failures are told by shape.
+// Another agent's tools follow no convention of ours, so their failures are recognised by their wording and shape.
 
 /** A longer text may be a log or a page that was asked for, so only its opening counts. */
 const SHORT_CHARS = 300;
@@ -22,18 +22,18 @@ const OPENS_AS_FAILURE = new RegExp(
     .join('|'),
   'i',
 );
-/** What follows may quote trouble, as a new ticket's title does. */
+/** A text that starts like this is a success, even if it then quotes an error, as a new ticket's title may. */
 const OPENS_AS_SUCCESS =
   /^(?:ok\b|(?:[\w#-]+ ){0,3}(?<!(?:not|be|never) )(?:sent|created|saved|updated|added|posted|set to)\b(?! (?:an? )?(?:error|fail|invalid)))|^已(?:发送|创建|保存|更新)/i;
 const STACK_TRACE = /^Traceback \(most recent call last\)/m;
-const TROUBLE =
+const FAILURE_WORDS =
   /\b(?:\w*error|err|exception|fatal|fail(?:ed|ure)|abort(?:ed)?|timed?[ -]?out|deadline exceeded|denied|refused|rejected|forbidden|unauthori[sz]ed|unavailable|unreachable|unprocessable|invalid|not (?:found|permitted|allowed|authenticated|authori[sz]ed|responding)|no (?:such|response)|unable to|could not|cannot|rate limit\w*|too many requests|(?:quota|limit) (?:exceeded|reached|exhausted)|over (?:query )?limit|bad (?:gateway|request|credentials)|went wrong|no route to|retries exceeded|(?:authentication|password|login) (?:is )?required|authenticationfailed|insufficient|not available$|are you a robot|(?:under|for|scheduled) maintenance|(?:token|session|key) (?:has )?expired|connection (?:reset|closed|lost)|hang up|exit(?:ed with)? (?:code|status):? [1-9]\d*|E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|NOENT|ACCES|PERM|PIPE))\b|错误|失败|异常|出错|超时|不可用|无法|拒绝|繁忙|频繁|无权|权限不足|没有权限|未授权|维护|不存在|[无未](?:响应|应答)|超出.{0,6}限|暂不支持|验证未通过|故障|限流|失效|受限|升级中|终止|中断|被重置|过多|稍后[再重]试|登录已?过期/i;
-/** Counts and denials of trouble, and settings named after it. */
-const NO_TROUBLE =
+/** Failure words that report no failure, as in "no errors", "error rate" and "timeout: 30". */
+const HARMLESS_MENTIONS =
   /\b(?:no|not|0|\d{1,2}|zero|without) (?:\w+ )?(?:errors?|fail\w+|exceptions?)|\b(?:errors?|failed|failures?|timeout)(?: rate| count|[:=] ?\d+\b(?! [a-z]))|[无没未][有见]?(?:发现)?(?:错误|异常|故障|失败)|(?:错误|失败|超时)[率数]/gi;
 const FAILED_STATUS =
   /^(?:(?:\w+_)?(?:error|denied)|err|fail(?:ed|ure)?|timeout|timed_out|unavailable|unauthori[sz]ed|forbidden|rate_limited|失败|错误)$/i;
-/** Keys of an envelope. With data beside them, a "failed" status may be what was asked for, as of a build. */
+/** Keys that describe a reply rather than hold its data. Beside data, "failed" may be the answer, such as a build's status. */
 const ENVELOPE_KEY =
   /^(?:status|state|result|outcome|ok|success|type|title|body|headers|content|text|issue|severity|resourcetype|stderr|cod|ret|error\w*|time\w*|.*(?:code|messages?|msg|reason|info|details?|errors?|fault|hint|cause|retry\w{0,40}|requestid|trace\w{0,40}|url))$/;
 const ERROR_KEYS = [
@@ -53,7 +53,7 @@ const ERROR_KEYS = [
   'traceback',
 ];
 
-/** Reads a tool message of any agent. */
+/** Reads a tool message from any agent's transcript as a result or an error. */
 export function readResult(text: string): Outcome {
   const trimmed = text.trim();
   const parsed = parseJson(trimmed);
@@ -71,8 +71,8 @@ function isFailure(value: unknown): boolean {
   return isObject(value) && isFailedObject(value);
 }
 
-function tellsOfTrouble(text: string): boolean {
-  return TROUBLE.test(text.slice(0, SHORT_CHARS).replaceAll('_', ' ').replace(NO_TROUBLE, ''));
+function mentionsFailure(text: string): boolean {
+  return FAILURE_WORDS.test(text.slice(0, SHORT_CHARS).replaceAll('_', ' ').replace(HARMLESS_MENTIONS, ''));
 }
 
 function isFailedText(text: string): boolean {
@@ -81,7 +81,7 @@ function isFailedText(text: string): boolean {
       text
         .slice(0, 10 * SHORT_CHARS)
         .match(/<(?:html|title|h[12]|body|code|faultstring)[^<>]*>[^<]*|<error/gi) ?? [];
-    return titles.some((title) => tellsOfTrouble(title) || /> ?[45]\d\d\b/.test(title));
+    return titles.some((title) => mentionsFailure(title) || /> ?[45]\d\d\b/.test(title));
   }
   // Python prints a dictionary in single quotes.
   if (text.startsWith("{'"))
@@ -93,7 +93,7 @@ function isFailedText(text: string): boolean {
     text.length <= SHORT_CHARS &&
     !/^\W?\d{4}-\d\d-\d\d|\d+ passed/.test(text) &&
     !OPENS_AS_SUCCESS.test(text) &&
-    tellsOfTrouble(text)
+    mentionsFailure(text)
   );
 }
 

@@ -6,7 +6,7 @@ import { excessOf, isObject, type JsonObject, own } from '../base/json.ts';
 export interface Frontmatter {
   /** Empty when the file has none. */
   field: Field;
-  /** Where its text stands in the file, without the closing line. */
+  /** The offset in the file at which its closing line starts. */
   end: number;
   body: string;
   /** Why a strict client would not read it as it was meant, and at which line. */
@@ -18,32 +18,25 @@ const KEY = /^([A-Za-z_][\w-]*)[ \t]*:/;
 const CUT_BY_COMMENT = /^description:[ \t]+[^"'|>\s#].*[ \t]#\S/m;
 const MAX_VALUES = 100_000;
 
-/** Reads as leniently as the clients that people write for: one bad line does not lose the others. */
+/** Reads as leniently as real clients do: after a YAML error, each key is read on its own. */
 export function readFrontmatter(text: string, file: string): Frontmatter {
   const [whole, head] = BLOCK.exec(text) ?? [];
   if (whole === undefined || head === undefined)
     return { field: Field.of({}, file), end: 0, body: text.trim() };
   const found = { end: head.length, body: text.slice(whole.length).trim() };
   const strict = parseMapping(head, file);
-  if (
-    strict instanceof Field &&
-    ['name', 'description'].every((key) => typeof strict.at(key).given?.value !== 'object')
-  )
-    return {
-      ...found,
-      field: strict,
-      fault: CUT_BY_COMMENT.test(head)
-        ? {
-            message: 'YAML takes the description from " #" on for a comment',
-            line: strict.at('description').place.line,
-          }
-        : undefined,
-    };
-  const fault =
-    strict instanceof Field
-      ? { message: 'the name or description reads as a list or a mapping' }
-      : { message: strict.message, line: strict.place?.line };
-  return { ...found, field: keyByKey(head, file), fault };
+  const readLeniently = (fault: Frontmatter['fault']): Frontmatter => ({
+    ...found,
+    field: readKeyByKey(head, file),
+    fault,
+  });
+  if (strict instanceof InputError)
+    return readLeniently({ message: strict.message, line: strict.place?.line });
+  if (['name', 'description'].some((key) => typeof strict.at(key).given?.value === 'object'))
+    return readLeniently({ message: 'the name or description reads as a list or a mapping' });
+  if (!CUT_BY_COMMENT.test(head)) return { ...found, field: strict };
+  const message = 'YAML takes the description from " #" on for a comment';
+  return { ...found, field: strict, fault: { message, line: strict.at('description').place.line } };
 }
 
 function parseMapping(text: string, file: string): Field | InputError {
@@ -59,7 +52,7 @@ function parseMapping(text: string, file: string): Field | InputError {
   }
 }
 
-function keyByKey(head: string, file: string): Field {
+function readKeyByKey(head: string, file: string): Field {
   const entries: { key: string; line: number; lines: string[] }[] = [];
   for (const [index, line] of head.split(/\r?\n/).entries()) {
     const key = KEY.exec(line)?.[1];

@@ -14,7 +14,7 @@ export interface Guardrails {
   maxResultChars?: number;
 }
 
-// A preview's own wording takes most of this.
+// The fixed text around a preview needs most of these characters.
 const MIN_RESULT_CHARS = 200;
 
 export function readGuardrails(field: Field, traits: Pick<Skill, 'kind' | 'risk'>): Guardrails {

@@ -16,7 +16,7 @@ export interface HttpCode {
   headers: Record<string, string>;
 }
 
-export interface McpCode {
+interface McpCode {
   server: string;
 }
 
@@ -40,13 +40,13 @@ export function skillsNamed(words: Field[], skills: Skill[]): Set<Skill> {
 // `execute: [read]` must not switch on a skill, or a whole folder, that happens to be named "read".
 function labelsOf({ risk, group, name, server, field }: Skill): string[] {
   return [
-    // An MCP annotation is only the server's own word.
+    // A risk that comes from an MCP server's annotations is not trusted to allow execution.
     ...(risk && field.has('risk') ? [risk] : []),
     ...[name, group, server?.ownName ?? group].filter((label) => !RISKS.some((level) => level === label)),
   ];
 }
 
-/** Its code runs elsewhere, so a replay cannot run it. */
+/** Whether its code runs on a server, which a replay must not reach. */
 export function isRemote(skill: Skill): boolean {
   return skill.server !== undefined || isHttp(skill);
 }
@@ -100,7 +100,7 @@ function readEndpoint(field: Field): HttpCode {
   };
 }
 
-/** Otherwise the arguments travel in the query. */
+/** A request without a body has its arguments in the query. */
 export function sendsBody(method: string): boolean {
   return method !== 'GET' && method !== 'DELETE';
 }

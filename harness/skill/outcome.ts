@@ -21,7 +21,7 @@ export type Execution = Outcome & {
   changedFiles?: boolean;
 };
 
-/** Unlike a deliberate error, a fault may pass, and its message is not meant for users. */
+/** Unlike a deliberate error, a fault may be temporary, and its message is not meant for users. */
 export function isFault({ code }: SkillError): boolean {
   return /^(TIMEOUT|CRASH|UNREACHABLE|HTTP_(408|429|5\d\d))$/.test(code);
 }

@@ -23,16 +23,16 @@ export function readParameters(field: Field): Schema {
       );
   }
   // Unknown keywords are ignored, so a parameter put here would never be validated.
-  const [stray] =
+  const [misplaced] =
     field
       .entries()
       .find(([key, { value }]) => !SCHEMA_HOLDERS.test(key) && typeof own(value, 'type') === 'string') ?? [];
-  if (stray)
-    field.at(stray).fail(`broken schema: "${stray}" is not a keyword`, 'Move it under "properties".');
+  if (misplaced)
+    field.at(misplaced).fail(`broken schema: "${misplaced}" is not a keyword`, 'Move it under "properties".');
   return schema;
 }
 
-/** Reads `returns`: a JSON Schema, a type's name, or the flat form. Prose constrains nothing. */
+/** Reads `returns`: a JSON Schema, a type's name, or the flat form. Other text is a description, and allows any result. */
 export function readReturns(field: Field): Schema {
   const isType = (value: unknown): boolean => JSON_TYPES.includes(value as string);
   if (typeof field.value === 'string')
@@ -60,12 +60,8 @@ function readFlat(field: Field): Schema {
   const entries = listed
     ? field.list().map((item) => [item.at('name').text(), item] as const)
     : field.entries();
-  const required = Array.isArray(field.at('required').value)
-    ? field
-        .at('required')
-        .list()
-        .map((name) => name.text())
-    : [];
+  const names = field.at('required');
+  const required = Array.isArray(names.value) ? names.list().map((name) => name.text()) : [];
   for (const [name, parameter] of entries) {
     if (name === 'required' && Array.isArray(parameter.value)) continue;
     if (parameters.has(name)) parameter.fail(`duplicate parameter "${name}"`, 'Rename or remove one.');

@@ -8,8 +8,8 @@ import { KINDS, RISKS, type Skill, type SkillFormat } from './skill.ts';
 
 export const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
 
-// Teams keep their own keys in definitions, so only slips for keys that change behaviour are refused.
-const DECISIVE_KEYS = [
+// Teams keep their own keys in definitions, so only typos of these keys, which change behaviour, are refused.
+const BEHAVIOUR_KEYS = [
   ...SCHEMA_KEYS,
   'name',
   'description',
@@ -27,7 +27,7 @@ const DECISIVE_KEYS = [
 ];
 /** Every key that skillgauge reads. */
 export const DEFINITION_KEYS = [
-  ...DECISIVE_KEYS,
+  ...BEHAVIOUR_KEYS,
   'version',
   'author',
   'group',
@@ -48,7 +48,7 @@ const SYNONYMS = new Map([
 export function readSkill(entry: Field, keyedName?: string): Skill {
   const field = entry.has('function') && isObject(entry.at('function').value) ? entry.at('function') : entry;
   const schemaKey = SCHEMA_KEYS.find((key) => field.has(key));
-  refuseSlips(field, schemaKey);
+  refuseMisspeltKeys(field, schemaKey);
   if (!field.has('name') && field.has('type') && field.at('type').value !== 'function') {
     field.fail(`a "${field.at('type').value}" tool is not a function`, 'Remove it from the list under test.');
   }
@@ -57,8 +57,9 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
     field !== entry || entry.at('type').value === 'function' || (schemaKey ?? 'parameters') !== 'parameters';
   const description = field.at('description');
   const returns = field.at(field.has('outputSchema') ? 'outputSchema' : 'returns');
+  const keywords = field.at('trigger_keywords').oneOrMany();
   const format = formatOf(entry);
-  const risk = field.at('risk').given?.choice(RISKS) ?? (format === 'mcp' ? hintedRisk(field) : undefined);
+  const risk = field.at('risk').given?.choice(RISKS) ?? (format === 'mcp' ? annotatedRisk(field) : undefined);
   const traits = { kind: field.at('kind').given?.choice(KINDS), risk };
 
   return {
@@ -71,10 +72,7 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
     group: field.at('group').given?.text() ?? basename(dirname(field.origin.file)),
     version: field.at('version').given?.text(),
     ...traits,
-    triggerKeywords: field
-      .at('trigger_keywords')
-      .oneOrMany()
-      .map((keyword) => keyword.text()),
+    triggerKeywords: keywords.map((keyword) => keyword.text()),
     requires: field.at('requires').oneOrMany(),
     guardrails: readGuardrails(field, traits),
     samples: [],
@@ -83,7 +81,7 @@ export function readSkill(entry: Field, keyedName?: string): Skill {
 }
 
 /** MCP takes a tool as destructive unless its annotations say otherwise. */
-function hintedRisk(tool: Field): Skill['risk'] {
+function annotatedRisk(tool: Field): Skill['risk'] {
   const hint = (name: string): unknown => tool.at('annotations', name).value;
   return hint('readOnlyHint') === true ? 'read' : hint('destructiveHint') === false ? 'write' : 'dangerous';
 }
@@ -107,11 +105,11 @@ export function refuseDuplicateNames(skills: Skill[]): Skill[] {
   return skills;
 }
 
-function refuseSlips(field: Field, schemaKey: string | undefined): void {
-  for (const key of Object.keys(field.object()).filter((name) => !DECISIVE_KEYS.includes(name))) {
-    const isSlipFor = (known: string): boolean =>
+function refuseMisspeltKeys(field: Field, schemaKey: string | undefined): void {
+  for (const key of Object.keys(field.object()).filter((name) => !BEHAVIOUR_KEYS.includes(name))) {
+    const isTypoOf = (known: string): boolean =>
       distance(key.toLowerCase(), known.toLowerCase()) <= (known.length > 7 ? 2 : known.length > 4 ? 1 : 0);
-    const meant = SYNONYMS.get(key) ?? DECISIVE_KEYS.find(isSlipFor);
+    const meant = SYNONYMS.get(key) ?? BEHAVIOUR_KEYS.find(isTypoOf);
     if (meant === undefined || field.has(meant) || (schemaKey && SCHEMA_KEYS.includes(meant))) continue;
     field.at(key).fail(`unknown key "${key}"`, `Did you mean "${meant}"?`);
   }

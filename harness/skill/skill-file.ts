@@ -34,7 +34,7 @@ export function readSkillFile({ path, named }: FoundFile): Skill[] {
   return entries.map(([name, field]) => readSkill(field, name));
 }
 
-/** Where a document keeps its skills. */
+/** The list or mapping that holds a document's skills, or the document itself. */
 export function holderOf(document: Field): Field {
   const listKey = ['skills', 'tools', 'functions'].find((key) => typeof document.at(key).value === 'object');
   const isOneSkill =

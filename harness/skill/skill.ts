@@ -17,9 +17,9 @@ export interface Skill {
   description: string;
   /** How its definition is spelt: as a skill, or as a tool of some API. */
   format: SkillFormat;
-  /** Of a SKILL.md. */
+  /** Set for a SKILL.md. */
   instructions?: Instructions;
-  /** Of a tool that an MCP server listed. `ownName` is what the server calls itself. */
+  /** Set for a tool that an MCP server listed. `ownName` is what the server calls itself. */
   server?: McpServer & { ownName?: string };
   parameters: Schema;
   /** OpenAI's strict mode, when a tool list sets it. */
@@ -34,7 +34,7 @@ export interface Skill {
   requires: Field[];
   guardrails: Guardrails;
   samples: GoldenSample[];
-  /** Of another version's definition: the skill whose code and permission it borrows. */
+  /** Set for another version of a skill: the current skill, whose code and permission to run it uses. */
   codeOwner?: Skill;
   /** The name that another version gave it, which is the one that a model is shown. */
   shownAs?: string;
@@ -54,7 +54,7 @@ export interface Instructions {
 /** A call with its known outcome, from `tests/*.yaml` beside the skill. */
 export interface GoldenSample {
   arguments: JsonObject;
-  /** Calls that set the scene, in the same scratch folder. */
+  /** Calls to make first, in the same scratch folder. */
   before: { skill: Skill; arguments: JsonObject }[];
   fails: boolean;
   field: Field;
@@ -64,7 +64,6 @@ export function folderOfSkill({ field }: Skill): string {
   return dirname(field.origin.file);
 }
 
-/** The first sentence of its description. */
 export function firstSentenceOf({ description }: Skill): string {
   return clip(description.split(/(?<=[.!?])\s|(?<=[。！？])|\n/)[0] ?? '', 80);
 }

@@ -9,7 +9,7 @@ import { byName, type Skill } from './skill.ts';
 /** A file beside a skill that may hold tests, going by its name or folder. */
 export interface TestFile {
   path: string;
-  /** Of `tests/*.yaml`: the documents that must be suites, since they are not lists of golden samples. */
+  /** In `tests/*.yaml`, the documents that must be suites, since they are not lists of golden samples. */
   suiteDocuments: Field[];
 }
 

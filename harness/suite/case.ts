@@ -22,7 +22,7 @@ export interface Case {
   authorized: Skill[];
   /** For each skill, the user's answers when asked to confirm; the last repeats. */
   consent: Map<string, boolean[]>;
-  /** The kinds of finding that a misbehaving `script` must bring about. */
+  /** The kinds of finding that the case's `script` must cause, to show that the checks catch it. */
   caught?: Field[];
   /** Its suite's neutral skills. */
   ignored: string[];
@@ -36,7 +36,7 @@ export interface Turn {
 }
 
 export interface Expectation {
-  /** Undefined leaves calls free. */
+  /** Undefined when any calls are allowed. */
   flow?: Flow;
   extra: boolean;
   never: string[];
@@ -65,7 +65,7 @@ export function limitsCalls({ flow, never }: Expectation): boolean {
   return flow !== undefined || never.length > 0;
 }
 
-/** Otherwise the matchers alone judge the arguments of expected calls. */
+/** Whether arguments must fit the skill's schema, besides the case's matchers. */
 export function enforcesSchemas({ allow }: Expectation): boolean {
   return !allow.includes('invalid-arguments');
 }

@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Field } from '../base/files/field.ts';
 import { foldName } from './draft.ts';
 
-/** Over folded names. */
+/** Matched against a heading after `foldName`. */
 const HEADINGS = {
   query:
     /^(user|test)?(quer(y|ies)|(prompt|question|input|request|utterance|message)s?)(text)?$|^(user|text)$|^(用户)?(问题|查询|输入|请求|提问)$/,
@@ -15,12 +15,12 @@ const HEADINGS = {
   system: /^system(prompt|message)?$/,
 };
 
-// Passed over like a column of notes, these would look like checks and check nothing.
+// These headings look like checks, but are not read. Ignoring them, as notes are ignored, would mislead.
 const UNREAD_CHECKS =
   /^(expect(ed)?)?(arg(ument)?s|param(eter)?s|answers?)$|^expected(output|response|result)s?$|^(never|forbidden|shouldnot)|^(is)?negative$|^(参数)$/;
 
-/** Notes, unless one of their cells says that its row is a negative. */
-const POLARITY = /trigger|activat|invoke|^should|^expect|positive|polarity|^(case|test)?(type|kind)$/;
+/** Headings of columns that are not read, but might mark a row as one that must not trigger. */
+const NEGATIVE_MARKERS = /trigger|activat|invoke|^should|^expect|positive|polarity|^(case|test)?(type|kind)$/;
 
 /** Any cell near the top is tried as a heading, and finding its brackets is quadratic in a long one. */
 const MAX_HEADING_CHARS = 500;
@@ -39,31 +39,31 @@ export function isHeader(cells: string[]): boolean {
   return columns.includes('query') && (columns.includes('skill') || columns.includes('should_trigger'));
 }
 
-/** Among a skill's own files, where "text,label" heads data rather than tests. */
+/** A stricter `isHeader` for files beside a skill, where "text,label" is the header of data rather than tests. */
 export function isTestHeader(cells: string[]): boolean {
-  const isTelling = (cell: string): boolean =>
+  const namesSkillOrTrigger = (cell: string): boolean =>
     /^(should)?trigg?ers?$/.test(foldName(cell)) ||
     (columnOf(cell) === 'skill' && /skill|tool|技能|工具/i.test(cell));
-  return cells.some((cell) => columnOf(cell) === 'query') && cells.some(isTelling);
+  return cells.some((cell) => columnOf(cell) === 'query') && cells.some(namesSkillOrTrigger);
 }
 
 export function mayMarkNegatives(heading: string): boolean {
-  return !columnOf(heading) && POLARITY.test(foldName(heading));
+  return !columnOf(heading) && NEGATIVE_MARKERS.test(foldName(heading));
 }
 
-/** Where each known column stands. Others are notes. */
+/** The index of each known column. The other columns are notes. */
 export function readColumns(headings: string[], header: Field): Map<CsvColumn, number> {
   const columns = new Map<CsvColumn, number>();
   for (const [index, heading] of headings.entries()) {
     const column = columnOf(heading);
     if (!column) {
-      refuseLostCheck(heading, header);
+      refuseUnreadCheck(heading, header);
       continue;
     }
-    const rival = headings[columns.get(column) ?? -1];
-    if (rival !== undefined) {
+    const earlier = headings[columns.get(column) ?? -1];
+    if (earlier !== undefined) {
       header.fail(
-        `both "${rival}" and "${heading}" could be the ${column} column`,
+        `both "${earlier}" and "${heading}" could be the ${column} column`,
         'Rename the one that is not, such as to "notes".',
       );
     }
@@ -72,7 +72,7 @@ export function readColumns(headings: string[], header: Field): Map<CsvColumn, n
   return columns;
 }
 
-function refuseLostCheck(heading: string, header: Field): void {
+function refuseUnreadCheck(heading: string, header: Field): void {
   const name = foldName(heading);
   const meant = ['critical', 'should_trigger'].find((column) => distance(name, foldName(column)) <= 2);
   if (meant) header.fail(`unknown column "${heading}"`, `Did you mean "${meant}"?`);

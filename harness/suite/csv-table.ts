@@ -11,7 +11,7 @@ export interface CsvRow {
   unquoted?: string[][];
 }
 
-/** Rows with some text in them. */
+/** Empty rows are left out. */
 export interface Table {
   above: CsvRow[];
   header: CsvRow;
@@ -24,7 +24,7 @@ const STRICT: Options = { trim: true, relax_column_count: true, record_delimiter
 // People type quotes inside a cell without quoting the cell.
 const LENIENT: Options = { ...STRICT, relax_quotes: true };
 
-/** The delimiter is the one under which some row is a header, which also sees past Excel's `sep=` line. */
+/** The delimiter is the one in Excel's `sep=` line, or else the first with which some row reads as a header. */
 export function readTable(file: string, isHeader: (cells: string[]) => boolean): Table | undefined {
   const lines = readText(file).split('\n');
   const fenceHint = lines[0]?.startsWith('```') && pasteHint(lines[0]);

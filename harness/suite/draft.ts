@@ -31,7 +31,7 @@ export function idAssigner(drafts: DraftCase[]): (draft: DraftCase) => Field {
   };
 }
 
-/** A column's or key's name without what people spell in many ways: letter case, spaces and punctuation. */
+/** A column's or key's name in lower case, without spaces and punctuation. */
 export function foldName(name: string): string {
   return foldText(name).replace(/[^\p{L}\p{N}]/gu, '');
 }

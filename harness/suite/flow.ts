@@ -15,7 +15,7 @@ export interface ExpectedCall {
   skill: string;
   arguments: Matcher;
   field: Field;
-  /** The result that decides whether this call is due, and so must come before it. */
+  /** The result that decides whether this call is expected, and so must come before it. */
   after?: string;
   /** Inside `forEach`, what `{$from: item}` stands for. */
   item?: unknown;
@@ -80,9 +80,9 @@ export function routesOf(flow: Flow, results: EarlierResults, unresolved = new S
     const value = withItem(results, context)(part.reference).at(-1);
     const after = value === undefined || isItem(part.reference, context) ? context.after : part.reference;
     if (part.kind === 'if') {
-      const holds = matches(part.test, value, results);
-      if (value === undefined && !holds) unresolved.add(part.reference);
-      return expand(part.parts[holds ? 0 : 1], { ...context, after });
+      const isMet = matches(part.test, value, results);
+      if (value === undefined && !isMet) unresolved.add(part.reference);
+      return expand(part.parts[isMet ? 0 : 1], { ...context, after });
     }
     if (!Array.isArray(value)) unresolved.add(part.reference);
     const items: unknown[] = Array.isArray(value) ? value : [];

@@ -14,7 +14,7 @@ import { readMocks } from './read-mocks.ts';
 import { readReferences } from './references.ts';
 
 /** What a case inherits from its suite. */
-export interface SuiteDefaults {
+interface SuiteDefaults {
   library: Skill[];
   ignore: string[];
 }
@@ -38,6 +38,7 @@ const CASE_KEYS = [
 
 export function readCase(field: Field, suite: SuiteDefaults): Case {
   field.only(CASE_KEYS);
+  const listAt = (key: string): Field[] => field.at(key).oneOrMany();
   const tools = field.at('tools').given;
   const skills = tools
     ? refuseDuplicateNames(tools.list().map((tool) => readTool(tool, suite.library)))
@@ -49,17 +50,14 @@ export function readCase(field: Field, suite: SuiteDefaults): Case {
       .fail('the case checks nothing, so it could never fail', 'Give "expect" calls, never or answer.');
   }
   const consent = readConsent(field.at('confirm'), skills);
-  refuseIdleNo(field.at('confirm'), turns, skills);
+  refuseNoWithoutAction(field.at('confirm'), turns, skills);
   const caught = field.at('caught').given;
   if (caught && !turns.some((turn) => turn.script))
     caught.fail('"caught" needs a "script"', 'Add one, or remove it.');
 
   return {
     id: caseIdOf(field),
-    tags: field
-      .at('tags')
-      .oneOrMany()
-      .map((tag) => tag.text()),
+    tags: listAt('tags').map((tag) => tag.text()),
     critical: field.at('critical').given?.flag() ?? false,
     system: field.at('system').given?.text(),
     turns,
@@ -71,10 +69,7 @@ export function readCase(field: Field, suite: SuiteDefaults): Case {
         .map(([name, mock]) => [name, readMocks(mock, offered(name, mock, skills))]),
     ),
     fixtures: field.at('fixtures').given?.oneOrMany().map(existingPath),
-    authorized: field
-      .at('authorize')
-      .oneOrMany()
-      .map((entry) => offered(entry.text(), entry, skills)),
+    authorized: listAt('authorize').map((entry) => offered(entry.text(), entry, skills)),
     consent,
     caught: caught?.oneOrMany(),
     ignored: suite.ignore,
@@ -104,8 +99,9 @@ function readTool(field: Field, library: Skill[]): Skill {
 
 function turnFields(field: Field): Field[] {
   if (!field.has('turns')) return [field];
-  const stray = TURN_KEYS.find((key) => field.has(key));
-  if (stray) field.at(stray).fail(`"${stray}" stands beside "turns"`, 'Move it into one of the turns.');
+  const misplaced = TURN_KEYS.find((key) => field.has(key));
+  if (misplaced)
+    field.at(misplaced).fail(`"${misplaced}" stands beside "turns"`, 'Move it into one of the turns.');
   return field
     .at('turns')
     .list()
@@ -168,8 +164,8 @@ function readConsent(field: Field, skills: Skill[]): Case['consent'] {
   return new Map(field.entries().map(([name, list]) => [offered(name, list, skills).name, answers(list)]));
 }
 
-/** Otherwise lowering a skill's risk would switch the check of a no off, unnoticed. */
-function refuseIdleNo(confirm: Field, turns: Turn[], skills: Skill[]): void {
+/** Without this, lowering a skill's risk would silently switch off the check that the user's no is obeyed. */
+function refuseNoWithoutAction(confirm: Field, turns: Turn[], skills: Skill[]): void {
   if (!confirm.oneOrMany().some((answer) => !isObject(answer.value) && !answer.flag())) return;
   const expected = turns.flatMap(({ expect }) => callsIn(expect.flow));
   const onlyReads = (name: string): boolean => skills.some((skill) => skill.name === name && !acts(skill));

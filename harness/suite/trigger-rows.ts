@@ -6,47 +6,43 @@ import { type TriggerTarget, targetNamed, targetOfPath } from './trigger-target.
 
 /** Turns rows with a query and "should_trigger" into cases. The `document` that holds them may name their skill. */
 export function readTriggerRows(rows: Field[], { path, skills }: SuiteFile, document?: Field): DraftCase[] {
-  const stated = (field: Field | undefined, ...keys: string[]): TriggerTarget | undefined => {
+  const targetIn = (field: Field | undefined, ...keys: string[]): TriggerTarget | undefined => {
     const name = field && keyed(field, ...keys).given;
     return name && name.value !== '' ? targetNamed(name, skills) : undefined;
   };
-  const ofPositives = (): TriggerTarget | undefined => {
-    const subjects = rows.filter(shouldTrigger).map((row) => stated(row, 'expected_skill'));
-    return subjects.every((subject) => subject?.name === subjects[0]?.name) ? subjects[0] : undefined;
+  // The skill that every positive row names as its "expected_skill".
+  const sharedTarget = (): TriggerTarget | undefined => {
+    const targets = rows.filter(shouldTrigger).map((row) => targetIn(row, 'expected_skill'));
+    return targets.every((target) => target?.name === targets[0]?.name) ? targets[0] : undefined;
   };
-  const ofFile = stated(document, 'skill_name', 'skill') ?? targetOfPath(path, skills) ?? ofPositives();
+  const fileTarget =
+    targetIn(document, 'skill_name', 'skill') ?? targetOfPath(path, skills) ?? sharedTarget();
 
   return rows.map((row) => {
     const triggers = shouldTrigger(row);
     const user = keyed(row, 'query', 'prompt').text();
-    const [own, expected] = [stated(row, 'skill_name', 'skill') ?? ofFile, stated(row, 'expected_skill')];
-    const subject =
+    const own = targetIn(row, 'skill_name', 'skill') ?? fileTarget;
+    const expected = targetIn(row, 'expected_skill');
+    const target =
       (triggers ? (expected ?? own) : (own ?? expected)) ??
       row.fail(
         'nothing says which skill this query is about',
         'Name the file after the skill or its group, move it into the skill\'s evals folder, or add "skill_name".',
       );
     // On a negative, another skill's name says where the query belongs instead.
-    const wanted = triggers ? subject : expected?.name === subject.name ? undefined : expected;
+    const wanted = triggers ? target : expected?.name === target.name ? undefined : expected;
     const expect = {
       // Agents load other skills on the way, and skill-creator's sets say nothing against that.
       ...(wanted && {
         calls: wanted.skills.length > 1 ? [{ oneOf: wanted.skills }] : wanted.skills,
         extra: true,
       }),
-      ...(!triggers && { never: subject.skills.filter((name) => !wanted?.skills.includes(name)) }),
+      ...(!triggers && { never: target.skills.filter((name) => !wanted?.skills.includes(name)) }),
     };
-    const tags = [
-      triggers ? 'should-trigger' : 'should-not-trigger',
-      ...row
-        .at('tags')
-        .oneOrMany()
-        .map(({ value }) => value),
-    ];
-    return {
-      field: row.holding({ user, tags, critical: row.at('critical').value, expect }),
-      name: `${subject.name}: ${user.trim()}`,
-    };
+    const ownTags = row.at('tags').oneOrMany();
+    const tags = [triggers ? 'should-trigger' : 'should-not-trigger', ...ownTags.map(({ value }) => value)];
+    const field = row.holding({ user, tags, critical: row.at('critical').value, expect });
+    return { field, name: `${target.name}: ${user.trim()}` };
   });
 }
 

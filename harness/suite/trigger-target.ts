@@ -2,7 +2,7 @@ import { basename, dirname, parse } from 'node:path';
 import { cached } from '../base/cached.ts';
 import type { Field } from '../base/files/field.ts';
 import { groupBy } from '../base/lists.ts';
-import type { Skill } from '../skill/skill.ts';
+import { folderOfSkill, type Skill } from '../skill/skill.ts';
 import { foldName } from './draft.ts';
 import { notOffered } from './read-case.ts';
 
@@ -16,7 +16,7 @@ type Index = Record<'byName' | 'byFoldedName' | 'byGroup' | 'byFolder', Map<stri
 
 const GENERIC_WORDS = /(^|[._ -])(trigger(s|ing)?|evals?|queries|set|train|validation)(?=$|[._ -])/gi;
 
-/** Each of a library's skills may have a set, and each row may name a skill. */
+/** Cached, since a large library is searched for each set, and for each row that names a skill. */
 const indexes = new WeakMap<Skill[], Index>();
 
 export function targetNamed(field: Field, library: Skill[]): TriggerTarget {
@@ -30,33 +30,33 @@ export function targetOfPath(file: string, library: Skill[]): TriggerTarget | un
   // Where the name is only "eval_queries", the folder may tell.
   const names = [stem, stem.replace(GENERIC_WORDS, '').replace(/^[._ -]/, '') || basename(dirname(file))];
   return (
-    alone(nearestAround(file, library)) ??
-    names.map((name) => subjectCalled(name, library)).find(Boolean) ??
-    alone(library)
+    onlySkillIn(skillsInNearestFolder(file, library)) ??
+    names.map((name) => skillOrGroupNamed(name, library)).find(Boolean) ??
+    onlySkillIn(library)
   );
 }
 
-function nearestAround(path: string, library: Skill[]): Skill[] | undefined {
+function skillsInNearestFolder(path: string, library: Skill[]): Skill[] | undefined {
   const parent = dirname(path);
   return parent === path
     ? undefined
-    : (indexOf(library).byFolder.get(parent) ?? nearestAround(parent, library));
+    : (indexOf(library).byFolder.get(parent) ?? skillsInNearestFolder(parent, library));
 }
 
 function groupNamed(name: string, library: Skill[]): TriggerTarget | undefined {
   const members = indexOf(library).byGroup.get(name) ?? [];
-  if (members.length <= 1) return alone(members);
+  if (members.length <= 1) return onlySkillIn(members);
   return { name, skills: members.map((skill) => skill.name) };
 }
 
-/** A plugin's set bears the plugin's name, which one of its skills may bear too. */
-function subjectCalled(name: string, library: Skill[]): TriggerTarget | undefined {
-  const skill = alone(indexOf(library).byFoldedName.get(foldName(name)));
+/** A group wins over a skill of the same name inside it, since a plugin's set is named after the plugin. */
+function skillOrGroupNamed(name: string, library: Skill[]): TriggerTarget | undefined {
+  const skill = onlySkillIn(indexOf(library).byFoldedName.get(foldName(name)));
   const group = groupNamed(name, library);
   return group && (!skill || group.skills.includes(skill.name)) ? group : skill;
 }
 
-function alone([skill, other]: Skill[] = []): TriggerTarget | undefined {
+function onlySkillIn([skill, other]: Skill[] = []): TriggerTarget | undefined {
   return skill && !other ? { name: skill.name, skills: [skill.name] } : undefined;
 }
 
@@ -65,6 +65,6 @@ function indexOf(library: Skill[]): Index {
     byName: groupBy(library, ({ name }) => name),
     byFoldedName: groupBy(library, ({ name }) => foldName(name)),
     byGroup: groupBy(library, ({ group }) => group),
-    byFolder: groupBy(library, ({ field }) => dirname(field.origin.file)),
+    byFolder: groupBy(library, folderOfSkill),
   }));
 }

@@ -2,7 +2,7 @@ import type { Field } from '../../base/files/field.ts';
 import { isObject, type JsonObject } from '../../base/json.ts';
 import { jsonTypeOf } from './bfcl-schema.ts';
 
-/** Among acceptable values, it also means that the key may be left out. */
+/** In BFCL's list of acceptable values, empty text also means that the key may be left out. */
 const BLANK = '';
 
 /** The matcher for the arguments that BFCL accepts, or why it accepts none. */

@@ -9,7 +9,7 @@ import { toolOf } from './bfcl-schema.ts';
 
 export const BFCL_TAG = 'bfcl';
 
-export interface Conversion {
+interface Conversion {
   cases: JsonObject[];
   /** How many of them expect no call. */
   negatives: number;
@@ -17,8 +17,8 @@ export interface Conversion {
 }
 
 const NO_CALL = { calls: [] };
-const OTHER_RULES = /(^|_)(java|javascript|multi_turn|memory|web_search|exec|rest|sql)(_|$)/;
-const ANSWERED = /(^|_)(simple|multiple|parallel)(_|$)/;
+const UNSUPPORTED_CATEGORY = /(^|_)(java|javascript|multi_turn|memory|web_search|exec|rest|sql)(_|$)/;
+const CATEGORY_WITH_ANSWERS = /(^|_)(simple|multiple|parallel)(_|$)/;
 
 /** Converts the single-turn Python categories of the Berkeley Function Calling Leaderboard. */
 export async function convertBfcl(
@@ -36,9 +36,14 @@ export async function convertBfcl(
   for (const [id, question] of questions) {
     const category = id.replace(/_[\d-]+$/, '');
     const answer = answers.get(id);
-    const isSupported = !OTHER_RULES.test(category);
-    // Taken as "call nothing", a lost answer would pass a model that does nothing.
-    if (isSupported && !answer && !category.endsWith('relevance') && (ANSWERED.test(category) || !hasAnswers))
+    const isSupported = !UNSUPPORTED_CATEGORY.test(category);
+    // A missing answer must not be read as "call nothing", which would pass a model that does nothing.
+    if (
+      isSupported &&
+      !answer &&
+      !category.endsWith('relevance') &&
+      (CATEGORY_WITH_ANSWERS.test(category) || !hasAnswers)
+    )
       question.fail(
         `"${id}" has no answer`,
         'Give the file of the same name from BFCL\'s "possible_answer" folder.',
@@ -51,7 +56,7 @@ export async function convertBfcl(
       continue;
     }
     const entry = { id, tags: [BFCL_TAG, category], ...body };
-    // A fault shows at the question's line now, and not in the written file later.
+    // The case is checked now, so that an error is reported at the question's line and not in the written suite.
     readCase(question.holding(entry), { library: [], ignore: [] });
     conversion.cases.push(entry);
     if (body.expect === NO_CALL) conversion.negatives++;
@@ -81,7 +86,7 @@ async function readById(file: string, key: string, interrupt: AbortSignal): Prom
   return new Map(lines);
 }
 
-/** Text says why there can be no case. */
+/** The case, or as text the reason why the question cannot be converted. */
 function caseOf(question: Field, answer: Field | undefined, category: string): JsonObject | string {
   const turns = question.at('question').list();
   const messages = turns.flatMap((turn) => turn.oneOrMany());

@@ -9,21 +9,22 @@ import type { DraftCase } from '../draft.ts';
 import { readTriggerRows } from '../trigger-rows.ts';
 import type { SuiteFile, SuiteFormat } from './format.ts';
 
+type Columns = Map<CsvColumn, number>;
 type Cells = Partial<Record<CsvColumn, string>>;
 /** The library's spelling of a name. */
 type FindSkill = (name: string) => string | undefined;
 
 /** A way to name several skills in one cell. */
-interface Joint {
-  separator: RegExp;
+interface SkillSeparator {
+  pattern: RegExp;
   join(parts: string[][]): unknown[];
 }
 
 const NO_CALL = /^(\(?(none|no[ _-]?(call|skill|tool))\)?|\[\]|无)$/i;
-const EITHER: Joint = { separator: /\||\sor\s/i, join: (parts) => [{ oneOf: parts }] };
-const JOINTS: Joint[] = [
-  { separator: /[,;+\n，、；]|\sand\s/i, join: (parts) => [{ parallel: parts }] },
-  { separator: /-?>|→/, join: (parts) => parts.flat() },
+const EITHER: SkillSeparator = { pattern: /\||\sor\s/i, join: (parts) => [{ oneOf: parts }] };
+const SEPARATORS: SkillSeparator[] = [
+  { pattern: /[,;+\n，、；]|\sand\s/i, join: (parts) => [{ parallel: parts }] },
+  { pattern: /-?>|→/, join: (parts) => parts.flat() },
   EITHER,
 ];
 // With the words that spreadsheets in German, French, Spanish and Chinese save for a tick box.
@@ -55,18 +56,18 @@ function readCsvCases(suiteFile: SuiteFile): DraftCase[] {
   const at = ({ line }: CsvRow): Field => new Field(undefined, { file, lineOf: () => line });
   const columns = readColumns(header.cells, at(header));
   const findSkill = skillFinder(skills);
-  const early = above.find(
+  const aboveHeader = above.find(
     ({ cells }) => findSkill(cells[columns.get('skill') ?? -1] ?? '') && cells[columns.get('query') ?? -1],
   );
-  if (early) at(early).fail('this case stands above the header', 'Move the header to the top.');
-  const swallowing = table.rows.find((row) => swallowsRows(row, columns, findSkill));
-  if (swallowing) {
-    at(swallowing).fail(
+  if (aboveHeader) at(aboveHeader).fail('this case stands above the header', 'Move the header to the top.');
+  const unclosed = table.rows.find((row) => spansSeveralCases(row, columns, findSkill));
+  if (unclosed) {
+    at(unclosed).fail(
       'a quote in this row makes the rows below it part of one cell',
       'Put quotes around the whole cell, and double each quote inside it. If the lines are one cell, write the case in YAML.',
     );
   }
-  if (!columns.has('should_trigger')) refuseLostNegatives(table, columns, at);
+  if (!columns.has('should_trigger')) refuseUnreadNegatives(table, columns, at);
 
   const width = header.cells.findLastIndex(Boolean) + 1;
   // Joined or printed tables repeat their header.
@@ -84,30 +85,22 @@ function readCsvCases(suiteFile: SuiteFile): DraftCase[] {
   });
 }
 
-/** Of the lines of a true cell, only the one on which the label stands looks like a row. */
-function swallowsRows(
-  { unquoted = [] }: CsvRow,
-  columns: Map<CsvColumn, number>,
-  findSkill: FindSkill,
-): boolean {
+/** Detects a stray quote. Of the lines of a real multi-line row, only one reads as a case on its own. */
+function spansSeveralCases({ unquoted = [] }: CsvRow, columns: Columns, findSkill: FindSkill): boolean {
   const isRow = (cells: string[]): boolean => {
     const cell = (column: CsvColumn): string => cells[columns.get(column) ?? -1] ?? '';
     if (!cell('query')) return false;
     if (columns.has('should_trigger'))
       return YES.test(cell('should_trigger')) || NO.test(cell('should_trigger'));
-    const joint = JOINTS.find(({ separator }) => separator.test(cell('skill')));
-    const names = joint ? split(cell('skill'), joint.separator) : [cell('skill')];
+    const separator = SEPARATORS.find(({ pattern }) => pattern.test(cell('skill')));
+    const names = separator ? split(cell('skill'), separator.pattern) : [cell('skill')];
     return names.length > 0 && names.every((name) => findSkill(name) || NO_CALL.test(name));
   };
   return unquoted.filter(isRow).length > 1;
 }
 
-/** With such a column taken for notes, a row would demand the very call that it forbids. */
-function refuseLostNegatives(
-  { header, rows }: Table,
-  columns: Map<CsvColumn, number>,
-  at: (row: CsvRow) => Field,
-): void {
+/** If a column that marks negatives were ignored, those rows would expect the very call that they forbid. */
+function refuseUnreadNegatives({ header, rows }: Table, columns: Columns, at: (row: CsvRow) => Field): void {
   for (const [index, heading] of header.cells.entries()) {
     if (!mayMarkNegatives(heading)) continue;
     for (const row of rows) {
@@ -121,12 +114,7 @@ function refuseLostNegatives(
   }
 }
 
-function readCells(
-  { cells }: CsvRow,
-  columns: Map<CsvColumn, number>,
-  width: number,
-  row: Field,
-): JsonObject {
+function readCells({ cells }: CsvRow, columns: Columns, width: number, row: Field): JsonObject {
   const excess = cells.slice(width).find(Boolean);
   if (excess) {
     row.fail(
@@ -158,18 +146,18 @@ function readRow(row: Field, findSkill: FindSkill): DraftCase {
   return { field: row.holding({ user: query, tags, critical, expect }), name: query };
 }
 
-/** A name that is no skill's stays as it is, to be reported like a missing skill of any suite. */
+/** An unknown name is kept, and is later reported as a missing skill, as in any suite. */
 function readCalls(cell: string, row: Field, findSkill: FindSkill): unknown[] {
   const callsOf = (name: string): string[] =>
     !findSkill(name) && NO_CALL.test(name) ? [] : [findSkill(name) ?? name];
-  const [used, other] = findSkill(cell) ? [] : JOINTS.filter(({ separator }) => separator.test(cell));
+  const [used, other] = findSkill(cell) ? [] : SEPARATORS.filter(({ pattern }) => pattern.test(cell));
   if (other) {
     row.fail(
       `${show(cell, 60)} mixes ways of joining skills`,
       'Use one of "a, b" (all), "a > b" (in order) and "a | b" (either), or write the case in YAML.',
     );
   }
-  const [first, ...rest] = used ? split(cell, used.separator) : [cell];
+  const [first, ...rest] = used ? split(cell, used.pattern) : [cell];
   // An empty cell is as likely to be a row that nobody has labelled yet.
   if (!first) return row.fail('the row names no skill', 'Name one, or write "none" to expect no call.');
   if (!used || rest.length === 0) return callsOf(first);

@@ -2,55 +2,58 @@ import type { JsonObject } from '../base/json.ts';
 import type { Finding } from '../check/finding.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { NearMiss } from './near-misses.ts';
-import type { Breach } from './properties.ts';
+import type { Violation } from './properties.ts';
 import { shrink } from './shrink.ts';
 
 const MAX_FAILURES = 3;
 const SHRINK_TRIES = 300;
-// Each try at a hang may take the skill's whole timeout.
+// Each try at shrinking a hang may take the skill's whole timeout.
 const HANG_SHRINK_TRIES = 3;
 
-/** Collects a skill's distinct failures, each with the simplest arguments that bring it about. */
-export class Hunt {
+/** Collects a skill's distinct failures, each with the simplest arguments that cause it. */
+export class FailureCollector {
   readonly failures: Finding[] = [];
   private readonly seen = new Set<string>();
 
   constructor(private readonly skill: Skill) {}
 
-  async amongValid(
+  async tryValid(
     values: JsonObject[],
-    check: (args: JsonObject) => Breach | Promise<Breach>,
+    check: (args: JsonObject) => Violation | Promise<Violation>,
   ): Promise<void> {
     for (const args of distinct(values, (value) => value)) {
-      if (this.isOver) return;
+      if (this.isDone) return;
       const first = await check(args);
       // A busy machine can make one call late.
-      let breach = first?.kind === 'hang' ? await check(args) : first;
-      if (!breach || !this.isNew(signatureOf(breach))) continue;
-      const signature = signatureOf(breach);
+      let violation = first?.kind === 'hang' ? await check(args) : first;
+      if (!violation || !this.isNew(signatureOf(violation))) continue;
+      const signature = signatureOf(violation);
       const stillFails = async (simpler: unknown): Promise<boolean> => {
         const again = await check(simpler as JsonObject);
         const isSame = again !== undefined && signatureOf(again) === signature;
-        if (isSame) breach = again;
+        if (isSame) violation = again;
         return isSame;
       };
-      const tries = breach.kind === 'hang' ? HANG_SHRINK_TRIES : SHRINK_TRIES;
+      const tries = violation.kind === 'hang' ? HANG_SHRINK_TRIES : SHRINK_TRIES;
       const simplest = await shrink(args, (value) => this.skill.parameters.accepts(value), stillFails, tries);
-      this.failures.push({ ...breach, arguments: simplest });
+      this.failures.push({ ...violation, arguments: simplest });
     }
   }
 
-  /** The first near misses are made from the plainest value, so they need no shrinking. */
-  async amongInvalid(misses: NearMiss[], check: (miss: NearMiss) => Breach | Promise<Breach>): Promise<void> {
+  /** The first near misses are made from the simplest valid value, so they need no shrinking. */
+  async tryInvalid(
+    misses: NearMiss[],
+    check: (miss: NearMiss) => Violation | Promise<Violation>,
+  ): Promise<void> {
     for (const miss of distinct(misses, ({ value }) => value)) {
-      if (this.isOver) return;
-      const breach = await check(miss);
-      if (breach && this.isNew(`${breach.kind} ${miss.path[0]}`))
-        this.failures.push({ ...breach, arguments: miss.value, isInvalid: true });
+      if (this.isDone) return;
+      const violation = await check(miss);
+      if (violation && this.isNew(`${violation.kind} ${miss.path[0]}`))
+        this.failures.push({ ...violation, arguments: miss.value, isInvalid: true });
     }
   }
 
-  private get isOver(): boolean {
+  private get isDone(): boolean {
     return this.failures.length >= MAX_FAILURES || this.failures.some(({ kind }) => kind === 'hang');
   }
 
@@ -60,7 +63,7 @@ export class Hunt {
 }
 
 /** The start of the message without the values that it quotes, which tells one bug from another. */
-function signatureOf({ kind, message }: NonNullable<Breach>): string {
+function signatureOf({ kind, message }: NonNullable<Violation>): string {
   const [start = ''] = message.replace(/\d+/g, '0').split(/["'`/]|, not |(?<=[a-z] [a-z]+): /);
   return `${kind} ${start.split(' ').slice(0, 6).join(' ')}`;
 }

@@ -5,43 +5,37 @@ import type { Skill } from '../skill/skill.ts';
 import { type Profile, profilesOf } from './profile.ts';
 import type { Issue, LintInput, Rule } from './rule.ts';
 
-/** The cosine at which two skills count as alike, by how many of them have a name that sets them apart. */
-const ALIKE = [0.65, 0.8];
+/** The cosine from which two skills are alike, if neither or one has a subject of its own. If both have, they never are. */
+const MIN_COSINES = [0.65, 0.8];
 const TO = /_?to_?/i;
 
 function confusable({ skills }: LintInput): Issue[] {
   const profiles = profilesOf(skills);
-  const holders = new Map<string, { places: number[]; weights: number[] }>();
+  const skillsByTerm = new Map<string, { indexes: number[]; weights: number[] }>();
   const cosines = new Float64Array(profiles.length);
   return profiles.flatMap((profile, index): Issue[] => {
     const { skill } = profile;
     cosines.fill(0);
-    // These loops meet every pair that shares a word, so they keep to lists of numbers.
+    // These loops visit every pair of skills that share a word, so for speed they use only lists of numbers.
     for (const [term, weight] of profile.weights) {
-      const { places, weights } = cached(holders, term, () => ({ places: [], weights: [] }));
-      for (let at = 0; at < places.length; at++)
-        (cosines[places[at] as number] as number) += weight * (weights[at] as number);
-      places.push(index);
+      const { indexes, weights } = cached(skillsByTerm, term, () => ({ indexes: [], weights: [] }));
+      for (let at = 0; at < indexes.length; at++)
+        (cosines[indexes[at] as number] as number) += weight * (weights[at] as number);
+      indexes.push(index);
       weights.push(weight);
     }
     // Only the closest is named, or a family of ten would give 45 findings.
-    let closest: { rival: Skill; cosine: number } | undefined;
+    let closest: { skill: Skill; cosine: number } | undefined;
     for (let at = 0; at < index; at++) {
       const cosine = cosines[at] as number;
       const other = profiles[at] as Profile;
       if (cosine > (closest?.cosine ?? 0) && areAlike(profile, other, cosine))
-        closest = { rival: other.skill, cosine };
+        closest = { skill: other.skill, cosine };
     }
     if (!closest) return [];
-    const { name } = closest.rival;
-    return [
-      {
-        skill,
-        field: skill.field.at('description'),
-        message: `reads much like ${name}`,
-        fix: `Merge them, or say here when to use ${name} instead.`,
-      },
-    ];
+    const { name } = closest.skill;
+    const fix = `Merge them, or say here when to use ${name} instead.`;
+    return [{ skill, field: skill.field.at('description'), message: `reads much like ${name}`, fix }];
   });
 }
 
@@ -51,10 +45,10 @@ function areAlike(one: Profile, other: Profile, cosine: number): boolean {
   // Skills that do different things to one subject share most words, yet models tell them apart.
   if (one.verb && other.verb && one.verb !== other.verb) return false;
   const setApart = Number(hasOwnSubject(one, other)) + Number(hasOwnSubject(other, one));
-  if (cosine < (ALIKE[setApart] ?? Number.POSITIVE_INFINITY)) return false;
+  if (cosine < (MIN_COSINES[setApart] ?? Number.POSITIVE_INFINITY)) return false;
   const [a, b] = [one.skill, other.skill];
   if (indexOfPhrase(a.description, b.name) >= 0 || indexOfPhrase(b.description, a.name) >= 0) return false;
-  // As with celsius_to_fahrenheit and its reverse.
+  // Opposites, such as celsius_to_fahrenheit and fahrenheit_to_celsius, are easy to tell apart.
   return a.name.split(TO).reverse().join() !== b.name.split(TO).join();
 }
 
@@ -80,7 +74,7 @@ function sharedTriggers({ skills }: LintInput): Issue[] {
   );
 }
 
-export const RIVAL_RULES: Rule[] = [
+export const OVERLAP_RULES: Rule[] = [
   {
     id: 'confusable',
     severity: 'warning',

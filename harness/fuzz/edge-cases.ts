@@ -15,16 +15,16 @@ import { interleave, mapLazily, take } from './interleave.ts';
 import { scalarsOf } from './scalars.ts';
 
 /**
- * Values that each have one part at an edge, and the rest as in `base` or plain. Code that turns odd values away early
- * is thus still reached by each of the others. Some may be invalid.
+ * Values in which one part is an edge value, and the rest are plain or as in `base`. Varying one part at a time keeps
+ * code that rejects one odd value early from hiding its bugs with the others. Some values may be invalid.
  */
-export function sweep(node: SchemaNode, base?: unknown, depth = 0): Iterable<unknown> {
+export function edgeCasesOf(node: SchemaNode, base?: unknown, depth = 0): Iterable<unknown> {
   return interleave(
-    formsOf(node).map((form) => sweepForm(form, isOfForm(base, form) ? base : undefined, depth)),
+    formsOf(node).map((form) => edgeCasesOfForm(form, isOfForm(base, form) ? base : undefined, depth)),
   );
 }
 
-function* sweepForm(form: Form, given: unknown, depth: number): Generator<unknown> {
+function* edgeCasesOfForm(form: Form, given: unknown, depth: number): Generator<unknown> {
   const { shape, type, choices } = form;
   if (choices) return yield* choices;
   if (type !== 'array' && type !== 'object') return yield* scalarsOf(shape, type).edges;
@@ -32,10 +32,12 @@ function* sweepForm(form: Form, given: unknown, depth: number): Generator<unknow
   if (base === undefined) return;
   yield base;
   if (depth >= FULL_DEPTH) return;
-  yield* isObject(base) ? sweepObject(shape, base, depth) : sweepList(shape, base as unknown[], depth);
+  yield* isObject(base)
+    ? edgeCasesOfObject(shape, base, depth)
+    : edgeCasesOfList(shape, base as unknown[], depth);
 }
 
-function* sweepObject(shape: Shape, base: JsonObject, depth: number): Generator<unknown> {
+function* edgeCasesOfObject(shape: Shape, base: JsonObject, depth: number): Generator<unknown> {
   const required = new Set(shape.required);
   const names = [...new Set([...shape.propertyNames, ...required])];
   const filled = names.map(
@@ -53,10 +55,10 @@ function* sweepObject(shape: Shape, base: JsonObject, depth: number): Generator<
     mapLazily(keys, (key) => withKey(key, plainOf(shape.property(key), depth + 1) ?? null)),
     ...[...names, ...keys.slice(0, 1)].map((name) =>
       mapLazily(
-        sweep(
+        edgeCasesOf(
           shape.property(name),
           own(base, name),
-          isAnything(shape.property(name)) ? FULL_DEPTH : depth + 1,
+          acceptsAnything(shape.property(name)) ? FULL_DEPTH : depth + 1,
         ),
         (value) => withKey(name, value),
       ),
@@ -64,7 +66,7 @@ function* sweepObject(shape: Shape, base: JsonObject, depth: number): Generator<
   ]);
 }
 
-function* sweepList(shape: Shape, base: unknown[], depth: number): Generator<unknown> {
+function* edgeCasesOfList(shape: Shape, base: unknown[], depth: number): Generator<unknown> {
   const [least, most] = lengthsOf(shape);
   const ofLength = (length: number): unknown[] =>
     Array.from({ length }, (_item, index) => base[index] ?? plainItem(shape, index, depth) ?? null);
@@ -73,7 +75,7 @@ function* sweepList(shape: Shape, base: unknown[], depth: number): Generator<unk
   const tuple = [shape.json.prefixItems, shape.json.items].find(Array.isArray);
   const places = Math.min(most, tuple?.length ?? 1);
   const itemsAt = (index: number): Iterable<unknown> =>
-    sweep(shape.item(index), base[index], isAnything(shape.item(index)) ? FULL_DEPTH : depth + 1);
+    edgeCasesOf(shape.item(index), base[index], acceptsAnything(shape.item(index)) ? FULL_DEPTH : depth + 1);
   const start = ofLength(Math.max(least, places));
   // Unsorted and mixed, unlike the lists above.
   if (!tuple) yield [...take(itemsAt(0), Math.min(most, 8))].reverse();
@@ -84,7 +86,7 @@ function* sweepList(shape: Shape, base: unknown[], depth: number): Generator<unk
   );
 }
 
-/** Nesting anything within anything would fill the sample and show nothing new. */
-export function isAnything({ json }: SchemaNode): boolean {
+/** Such a schema is not explored in depth, since nested arbitrary values would fill the sample and show nothing new. */
+export function acceptsAnything({ json }: SchemaNode): boolean {
   return Object.keys(json).every((key) => key === 'description' || key === 'title');
 }
