@@ -100,18 +100,10 @@ function pairInAnyOrder(
 /** Whether these are two attempts at one call: they are in different replies, and every earlier attempt failed. */
 function isRetry(a: Call, b: Call, calls: Call[]): boolean {
   const [first, last] = a.reply < b.reply ? [a, b] : [b, a];
-  const between = calls.filter(
-    ({ skill, reply }) => skill === a.skill && reply > first.reply && reply < last.reply,
-  );
-  const otherAttempts = calls.filter(
-    (call) => call !== a && call !== b && call.skill === a.skill && call.reply === last.reply,
-  );
-  const failedBefore = calls.filter(
-    (call) => call.skill === a.skill && call.reply < last.reply && call.error,
-  );
-  return (
-    first.reply < last.reply &&
-    [first, ...between].every((call) => call.error) &&
-    otherAttempts.length < failedBefore.length
-  );
+  const attempts = calls.filter(({ skill }) => skill === a.skill);
+  const between = attempts.filter(({ reply }) => reply > first.reply && reply < last.reply);
+  const besideLast = attempts.filter((call) => call !== a && call !== b && call.reply === last.reply);
+  const failedBefore = attempts.filter(({ reply, error }) => reply < last.reply && error);
+  const allFailed = [first, ...between].every((call) => call.error);
+  return first.reply < last.reply && allFailed && besideLast.length < failedBefore.length;
 }

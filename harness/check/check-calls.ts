@@ -66,11 +66,8 @@ function checkRoute(alignment: Alignment, expect: Expectation, turn: TurnTrace, 
   });
 
   for (const expected of missing.slice(wrongCalls.length)) {
-    const finding: Finding = {
-      kind: 'no-call',
-      message: `${expected.skill} was not called`,
-      skill: expected.skill,
-    };
+    const { skill } = expected;
+    const finding: Finding = { kind: 'no-call', message: `${skill} was not called`, skill };
     const next = route
       .flat()
       .slice(route.flat().indexOf(expected))
@@ -120,21 +117,13 @@ function wrongCallFinding(
   replaced: ExpectedCall | undefined,
   { never }: Expectation,
 ): Finding {
-  if (rejected === 'unknown-skill') {
-    return {
-      kind: 'invented-skill',
-      message: `called ${skill}, which is not offered`,
-      skill: replaced?.skill ?? skill,
-    };
-  }
+  const blamed = replaced?.skill ?? skill;
+  if (rejected === 'unknown-skill')
+    return { kind: 'invented-skill', message: `called ${skill}, which is not offered`, skill: blamed };
   if (never.includes(skill))
     return { kind: 'forbidden-call', message: `called ${skill}, which is in "never"`, skill };
   if (!replaced) return { kind: 'needless-call', message: `called ${skill}, which was not needed`, skill };
-  return {
-    kind: 'wrong-skill',
-    message: `called ${skill} instead of ${replaced.skill}`,
-    skill: replaced.skill,
-  };
+  return { kind: 'wrong-skill', message: `called ${skill} instead of ${blamed}`, skill: blamed };
 }
 
 function orderFinding({ route, pairs }: Alignment, turn: TurnTrace): Finding {

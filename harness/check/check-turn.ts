@@ -23,14 +23,10 @@ const ENDING_FINDINGS: Partial<Record<Ending, Finding>> = {
 };
 
 export function checkTurn(expect: Expectation, turn: TurnTrace, trace: Trace): TurnCheck {
-  const {
-    rows,
-    routed,
-    alignment,
-    findings: callFindings,
-  } = checkRoutes(expect, turn, trace)[0] as CallsCheck;
+  const closest = checkRoutes(expect, turn, trace)[0] as CallsCheck;
+  const { rows, routed, alignment } = closest;
   const findings = [
-    ...blameRouter(callFindings, expect, turn),
+    ...blameRouter(closest.findings, expect, turn),
     ...forbiddenPlans(expect, turn),
     ...previewsPassedOn(turn, trace),
   ];

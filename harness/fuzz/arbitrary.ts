@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { cached } from '../base/cached.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
-import { acceptsAnything } from './edge-cases.ts';
-import { type Form, FULL_DEPTH, formsOf, freeKeysOf, lengthsOf, plainOfForm } from './forms.ts';
+import { depthOf, type Form, FULL_DEPTH, formsOf, freeKeysOf, lengthsOf, plainOfForm } from './forms.ts';
 import { scalarsOf } from './scalars.ts';
 
 const known = new WeakMap<JsonObject, fc.Arbitrary<unknown>[]>();
@@ -12,9 +11,7 @@ const known = new WeakMap<JsonObject, fc.Arbitrary<unknown>[]>();
 export function arbitraryOf(node: SchemaNode, depth = 0): fc.Arbitrary<unknown> {
   const byDepth = cached(known, node.json, () => []);
   if (!byDepth[depth]) {
-    const forms = formsOf(node).map((form) =>
-      arbitraryOfForm(form, acceptsAnything(node) && depth > 0 ? FULL_DEPTH : depth),
-    );
+    const forms = formsOf(node).map((form) => arbitraryOfForm(form, depthOf(node, depth)));
     byDepth[depth] = forms.length > 0 ? fc.oneof(...forms) : fc.constant(undefined);
   }
   return byDepth[depth];

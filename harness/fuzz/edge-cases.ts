@@ -1,15 +1,16 @@
 import { isObject, type JsonObject, own } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import {
+  depthOf,
   type Form,
   FULL_DEPTH,
   formsOf,
   freeKeysOf,
   isOfForm,
   lengthsOf,
-  plainItem,
   plainOf,
   plainOfForm,
+  resized,
 } from './forms.ts';
 import { interleave, mapLazily, take } from './interleave.ts';
 import { scalarsOf } from './scalars.ts';
@@ -20,7 +21,9 @@ import { scalarsOf } from './scalars.ts';
  */
 export function edgeCasesOf(node: SchemaNode, base?: unknown, depth = 0): Iterable<unknown> {
   return interleave(
-    formsOf(node).map((form) => edgeCasesOfForm(form, isOfForm(base, form) ? base : undefined, depth)),
+    formsOf(node).map((form) =>
+      edgeCasesOfForm(form, isOfForm(base, form) ? base : undefined, depthOf(node, depth)),
+    ),
   );
 }
 
@@ -54,13 +57,8 @@ function* edgeCasesOfObject(shape: Shape, base: JsonObject, depth: number): Gene
     ),
     mapLazily(keys, (key) => withKey(key, plainOf(shape.property(key), depth + 1) ?? null)),
     ...[...names, ...keys.slice(0, 1)].map((name) =>
-      mapLazily(
-        edgeCasesOf(
-          shape.property(name),
-          own(base, name),
-          acceptsAnything(shape.property(name)) ? FULL_DEPTH : depth + 1,
-        ),
-        (value) => withKey(name, value),
+      mapLazily(edgeCasesOf(shape.property(name), own(base, name), depth + 1), (value) =>
+        withKey(name, value),
       ),
     ),
   ]);
@@ -68,14 +66,13 @@ function* edgeCasesOfObject(shape: Shape, base: JsonObject, depth: number): Gene
 
 function* edgeCasesOfList(shape: Shape, base: unknown[], depth: number): Generator<unknown> {
   const [least, most] = lengthsOf(shape);
-  const ofLength = (length: number): unknown[] =>
-    Array.from({ length }, (_item, index) => base[index] ?? plainItem(shape, index, depth) ?? null);
+  const ofLength = (length: number): unknown[] => resized(base, length, shape, depth);
   for (const length of new Set([least, 1, 2, 3, depth <= 1 ? most : 0]))
     if (length >= least && length <= most) yield ofLength(length);
   const tuple = [shape.json.prefixItems, shape.json.items].find(Array.isArray);
   const places = Math.min(most, tuple?.length ?? 1);
   const itemsAt = (index: number): Iterable<unknown> =>
-    edgeCasesOf(shape.item(index), base[index], acceptsAnything(shape.item(index)) ? FULL_DEPTH : depth + 1);
+    edgeCasesOf(shape.item(index), base[index], depth + 1);
   const start = ofLength(Math.max(least, places));
   // Unsorted and mixed, unlike the lists above.
   if (!tuple) yield [...take(itemsAt(0), Math.min(most, 8))].reverse();
@@ -84,9 +81,4 @@ function* edgeCasesOfList(shape: Shape, base: unknown[], depth: number): Generat
       mapLazily(itemsAt(index), (item) => start.with(index, item)),
     ),
   );
-}
-
-/** Such a schema is not explored in depth, since nested arbitrary values would fill the sample and show nothing new. */
-export function acceptsAnything({ json }: SchemaNode): boolean {
-  return Object.keys(json).every((key) => key === 'description' || key === 'title');
 }

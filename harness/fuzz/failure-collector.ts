@@ -10,6 +10,8 @@ const SHRINK_TRIES = 300;
 // Each try at shrinking a hang may take the skill's whole timeout.
 const HANG_SHRINK_TRIES = 3;
 
+type Check<Value> = (value: Value) => Violation | Promise<Violation>;
+
 /** Collects a skill's distinct failures, each with the simplest arguments that cause it. */
 export class FailureCollector {
   readonly failures: Finding[] = [];
@@ -17,10 +19,7 @@ export class FailureCollector {
 
   constructor(private readonly skill: Skill) {}
 
-  async tryValid(
-    values: JsonObject[],
-    check: (args: JsonObject) => Violation | Promise<Violation>,
-  ): Promise<void> {
+  async tryValid(values: JsonObject[], check: Check<JsonObject>): Promise<void> {
     for (const args of distinct(values, (value) => value)) {
       if (this.isDone) return;
       const first = await check(args);
@@ -41,10 +40,7 @@ export class FailureCollector {
   }
 
   /** The first near misses are made from the simplest valid value, so they need no shrinking. */
-  async tryInvalid(
-    misses: NearMiss[],
-    check: (miss: NearMiss) => Violation | Promise<Violation>,
-  ): Promise<void> {
+  async tryInvalid(misses: NearMiss[], check: Check<NearMiss>): Promise<void> {
     for (const miss of distinct(misses, ({ value }) => value)) {
       if (this.isDone) return;
       const violation = await check(miss);

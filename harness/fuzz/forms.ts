@@ -18,7 +18,7 @@ export const FULL_DEPTH = 4;
 const MAX_DEPTH = 16;
 export const MAX_ITEMS = 200;
 
-const TYPE_BY_KEYWORDS: [type: string, keywords: RegExp][] = [
+const TYPE_HINTS: [type: string, keywords: RegExp][] = [
   ['object', /properties|required|^depend|propertyNames/i],
   ['array', /items|contains/i],
   ['number', /imum$|multipleOf/],
@@ -32,6 +32,12 @@ export function formsOf(node: SchemaNode): Form[] {
   return cached(known, node.json, () => node.shapes().flatMap(formsOfShape));
 }
 
+/** A part that accepts anything counts as too deep to explore: nesting within it would show nothing new. */
+export function depthOf({ json }: SchemaNode, depth: number): number {
+  const acceptsAnything = Object.keys(json).every((key) => key === 'description' || key === 'title');
+  return acceptsAnything && depth > 0 ? FULL_DEPTH : depth;
+}
+
 function formsOfShape(shape: Shape): Form[] {
   const { choices, json, nodes } = shape;
   if (nodes.some((node) => node.isFalse)) return [];
@@ -43,22 +49,16 @@ function formsOfShape(shape: Shape): Form[] {
     return allowed.length > 0 ? [{ shape, type: 'choice', choices: allowed }] : [];
   }
   // A schema without a type takes any, but code rightly expects the one that its keywords are for.
-  const hinted = TYPE_BY_KEYWORDS.filter(([, keywords]) =>
-    Object.keys(json).some((key) => keywords.test(key)),
-  ).map(([type]) => type);
-  const types =
-    declared.length > 0
-      ? [...new Set(declared.flat())].filter(isAllowed)
-      : hinted.length > 0
-        ? hinted
-        : ANY_TYPE;
+  const hinted = TYPE_HINTS.filter(([, keywords]) => Object.keys(json).some((key) => keywords.test(key)));
+  const guessed = hinted.length > 0 ? hinted.map(([type]) => type) : ANY_TYPE;
+  const types = declared.length > 0 ? [...new Set(declared.flat())].filter(isAllowed) : guessed;
   // Null goes last, so that the plain value is not null.
   return types
     .toSorted((a, b) => Number(a === 'null') - Number(b === 'null'))
     .map((type) => ({ shape, type }));
 }
 
-export function typeOf(value: unknown): string {
+function typeOf(value: unknown): string {
   if (value === null) return 'null';
   return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
 }
@@ -108,13 +108,18 @@ export function plainOfForm({ shape, type, choices }: Form, depth: number): unkn
 }
 
 /** A plain item of a list. Under `uniqueItems`, each index gets a different one. */
-export function plainItem(shape: Shape, index: number, depth: number): unknown {
+function plainItem(shape: Shape, index: number, depth: number): unknown {
   const node = shape.item(index);
   const [form] = formsOf(node);
   const isScalar = form && form.type !== 'object' && form.type !== 'array';
   const distinct =
     shape.json.uniqueItems && isScalar ? (form.choices ?? scalarsOf(form.shape, form.type).edges) : [];
   return distinct[index] ?? plainOf(node, depth + 1);
+}
+
+/** The list cut to a length, or filled up to it with plain items. */
+export function resized(list: unknown[], length: number, shape: Shape, depth: number): unknown[] {
+  return Array.from({ length }, (_item, index) => list[index] ?? plainItem(shape, index, depth) ?? null);
 }
 
 export function lengthsOf({ json }: Shape): [least: number, most: number] {

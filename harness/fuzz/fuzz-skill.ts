@@ -6,7 +6,13 @@ import type { Outcome } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import { FailureCollector } from './failure-collector.ts';
 import { invalidValues, untestedParameters, validValues } from './generate.ts';
-import { checkAccepted, checkRefusal, checkRejected, checkRun, checkValidator } from './properties.ts';
+import {
+  checkAgentAccepts,
+  checkAgentRejects,
+  checkRefusal,
+  checkRun,
+  checkValidator,
+} from './properties.ts';
 import { canBeSent } from './url-limits.ts';
 
 /** The parts of a skill that may really run. */
@@ -32,28 +38,24 @@ const LOCAL_FACTOR = 3;
 
 export async function fuzzSkill(
   skill: Skill,
-  target: FuzzTarget,
+  { run, validate }: FuzzTarget,
   sampling: { runs: number; seed: number },
 ): Promise<FuzzResult> {
   const { parameters, samples } = skill;
   const bases = samples.filter(({ fails }) => !fails).map((sample) => sample.arguments);
-  const valid = validValues(parameters, {
-    ...sampling,
-    runs: sampling.runs * (target.run && !isRemote(skill) ? LOCAL_FACTOR : 1),
-    bases,
-  }).filter(isObject);
+  const runs = sampling.runs * (run && !isRemote(skill) ? LOCAL_FACTOR : 1);
+  const valid = validValues(parameters, { ...sampling, runs, bases }).filter(isObject);
   const invalid = invalidValues(parameters, valid, sampling.runs);
   const collector = new FailureCollector(skill);
   const tools = Toolset.of([skill]);
-  await collector.tryValid(valid, (args) => checkAccepted(skill, tools, args));
-  await collector.tryInvalid(invalid, (miss) => checkRejected(skill, tools, miss));
+  await collector.tryValid(valid, (args) => checkAgentAccepts(skill, tools, args));
+  await collector.tryInvalid(invalid, (miss) => checkAgentRejects(skill, tools, miss));
 
   let calls = 0;
   const counted = (call: (args: JsonObject) => Promise<Outcome>, args: unknown): Promise<Outcome> => {
     calls++;
     return call(args as JsonObject);
   };
-  const { run, validate } = target;
   // A default can make up for a missing value before the skill sees it.
   const stillInvalid = (run || validate ? invalid : []).filter(
     ({ value }) => isObject(value) && !parameters.accepts(parameters.withDefaults(value)),
@@ -80,24 +82,15 @@ export async function fuzzSkill(
     );
   }
 
-  // An address with a typing mistake refuses everything, which would pass for good validation.
-  const untested =
-    untestedIn(skill, valid) ??
-    (run && isHttp(skill) && results === 0
-      ? 'the endpoint gave no result for any valid arguments'
-      : undefined);
-  return {
-    valid: valid.length,
-    invalid: invalid.length,
-    calls,
-    results,
-    failures: collector.failures,
-    untested,
-  };
+  const { failures } = collector;
+  const untested = untestedIn(skill, valid, run !== undefined && results === 0);
+  return { valid: valid.length, invalid: invalid.length, calls, results, failures, untested };
 }
 
-function untestedIn({ parameters }: Skill, valid: JsonObject[]): string | undefined {
+function untestedIn(skill: Skill, valid: JsonObject[], gaveOnlyErrors: boolean): string | undefined {
   if (valid.length === 0) return 'no valid arguments could be generated';
-  const lacking = untestedParameters(parameters, valid);
-  return lacking.length > 0 ? `no valid value could be generated for ${lacking.join(', ')}` : undefined;
+  const lacking = untestedParameters(skill.parameters, valid);
+  if (lacking.length > 0) return `no valid value could be generated for ${lacking.join(', ')}`;
+  // A mistyped address refuses everything, which would otherwise pass for good validation.
+  return gaveOnlyErrors && isHttp(skill) ? 'the endpoint gave no result for any valid arguments' : undefined;
 }

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject, own, type Path, withKeys } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import { FORMAT_MISSES, LONG_TEXT_CHARS } from './edge-values.ts';
-import { type Form, FULL_DEPTH, formsOf, isOfForm, MAX_ITEMS, plainItem, plainOf } from './forms.ts';
-import { interleave, mapLazily } from './interleave.ts';
+import { type Form, FULL_DEPTH, formsOf, isOfForm, MAX_ITEMS, plainOf, resized } from './forms.ts';
+import { interleave } from './interleave.ts';
 
 /** A valid value with one mistake in it, of a kind that models make. */
 export interface NearMiss {
@@ -69,37 +69,22 @@ function mistakesIn({ shape, type, choices }: Form, base: unknown): MistakenValu
     ];
   }
   if (type === 'string') {
+    const unmatched = json.pattern ? ['not this!', '', ` ${base}`] : [];
+    const tooShort = beyond('minLength', (least) => 'x'.repeat(Math.max(0, least - 1)));
+    const tooLong = beyond('maxLength', (most) => 'x'.repeat(most + 1));
     return [
-      [
-        'wrong format',
-        FORMAT_MISSES.get(String(json.format)) ?? (json.pattern ? ['not this!', '', ` ${base}`] : []),
-      ],
-      [
-        'out of bounds',
-        [
-          ...beyond('minLength', (least) => 'x'.repeat(Math.max(0, least - 1))),
-          ...beyond('maxLength', (most) => 'x'.repeat(most + 1)),
-        ],
-      ],
+      ['wrong format', FORMAT_MISSES.get(String(json.format)) ?? unmatched],
+      ['out of bounds', [...tooShort, ...tooLong]],
       ['wrong type', [42, null, [base]]],
     ];
   }
   if (type === 'array' && Array.isArray(base)) {
-    const ofLength = (length: number): unknown[] =>
-      Array.from(
-        { length: Math.min(length, 5 * MAX_ITEMS) },
-        (_item, index) => base[index] ?? plainItem(shape, index, 1) ?? null,
-      );
+    const tooShort = beyond('minItems', (least) => base.slice(0, least - 1));
+    const tooLong = beyond('maxItems', (most) => resized(base, Math.min(most + 1, 5 * MAX_ITEMS), shape, 1));
+    const repeated = json.uniqueItems ? [[...base, ...base]] : [];
     return [
       ['wrong type', [JSON.stringify(base), ...base.slice(0, 1), null]],
-      [
-        'out of bounds',
-        [
-          ...beyond('minItems', (least) => base.slice(0, least - 1)),
-          ...beyond('maxItems', (most) => ofLength(most + 1)),
-          ...(json.uniqueItems ? [[...base, ...base]] : []),
-        ],
-      ],
+      ['out of bounds', [...tooShort, ...tooLong, ...repeated]],
     ];
   }
   return [
@@ -125,21 +110,15 @@ function missesInObject(shape: Shape, base: JsonObject, depth: number): Iterable
         mistake: 'misspelt',
       };
     }
-    yield* mapLazily(nearMisses(node, value, depth + 1), (miss) => ({
-      ...miss,
-      value: { ...rest, [name]: miss.value },
-      path: [name, ...miss.path],
-    }));
+    for (const miss of nearMisses(node, value, depth + 1))
+      yield { ...miss, value: { ...rest, [name]: miss.value }, path: [name, ...miss.path] };
   });
 }
 
-function missesInList(shape: Shape, base: unknown[], depth: number): Iterable<NearMiss> {
-  if (base.length === 0) return [];
-  return mapLazily(nearMisses(shape.item(0), base[0], depth + 1), (miss) => ({
-    ...miss,
-    value: base.with(0, miss.value),
-    path: [0, ...miss.path],
-  }));
+function* missesInList(shape: Shape, base: unknown[], depth: number): Generator<NearMiss> {
+  if (base.length === 0) return;
+  for (const miss of nearMisses(shape.item(0), base[0], depth + 1))
+    yield { ...miss, value: base.with(0, miss.value), path: [0, ...miss.path] };
 }
 
 /** In the other naming style, or else as a plural. */

@@ -20,7 +20,7 @@ const REFUSED_BY_MCP =
 const NOT_REACHED = /^(?:UNREACHABLE|HTTP_(?:3\d\d|401|403|405|408|429|50[234]))$/;
 
 /** Checks that the agent's validation lets valid arguments through, and that they stay valid with their defaults. */
-export function checkAccepted({ name, parameters }: Skill, tools: Toolset, args: JsonObject): Violation {
+export function checkAgentAccepts({ name, parameters }: Skill, tools: Toolset, args: JsonObject): Violation {
   const { error } = validateCall({ name, arguments: JSON.stringify(args) }, tools, 0);
   if (error) return { kind: 'rejects-valid', message: `valid arguments were turned away: ${error.message}` };
   const filled = parameters.withDefaults(args);
@@ -32,7 +32,7 @@ export function checkAccepted({ name, parameters }: Skill, tools: Toolset, args:
 }
 
 /** Checks that the agent's validation rejects a near miss, with an error that names the field. */
-export function checkRejected({ name }: Skill, tools: Toolset, miss: NearMiss): Violation {
+export function checkAgentRejects({ name }: Skill, tools: Toolset, miss: NearMiss): Violation {
   const { error } = validateCall({ name, arguments: JSON.stringify(miss.value) }, tools, 0);
   if (!error) return { kind: 'accepts-invalid', message: `the agent let through ${describe(miss)}` };
   const [key] = miss.path;

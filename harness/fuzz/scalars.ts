@@ -45,19 +45,15 @@ function build(shape: Shape, type: string, limits: JsonObject[]): Scalars {
   const place = shape.nodes.find(({ json }) => 'pattern' in json)?.field ?? Field.of(limits);
   const schema = new Schema({ type, allOf: limits }, '2020-12', place);
   const fits = (value: unknown): boolean => schema.accepts(value);
-  const own =
-    type === 'string'
-      ? textsOf(shape.json)
-      : type === 'number' || type === 'integer'
-        ? numbersOf(limits, type)
-        : undefined;
+  const isNumber = type === 'number' || type === 'integer';
+  const own = type === 'string' ? textsOf(shape.json) : isNumber ? numbersOf(limits, type) : undefined;
   // The validator knows few formats, so a format's own values must not give way to a generic example.
   const given = [shape.json.examples ?? [], shape.json.default ?? []].flat();
   const plain = FORMAT_EDGES.has(String(shape.json.format)) ? given : examplesOf(shape.as(type));
   const candidates = [...plain, ...(own?.edges ?? [false])];
   const edges = [...new Set(candidates)].filter(fits);
-  if (!own || edges.length === 0)
-    return { edges, random: fc.constantFrom(...edges, ...(edges.length > 0 ? [] : [null])) };
+  if (edges.length === 0) return { edges, random: fc.constantFrom(null) };
+  if (!own) return { edges, random: fc.constantFrom(...edges) };
   const checked = fc
     .tuple(own.random, fc.constantFrom(...edges))
     .map(([value, edge]) => (fits(value) ? value : edge));
@@ -78,24 +74,14 @@ function textsOf({ format, pattern, minLength = 0, maxLength }: JsonObject): Sca
   );
   const sized = (text: string): string =>
     [...text, ...'x'.repeat(Math.max(0, least - [...text].length))].slice(0, Math.max(least, most)).join('');
-  const sampled = matching
-    ? fc
-        .sample(matching, { seed: 1, numRuns: 200 })
-        .filter((text) => text.length >= least && text.length <= most)
-        .sort((a, b) => a.length - b.length)
-    : [];
+  const sampled = (matching ? fc.sample(matching, { seed: 1, numRuns: 200 }) : [])
+    .filter((text) => text.length >= least && text.length <= most)
+    .sort((a, b) => a.length - b.length);
   // A long text can make a careless pattern run for ever, in the validator too.
   const long =
-    typeof pattern === 'string' && maxLength === undefined
-      ? []
-      : ['x'.repeat(most), '字'.repeat(Math.min(most, 300))];
+    typeof pattern === 'string' && most > 24 ? [] : ['x'.repeat(most), '字'.repeat(Math.min(most, 300))];
   return {
-    edges: [
-      ...EDGE_TEXTS.map(sized),
-      ...sampled.slice(0, 6),
-      ...sampled.slice(-6),
-      ...(typeof pattern === 'string' && most > 24 ? [] : long),
-    ],
+    edges: [...EDGE_TEXTS.map(sized), ...sampled.slice(0, 6), ...sampled.slice(-6), ...long],
     random: (matching ?? free.map(sized)).map((text) =>
       LEAVES_FOLDER.test(text) ? `x${text.replaceAll('..', '.')}` : text,
     ),

@@ -15,13 +15,12 @@ export function contradictionIn(node: SchemaNode): string | undefined {
 }
 
 function conflictOfChoices({ shape, choices = [] }: Form, node: SchemaNode): string | undefined {
-  const someFits =
-    hasOnlyTypeAndChoices(shape) || choices.some((choice) => node.problems(choice).length === 0);
+  const someFits = isBareEnum(shape) || choices.some((choice) => node.problems(choice).length === 0);
   return someFits ? undefined : `none of ${show(choices)} fits its other keywords`;
 }
 
 /** With nothing but a type beside its choices, there is no need to compile a validator. */
-function hasOnlyTypeAndChoices({ nodes }: Shape): boolean {
+function isBareEnum({ nodes }: Shape): boolean {
   return nodes.every(({ json }) =>
     Object.keys(json).every((key) =>
       /^(?:type|enum|const|description|title|default|anyOf|oneOf|\$ref)$/.test(key),

@@ -21,31 +21,23 @@ const known = new WeakMap<Schema, Parameter[]>();
 
 /** Each part of the schema once, however often it is referred to. */
 export function parametersOf(schema: Schema): Parameter[] {
-  return cached(known, schema, () => [...walk(schema, new SchemaNode(schema), [], true, new Set())]);
+  return cached(known, schema, () => findParameters(schema));
 }
 
-function* walk(
-  schema: Schema,
-  node: SchemaNode,
-  path: Path,
-  isRequired: boolean,
-  seen: Set<JsonObject>,
-): Generator<Parameter> {
-  if (seen.has(node.json) || path.length > 2 * FULL_DEPTH) return;
-  seen.add(node.json);
-  const shapes = node.shapes();
-  const name = formatPath(path).replaceAll('[0]', '[]');
-  yield { name, node, shapes, field: schema.locate(node.path), isRequired, depth: path.length };
-  for (const shape of shapes) {
-    const required = new Set(shape.required);
-    for (const key of shape.propertyNames)
-      yield* walk(
-        schema,
-        shape.property(key),
-        [...path, key],
-        isRequired && shapes.length === 1 && required.has(key),
-        seen,
-      );
-    if (shape.json.items) yield* walk(schema, shape.item(0), [...path, 0], false, seen);
-  }
+function findParameters(schema: Schema): Parameter[] {
+  const found = new Map<JsonObject, Parameter>();
+  const visit = (node: SchemaNode, path: Path, isRequired: boolean): void => {
+    if (found.has(node.json) || path.length > 2 * FULL_DEPTH) return;
+    const name = formatPath(path).replaceAll('[0]', '[]');
+    const shapes = node.shapes();
+    const field = schema.locate(node.path);
+    found.set(node.json, { name, node, shapes, field, isRequired, depth: path.length });
+    for (const shape of shapes) {
+      const required = new Set(isRequired && shapes.length === 1 ? shape.required : []);
+      for (const key of shape.propertyNames) visit(shape.property(key), [...path, key], required.has(key));
+      if (shape.json.items) visit(shape.item(0), [...path, 0], false);
+    }
+  };
+  visit(new SchemaNode(schema), [], true);
+  return [...found.values()];
 }

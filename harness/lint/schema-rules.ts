@@ -30,13 +30,8 @@ function undescribed(skill: Skill): Found {
     (parameter) => parameter.depth === 1 && !parameter.node.isFalse && !isDescribed(parameter),
   );
   const message = `does not describe ${lacking.map(({ name }) => name).join(', ')}`;
-  return (
-    lacking[0] && {
-      field: lacking[0].field,
-      message,
-      fix: 'Give each a description, with its unit or format.',
-    }
-  );
+  const field = lacking[0]?.field;
+  return field && { field, message, fix: 'Give each a description, with its unit or format.' };
 }
 
 function proseChoices({ name, shapes, depth }: Parameter): ParameterIssues {
