@@ -18,7 +18,7 @@ interface Conversion {
 
 const NO_CALL = { calls: [] };
 const UNSUPPORTED_CATEGORY = /(^|_)(java|javascript|multi_turn|memory|web_search|exec|rest|sql)(_|$)/;
-const CATEGORY_WITH_ANSWERS = /(^|_)(simple|multiple|parallel)(_|$)/;
+const ANSWERED_CATEGORY = /(^|_)(simple|multiple|parallel)(_|$)/;
 
 /** Converts the single-turn Python categories of the Berkeley Function Calling Leaderboard. */
 export async function convertBfcl(
@@ -37,13 +37,9 @@ export async function convertBfcl(
     const category = id.replace(/_[\d-]+$/, '');
     const answer = answers.get(id);
     const isSupported = !UNSUPPORTED_CATEGORY.test(category);
+    const needsAnswer = !category.endsWith('relevance') && (ANSWERED_CATEGORY.test(category) || !hasAnswers);
     // A missing answer must not be read as "call nothing", which would pass a model that does nothing.
-    if (
-      isSupported &&
-      !answer &&
-      !category.endsWith('relevance') &&
-      (CATEGORY_WITH_ANSWERS.test(category) || !hasAnswers)
-    )
+    if (isSupported && needsAnswer && !answer)
       question.fail(
         `"${id}" has no answer`,
         'Give the file of the same name from BFCL\'s "possible_answer" folder.',
