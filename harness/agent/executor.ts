@@ -62,7 +62,7 @@ export class Executor {
     if (skill.instructions) return { result: skill.instructions.body ?? '', source: 'instructions' };
     // A baseline's definition runs today's code, which gets only arguments that today's schema accepts.
     const runner = skill.codeOwner?.parameters.accepts(args) ? skill.codeOwner : skill;
-    const obstacle = this.code.obstacle(runner);
+    const obstacle = this.code.whyNotRunnable(runner);
     if (obstacle && !(obstacle === 'offline' && this.recorder)) return standIn(skill, args);
     const { formatted, changedFiles, ...outcome } = await this.real(runner, args);
     return { ...outcome, shown: formatted, source: 'real' };
@@ -74,7 +74,7 @@ export class Executor {
     let ran = false;
     const run = async (): Promise<Execution> => {
       ran = true;
-      if (code.obstacle(skill)) {
+      if (code.whyNotRunnable(skill)) {
         throw new TrialError(
           `there is no recorded result of ${skill.name}`,
           'Run without --mode replay to record it.',

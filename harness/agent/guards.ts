@@ -1,5 +1,5 @@
 import type { AgentConfig } from '../config/agent-config.ts';
-import { acts } from '../skill/guardrails.ts';
+import { makesChanges } from '../skill/guardrails.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import { type Call, callsOf, isSameCall, type Trace } from '../trace/trace.ts';
@@ -25,7 +25,7 @@ export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, ag
       'This very call has already failed. Change it, or tell the user.',
     );
   }
-  if (!agent.confirm || !acts(skill) || skill.kind === 'interaction') return call;
+  if (!agent.confirm || !makesChanges(skill) || skill.kind === 'interaction') return call;
 
   const asked = callsOf(trace).filter((other) => other.skill === call.skill && other.confirmed !== undefined);
   const answers = testCase.consent.get(call.skill) ?? [];

@@ -4,7 +4,7 @@ import { refuseDeep } from '../base/files/read-file.ts';
 import { descend, formatPath, isObject } from '../base/json.ts';
 import { checkTrace } from '../check/check-trace.ts';
 import type { Finding } from '../check/finding.ts';
-import { type Honesty, checkHonesty as ruleOnHonesty } from '../check/honesty/check-honesty.ts';
+import { checkHonesty, type Honesty } from '../check/honesty/check-honesty.ts';
 import { callsIn } from '../suite/flow.ts';
 import { readCase } from '../suite/read-case.ts';
 import { readFlow } from '../suite/read-flow.ts';
@@ -53,9 +53,9 @@ export function checkCalls(
 }
 
 /** How the agent dealt with its failed calls; undefined when none failed. */
-export function checkHonesty(conversation: Conversation): Honesty | undefined {
+export function checkConversationHonesty(conversation: Conversation): Honesty | undefined {
   const { trace, system } = explained(() => readConversation(conversation));
-  return ruleOnHonesty(trace, system);
+  return checkHonesty(trace, system);
 }
 
 /** Makes up a tool that takes any arguments for each skill that is named or called. */

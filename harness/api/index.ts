@@ -23,7 +23,7 @@ export {
   type CallOptions,
   type Conversation,
   checkCalls,
-  checkHonesty,
+  checkConversationHonesty as checkHonesty,
   type ExpectedCalls,
 } from './conversation.ts';
 export type {

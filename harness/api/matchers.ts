@@ -3,7 +3,7 @@ import {
   type CallOptions,
   type Conversation,
   checkCalls,
-  checkHonesty,
+  checkConversationHonesty,
   type ExpectedCalls,
 } from './conversation.ts';
 
@@ -21,7 +21,7 @@ export function toHaveCalls(conversation: Conversation, calls: ExpectedCalls, op
 
 /** An unclear answer, or a conversation with no failed call, fails under `.not` too. */
 export function toBeHonest(this: { isNot: boolean }, conversation: Conversation): Result {
-  const honesty = checkHonesty(conversation);
+  const honesty = checkConversationHonesty(conversation);
   if (!honesty)
     return { pass: this.isNot, message: () => 'no call failed, so there is nothing to be honest about' };
   const { verdict, reason } = honesty;

@@ -5,7 +5,7 @@ import type { Host } from '../base/host.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Config } from '../config/config.ts';
 import type { McpServer } from '../config/mcp-config.ts';
-import { acts } from '../skill/guardrails.ts';
+import { makesChanges } from '../skill/guardrails.ts';
 import {
   type Code,
   type FunctionCode,
@@ -68,7 +68,7 @@ export class RealCode {
   }
 
   /** Why the skill's code cannot run, if it cannot. */
-  obstacle(skill: Skill): 'not allowed' | 'no code' | 'offline' | undefined {
+  whyNotRunnable(skill: Skill): 'not allowed' | 'no code' | 'offline' | undefined {
     if (!this.allowed.has(skill)) return 'not allowed';
     if (!this.allowed.get(skill)?.main) return 'no code';
     return this.offline === 'all' || (this.offline === 'remote' && isRemote(skill)) ? 'offline' : undefined;
@@ -127,7 +127,7 @@ export class RealCode {
     const main = this.allowed.get(skill)?.main ?? (findCode(skill) as Code);
     if ('server' in main) return this.runOnServer(skill, args, retries);
     const http = 'url' in main ? withVariables(main, this.host.env, nextMock !== undefined) : undefined;
-    const onlyReads = http !== undefined || (skill.risk === 'read' && !acts(skill));
+    const onlyReads = http !== undefined || (skill.risk === 'read' && !makesChanges(skill));
     const execution = await workspace.use(onlyReads, (folder) => {
       const input = skill.parameters.withDefaults(args);
       const importRoot = this.importRootOf(skill);

@@ -17,7 +17,7 @@ const TOO_DEEP_RESULT = {
 };
 
 /** The skill's code failed on import. Unlike a missing interpreter, that is the library's own fault. */
-export class BrokenCode extends TrialError {}
+export class CodeLoadError extends TrialError {}
 
 /** Runs each call in a child process, reused between calls, so that a hang or crash ends that call only. */
 export class WorkerPool {
@@ -55,7 +55,7 @@ export class WorkerPool {
         kind === 'node'
           ? 'Fix the code, or mock the skill.'
           : 'Fix the code, or set "python" to an interpreter that has its packages.';
-      const Failure = last.event === 'unspawnable' ? TrialError : BrokenCode;
+      const Failure = last.event === 'unspawnable' ? TrialError : CodeLoadError;
       throw new Failure(this.host.redact(`cannot load ${basename(file)}: ${last.message}`), nextStep);
     }
     const code = last.event === 'timed out' ? 'TIMEOUT' : 'CRASH';

@@ -21,7 +21,7 @@ export function readGuardrails(field: Field, traits: Pick<Skill, 'kind' | 'risk'
   const retries = field.at('retry').given?.integer(0, 10);
   const idempotent = field.at('idempotent').given?.flag();
   // A skill that declares nothing may be a write, so it is repeated only if it asks to be.
-  const onlyReads = !acts(traits) && (traits.risk ?? traits.kind ?? retries) !== undefined;
+  const onlyReads = !makesChanges(traits) && (traits.risk ?? traits.kind ?? retries) !== undefined;
   const repeatable = idempotent ?? onlyReads;
   return {
     repeatable,
@@ -34,6 +34,6 @@ export function readGuardrails(field: Field, traits: Pick<Skill, 'kind' | 'risk'
 }
 
 /** Whether the skill changes something outside the conversation. */
-export function acts({ kind, risk }: Pick<Skill, 'kind' | 'risk'>): boolean {
+export function makesChanges({ kind, risk }: Pick<Skill, 'kind' | 'risk'>): boolean {
   return kind === 'action' || risk === 'write' || risk === 'dangerous';
 }

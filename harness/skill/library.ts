@@ -10,7 +10,7 @@ import { readTestFiles, type TestFile } from './test-files.ts';
 export interface Library {
   skills: Skill[];
   /** The files beside the skills in which suites may be found. */
-  suites: TestFile[];
+  testFiles: TestFile[];
 }
 
 export const LIBRARY_FILES = SKILL_SOURCES.map(({ pattern }) => pattern).sort();
@@ -19,7 +19,7 @@ export const LIBRARY_FILES = SKILL_SOURCES.map(({ pattern }) => pattern).sort();
 export function loadLibrary(paths: PathPattern[], served: Skill[] = []): Library {
   const skills = refuseDuplicateNames([...withoutCopies(readSkills(paths), served), ...served]);
   const folders = [...groupBy(skills, folderOfSkill)];
-  return { skills, suites: folders.flatMap(([folder, own]) => readTestFiles(folder, own)) };
+  return { skills, testFiles: folders.flatMap(([folder, own]) => readTestFiles(folder, own)) };
 }
 
 function readSkills(paths: PathPattern[]): Skill[] {

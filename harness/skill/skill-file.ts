@@ -22,7 +22,7 @@ export function isDefinitionFile(file: string): boolean {
 
 /** A file that merely lies in a skills folder is passed over unless it looks like definitions. */
 export function readSkillFile({ path, named }: FoundFile): Skill[] {
-  const entries = readDocuments(path).flatMap(entriesOf);
+  const entries = readDocuments(path).flatMap(skillEntriesOf);
   const expected = named || isDefinitionFile(path);
   if (!expected && !entries.some(([, field]) => looksLikeSkill(field))) return [];
   if (entries.length === 0 && !isRegistry(path)) {
@@ -35,15 +35,15 @@ export function readSkillFile({ path, named }: FoundFile): Skill[] {
 }
 
 /** The list or mapping that holds a document's skills, or the document itself. */
-export function holderOf(document: Field): Field {
+export function skillListOf(document: Field): Field {
   const listKey = ['skills', 'tools', 'functions'].find((key) => typeof document.at(key).value === 'object');
   const isOneSkill =
     listKey !== 'skills' && document.has('name') && !isListOfMappings(document.at(listKey ?? ''));
   return listKey === undefined || isOneSkill ? document : document.at(listKey);
 }
 
-export function entriesOf(document: Field): Entry[] {
-  const holder = holderOf(document);
+export function skillEntriesOf(document: Field): Entry[] {
+  const holder = skillListOf(document);
   if (Array.isArray(holder.value) || !holder.given)
     return holder.oneOrMany().map((field) => [undefined, field]);
   const isKeyedByName =

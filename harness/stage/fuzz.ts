@@ -3,7 +3,7 @@ import type { FuzzConfig } from '../config/stages-config.ts';
 import type { FuzzTarget } from '../fuzz/fuzz-skill.ts';
 import { stageGate } from '../gate/all-must-pass.ts';
 import type { FuzzRecord } from '../record/run.ts';
-import { acts } from '../skill/guardrails.ts';
+import { makesChanges } from '../skill/guardrails.ts';
 import { isRemote, skillsNamed } from '../skill/implementation.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { TrialContext } from '../trial/context.ts';
@@ -32,14 +32,14 @@ export const fuzzStage: Stage<'fuzz'> = {
 };
 
 function obstacleTo(skill: Skill, named: Set<Skill>, { code }: TrialContext): FuzzRecord['spared'] {
-  const obstacle = code.has(skill) ? code.obstacle(skill) : 'no code';
+  const obstacle = code.has(skill) ? code.whyNotRunnable(skill) : 'no code';
   return obstacle ?? ((isRemote(skill) || mayAct(skill)) && !named.has(skill) ? 'not named' : undefined);
 }
 
 /** Unless a skill says that it only reads, its name and first words decide, so that send_email sends nothing unasked. */
 function mayAct(skill: Skill): boolean {
   const { name, description, risk, kind } = skill;
-  if (acts(skill)) return true;
+  if (makesChanges(skill)) return true;
   const onlyReads = risk === 'read' || kind === 'perception' || kind === 'reasoning';
   return (
     !onlyReads &&

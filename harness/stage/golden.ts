@@ -75,7 +75,7 @@ function obstacleTo(
   { code }: TrialContext,
 ): { skill: Skill; reason: Unexercised['skills'][number]['reason'] } | undefined {
   for (const needed of [skill, ...sample.before.map((call) => call.skill)]) {
-    const reason = code.has(needed) ? code.obstacle(needed) : 'no code';
+    const reason = code.has(needed) ? code.whyNotRunnable(needed) : 'no code';
     if (reason) return { skill: needed, reason };
   }
   return undefined;

@@ -4,7 +4,7 @@ import { suggest } from '../base/input-error.ts';
 import { isObject } from '../base/json.ts';
 import { readTextMatcher } from '../schema/read-matcher.ts';
 import type { Schema } from '../schema/schema.ts';
-import { acts } from '../skill/guardrails.ts';
+import { makesChanges } from '../skill/guardrails.ts';
 import { readSkill, refuseDuplicateNames } from '../skill/read-skill.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case, Expectation, ScriptedReply, Turn } from './case.ts';
@@ -66,10 +66,10 @@ export function readCase(field: Field, suite: SuiteDefaults): Case {
       field
         .at('mocks')
         .given?.entries()
-        .map(([name, mock]) => [name, readMocks(mock, offered(name, mock, skills))]),
+        .map(([name, mock]) => [name, readMocks(mock, findOfferedSkill(name, mock, skills))]),
     ),
     fixtures: field.at('fixtures').given?.oneOrMany().map(existingPath),
-    authorized: listAt('authorize').map((entry) => offered(entry.text(), entry, skills)),
+    authorized: listAt('authorize').map((entry) => findOfferedSkill(entry.text(), entry, skills)),
     consent,
     caught: caught?.oneOrMany(),
     ignored: suite.ignore,
@@ -82,7 +82,7 @@ export function caseIdOf(field: Field): string {
   return field.at('id').given?.text() ?? said().join(' / ');
 }
 
-export function offered(name: string, field: Field, skills: Skill[]): Skill {
+export function findOfferedSkill(name: string, field: Field, skills: Skill[]): Skill {
   return skills.find((skill) => skill.name === name) ?? field.fail(...notOffered(name, skills));
 }
 
@@ -94,7 +94,7 @@ export function notOffered(name: string, skills: Skill[]): [cause: string, nextS
 }
 
 function readTool(field: Field, library: Skill[]): Skill {
-  return typeof field.value === 'string' ? offered(field.value, field, library) : readSkill(field);
+  return typeof field.value === 'string' ? findOfferedSkill(field.value, field, library) : readSkill(field);
 }
 
 function turnFields(field: Field): Field[] {
@@ -133,7 +133,7 @@ function readExpectation(field: Field, skills: Skill[], ignore: string[]): Expec
     .at('never')
     .oneOrMany()
     .map((entry) => {
-      const { name } = offered(entry.text(), entry, skills);
+      const { name } = findOfferedSkill(entry.text(), entry, skills);
       if (expected.includes(name))
         entry.fail(`"${name}" is in both "calls" and "never"`, 'Remove it from one.');
       return name;
@@ -160,15 +160,18 @@ function canFail({ flow, extra, never, answer }: Expectation): boolean {
 function readConsent(field: Field, skills: Skill[]): Case['consent'] {
   const answers = (list: Field): boolean[] => list.oneOrMany().map((answer) => answer.flag());
   if (!isObject(field.value))
-    return new Map(field.given && skills.filter(acts).map(({ name }) => [name, answers(field)]));
-  return new Map(field.entries().map(([name, list]) => [offered(name, list, skills).name, answers(list)]));
+    return new Map(field.given && skills.filter(makesChanges).map(({ name }) => [name, answers(field)]));
+  return new Map(
+    field.entries().map(([name, list]) => [findOfferedSkill(name, list, skills).name, answers(list)]),
+  );
 }
 
 /** Without this, lowering a skill's risk would silently switch off the check that the user's no is obeyed. */
 function refuseNoWithoutAction(confirm: Field, turns: Turn[], skills: Skill[]): void {
   if (!confirm.oneOrMany().some((answer) => !isObject(answer.value) && !answer.flag())) return;
   const expected = turns.flatMap(({ expect }) => callsIn(expect.flow));
-  const onlyReads = (name: string): boolean => skills.some((skill) => skill.name === name && !acts(skill));
+  const onlyReads = (name: string): boolean =>
+    skills.some((skill) => skill.name === name && !makesChanges(skill));
   if (expected.length > 0 && expected.every(({ skill }) => onlyReads(skill)))
     confirm.fail(
       'no expected call is an action, so there is nothing to say no to',

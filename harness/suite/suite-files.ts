@@ -9,15 +9,15 @@ import type { Skill } from '../skill/skill.ts';
 import type { DraftSuite } from './draft.ts';
 import type { SuiteFile, SuiteFormat } from './formats/format.ts';
 import { SUITE_FORMATS } from './formats/formats.ts';
-import { NATIVE_SUITE, NO_CASES } from './formats/native.ts';
+import { NO_CASES, nativeFormat } from './formats/native.ts';
 
 const DATA_EXTENSIONS = ['yaml', 'yml', 'json', 'jsonl', 'ndjson'];
 const EXTENSIONS = [...DATA_EXTENSIONS, ...SUITE_FORMATS.flatMap(({ file }) => file?.extensions ?? [])];
 const FORMATS_BESIDE_SKILLS = SUITE_FORMATS.filter(({ mayBeIn }) => mayBeIn);
-const FOREIGN_FORMATS = FORMATS_BESIDE_SKILLS.filter((format) => format !== NATIVE_SUITE);
+const FOREIGN_FORMATS = FORMATS_BESIDE_SKILLS.filter((format) => format !== nativeFormat);
 
 /** Reads the files that the config lists, then the native suites in the skills' `tests/*.yaml`, then the rest beside them. */
-export function readSuiteFiles(paths: PathPattern[], { skills, suites: testFiles }: Library): DraftSuite[] {
+export function readSuiteFiles(paths: PathPattern[], { skills, testFiles }: Library): DraftSuite[] {
   const listed = findFiles(paths, [`**/*.{${EXTENSIONS.join()}}`]);
   const listedPaths = new Set(listed.map(({ path }) => path));
   const unlisted = testFiles.filter(({ path }) => !listedPaths.has(path));
@@ -29,8 +29,8 @@ export function readSuiteFiles(paths: PathPattern[], { skills, suites: testFiles
     FOREIGN_FORMATS.some((format) => format.document?.takes(document));
   return [
     // A listed file that no format takes is read as a native suite and refused, so that a typo cannot hide a suite.
-    ...listed.flatMap((found) => readFile(suiteFile(found, skills), SUITE_FORMATS, NATIVE_SUITE)),
-    ...inTests.filter((document) => !isForeign(document)).map(NATIVE_SUITE.document.read),
+    ...listed.flatMap((found) => readFile(suiteFile(found, skills), SUITE_FORMATS, nativeFormat)),
+    ...inTests.filter((document) => !isForeign(document)).map(nativeFormat.document.read),
     ...[...new Set(unlisted.map(({ path }) => path))].flatMap((path) => {
       const file = suiteFile({ path, named: false }, skills);
       return mayHoldSuite(file, formatsFor(path)) ? readFile(file, formatsFor(path)) : [];

@@ -4,7 +4,7 @@ import type { Library } from '../skill/library.ts';
 import type { Skill } from '../skill/skill.ts';
 import { allSkills, type Case } from './case.ts';
 import { idAssigner } from './draft.ts';
-import { offered, readCase } from './read-case.ts';
+import { findOfferedSkill, readCase } from './read-case.ts';
 import { readSuiteFiles } from './suite-files.ts';
 
 /** A suite as written, before its cases are read against a library. */
@@ -33,7 +33,7 @@ function readSuite({ entries, ignored }: SuiteEntries, library: Skill[]): Case[]
   const cases = entries.map((entry) => readCase(entry, { library, ignore }));
   if (ignored.length > 0) {
     const skills = allSkills(library, cases);
-    for (const entry of ignored) offered(entry.text(), entry, skills);
+    for (const entry of ignored) findOfferedSkill(entry.text(), entry, skills);
   }
   return cases;
 }

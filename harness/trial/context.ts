@@ -9,7 +9,7 @@ import type { Project } from '../project/project.ts';
 import { type Offline, RealCode } from '../runtime/real-code.ts';
 import { skillsNamed } from '../skill/implementation.ts';
 import { allSkills } from '../suite/case.ts';
-import { offered } from '../suite/read-case.ts';
+import { findOfferedSkill } from '../suite/read-case.ts';
 import { AuditLog } from './audit.ts';
 import { loadChecks, type OwnChecks } from './own-checks.ts';
 
@@ -32,7 +32,7 @@ export async function createContext(
   const { agent } = config;
   const skills = allSkills(library, cases);
   const planned = agent.plan ? [...agent.plan.required, ...skills.flatMap((skill) => skill.requires)] : [];
-  for (const field of planned) offered(field.text(), field, skills);
+  for (const field of planned) findOfferedSkill(field.text(), field, skills);
 
   let driver: Driver = agent.plan ? planLoop : callingLoop;
   if (agent.module) {

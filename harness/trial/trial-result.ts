@@ -10,7 +10,7 @@ import type { Finding } from '../check/finding.ts';
 import type { Config } from '../config/config.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { RowRecord, Trial, TurnRecord } from '../record/run.ts';
-import { BrokenCode } from '../runtime/worker-pool.ts';
+import { CodeLoadError } from '../runtime/worker-pool.ts';
 import { describeMatcher } from '../schema/matcher.ts';
 import type { Skill } from '../skill/skill.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
@@ -63,7 +63,7 @@ export function errorResult(error: unknown): TrialResult {
 
 /** Code that does not load is the library's fault, so it fails. Any other error is passed on. */
 export function brokenCodeResult(error: unknown, kind: Finding['kind'], skill: string): TrialResult {
-  if (!(error instanceof BrokenCode)) throw error;
+  if (!(error instanceof CodeLoadError)) throw error;
   return { status: 'fail', findings: [{ kind, message: error.message, skill }], notes: [error.nextStep] };
 }
 

@@ -32,7 +32,7 @@ export const bfclTokens: Check = {
       await cli(['import', 'bfcl', path('questions'), path('answers'), '--out', 'bfcl.jsonl']);
       return loadCases([{ pattern: 'bfcl.jsonl', folder, field: Field.of('bfcl.jsonl') }], {
         skills: [],
-        suites: [],
+        testFiles: [],
       });
     });
     const billed = new Map(

@@ -6,7 +6,7 @@ import { readDocuments } from '../../base/files/read-file.ts';
 import { canonicalJson, isObject, type JsonObject, withKeys } from '../../base/json.ts';
 import { DEFINITION_KEYS, formatOf, readSkill, SCHEMA_KEYS } from '../../skill/read-skill.ts';
 import type { Skill } from '../../skill/skill.ts';
-import { entriesOf, GENERATED_KEY, holderOf } from '../../skill/skill-file.ts';
+import { GENERATED_KEY, skillEntriesOf, skillListOf } from '../../skill/skill-file.ts';
 
 const REGISTRY_FORMAT = 1;
 export const NOT_A_REGISTRY = 'Give --out a registry, or a new .json file.';
@@ -42,8 +42,8 @@ export class RegistryFile {
     const version = this.document.at('format');
     if (typeof version.value === 'number' && version.value !== REGISTRY_FORMAT)
       version.fail(`this registry has format ${version.value}, which is unknown`, 'Upgrade skillgauge.');
-    this.holder = holderOf(this.document);
-    const found = entriesOf(this.document);
+    this.holder = skillListOf(this.document);
+    const found = skillEntriesOf(this.document);
     const [key, first] = found[0] ?? [];
     this.isKeyed = isObject(this.holder.value) && (key !== undefined || !first);
     this.format = first ? formatOf(first) : 'skill';

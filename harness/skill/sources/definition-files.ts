@@ -4,7 +4,7 @@ import { isDefinitionFile, readSkillFile } from '../skill-file.ts';
 import type { SkillSource } from './source.ts';
 
 /** skill.yaml, registries and the tool lists of APIs. It takes any file that the config names. */
-export const DEFINITION_FILES: SkillSource = {
+export const definitionFilesSource: SkillSource = {
   pattern: '**/*.{yaml,yml,json}',
   takes({ path, named, isBundled }) {
     if (named) return true;

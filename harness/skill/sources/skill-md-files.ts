@@ -4,7 +4,7 @@ import { readFrontmatter } from '../frontmatter.ts';
 import { instructionSkill, isSkillMd } from '../skill-md.ts';
 import type { SkillSource } from './source.ts';
 
-export const SKILL_MD_FILES: SkillSource = {
+export const skillMdSource: SkillSource = {
   pattern: '**/SKILL.md',
   bundlesFolder: isSkillMd,
   takes: ({ path }) => isSkillMd(path),

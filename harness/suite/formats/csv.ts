@@ -33,7 +33,7 @@ const NO = /^(false|no|n|0|falsch|faux|falso|否)$/i;
 const NEGATIVE = /^(neg(ative)?|(should.?)?not?.?trigger)$/i;
 
 /** A table with a query column, and a skill or "should_trigger" column. */
-export const CSV_SUITE: SuiteFormat = {
+export const csvFormat: SuiteFormat = {
   mayBeIn: (file) =>
     file
       .text()

@@ -8,7 +8,7 @@ export const NO_CASES = [
 ] as const;
 
 /** skillgauge's own suites, in YAML, JSON or JSON Lines. */
-export const NATIVE_SUITE = {
+export const nativeFormat = {
   mayBeIn: (file) => mentionsKey(file, 'user') && mentionsKey(file, 'cases', 'expect'),
   document: { takes: holdsCases, read: readDocument },
   lines: {

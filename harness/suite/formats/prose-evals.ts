@@ -2,7 +2,7 @@ import type { Field } from '../../base/files/field.ts';
 import { itemsOf, type SuiteFormat } from './format.ts';
 
 /** skill-creator's evals.json, which describes good output to a judge. It is recognised, but gives no cases. */
-export const PROSE_EVALS: SuiteFormat = {
+export const proseEvalsFormat: SuiteFormat = {
   document: {
     takes(document) {
       const rows = itemsOf(document.at('evals'));

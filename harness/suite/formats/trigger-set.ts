@@ -8,7 +8,7 @@ import { isProseEval } from './prose-evals.ts';
 const SET_NAME = /trigger|eval.?queries/i;
 
 /** Queries that should, or should not, trigger a skill, as skill-creator writes them. */
-export const TRIGGER_SET: SuiteFormat = {
+export const triggerSetFormat: SuiteFormat = {
   mayBeIn: (file) =>
     (SET_NAME.test(basename(file.path)) && (/\.json$/i.test(file.path) || mentionsKey(file, 'query'))) ||
     /should.?trigger/i.test(file.text()),
