@@ -71,9 +71,9 @@ export class TestProject {
     return this.command(['run', ...args], overrides);
   }
 
-  async command(args: string[], overrides: Partial<Io> = {}): Promise<Result> {
+  async command(args: string[], overrides: Partial<Io> = {}, program = main): Promise<Result> {
     const output = { stdout: '', stderr: '' };
-    const code = await main(args, {
+    const code = await program(args, {
       cwd: this.folder,
       stdout: { write: (text) => (output.stdout += text) },
       stderr: { write: (text) => (output.stderr += text) },
