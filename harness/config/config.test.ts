@@ -22,10 +22,7 @@ describe('a bad config exits 2 with file, line, cause and next step', () => {
     ['skills: [skills, nowhere]', ':1: "nowhere" matches no file'],
     ['execute: [raed]', ':1: "raed" is no risk level, group or skill\n  Did you mean "read"?'],
     ['reports: a\nreports: b', ':2: invalid YAML: duplicated mapping key'],
-    [
-      'reports:\u00a0a\nrecordings: b',
-      ':1: invalid YAML: end of the stream or a document separator is expected\n  Replace the no-break',
-    ],
+    ['reports:\u00a0a\nrecordings: b', ':1: invalid YAML: a key has no ": "\n  Replace the no-break'],
     ['agent:\n\tfinish: true', ':2: invalid YAML'],
     ['reports: a\n---\ngates: {}', ':3: the config holds a second YAML document'],
     ['\nagent: {system: *bold}', ':2: invalid YAML: unidentified alias "bold"'],

@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { symlinkSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { offlineProject } from '../../../mocks/project.ts';
 
@@ -44,6 +44,17 @@ test('a file over the size limit is refused unread', async () => {
   const project = offlineProject(CASES);
   truncateSync(join(project.folder, 'suites/suite.yaml'), 2 ** 27 + 1);
   expect((await project.run()).stderr).toContain('suites/suite.yaml: the file is over 128 MiB');
+});
+
+test.each([
+  ['many values', `- ${lists(90)}\n`.repeat(3000)],
+  ['long double-quoted text', `- "${'x'.repeat(1e7)}"`],
+])('YAML with %s that would fill the heap is refused before it is parsed', (_name, text) => {
+  const { folder } = offlineProject(CASES, { 'suites/b.yaml': text });
+  const args = ['--max-old-space-size=200', resolve('dist/skillgauge.js'), 'run'];
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+  expect(stderr).toContain("error: suites/b.yaml:1: the file holds too much YAML for Node's heap limit");
+  expect(status).toBe(2);
 });
 
 test('thousands of cases may share an anchor, and values may nest up to the limit', async () => {

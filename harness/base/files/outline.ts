@@ -1,4 +1,5 @@
 import type { Path } from '../json.ts';
+import type { Origin } from './field.ts';
 
 /** Children of a longer list or mapping are indexed, or placing each of them would be quadratic. */
 const MAX_SCANNED = 32;
@@ -9,6 +10,7 @@ export class Outline {
   private readonly keys: (string | undefined)[] = [];
   /** The first entry that does not lie inside this one. */
   private readonly ends: number[] = [];
+  private readonly spellings = new Map<number, string>();
   private readonly indexes = new Map<number, Map<string, number>>();
 
   /** What is added before the entry is closed lies inside it. An item of a list has no key. */
@@ -18,17 +20,23 @@ export class Outline {
     return this.ends.push(this.lines.length) - 1;
   }
 
-  close(entry: number): void {
+  /** `spelling` is a scalar as it was typed, where that differs from how its value prints. */
+  close(entry: number, spelling?: string): void {
     this.ends[entry] = this.lines.length;
+    if (spelling !== undefined) this.spellings.set(entry, spelling);
+  }
+
+  originIn(file: string): Origin {
+    return {
+      file,
+      lineOf: (path) => this.lineOf(path),
+      spellingOf: (path) => this.spellings.get(this.trail(path)[path.length] ?? -1),
+    };
   }
 
   /** Falls back to the nearest parent, which is where a missing key belongs. */
   lineOf(path: Path): number | undefined {
     return this.lines[this.trail(path).at(-1) ?? 0];
-  }
-
-  entryAt(path: Path): number | undefined {
-    return this.trail(path)[path.length];
   }
 
   private trail(path: Path): number[] {

@@ -1,83 +1,72 @@
-import {
-  CORE_SCHEMA,
-  constructFromEvents,
-  type DocumentEvent,
-  EVENT_ID,
-  type Event,
-  mergeTag,
-  YAML11_SCHEMA,
-  YAMLException,
-} from 'js-yaml';
+import { Composer, type Document, type ErrorCode, type ScalarTag, type Tags } from 'yaml';
 import { InputError } from '../input-error.ts';
 import { clip } from '../json.ts';
-import { Field } from './field.ts';
+import type { Field } from './field.ts';
 import { lineCounter } from './outline.ts';
-import { pasteHint, TOO_DEEP } from './syntax-hint.ts';
-import { CIRCULAR_ALIAS, refuseAliasBombs, TOO_MANY_VALUES } from './yaml-aliases.ts';
-import { readEvents } from './yaml-events.ts';
-import { originOf } from './yaml-outline.ts';
+import { pasteHint } from './syntax-hint.ts';
+import { type Fail, syntaxTreesOf } from './yaml-syntax.ts';
+import { documentReader } from './yaml-values.ts';
 
-const YAML12_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
-const KEY_WITHOUT_COLON = /multiline key|^end of the stream/;
+type ErrorPlace = number | [number] | { offset: number };
 
-/** By how the parser's reason starts. Without a cause, the reason stands. */
-const ADVICE: [reason: RegExp, nextStep: string, cause?: string][] = [
-  [/^duplicated mapping key/, 'Remove or rename one of the two keys.'],
-  [/multiline key|^expected ':'/, 'Write ": " after it, and check the indentation.', 'a key has no ": "'],
-  [/^tab characters/, 'Indent with spaces.'],
-  [/^bad indentation of a mapping/, 'Put quotes around text that holds ": ", and check the indentation.'],
-  [/^(unidentified|name of an) alias/, 'Quote text that starts with "*".'],
-  [/^(unknown \w+ )?tag /, 'Remove the tag, or quote text that starts with "!".'],
-  [/non-printable|null byte|valid JSON character/, 'Remove the control character, or escape it inside "".'],
-  [/complex keys/, 'Quote text that starts with "{" or "[".', 'a key is a list or a mapping'],
-  [
-    /^deficient indentation/,
-    'Close it before this line, or indent this line further.',
-    'a bracket or quote is still open',
-  ],
+/** As in `!!float 1`, which the library would refuse. */
+const WHOLE_FLOAT = { tag: 'tag:yaml.org,2002:float', default: true, test: /^[-+]?\d+$/, resolve: Number };
+const fitsJson = (tag: Tags[number]): boolean => !/binary|omap|pairs|set/.test((tag as ScalarTag).tag);
+const customTags = (tags: Tags): Tags => [...tags.filter(fitsJson), WHOLE_FLOAT];
+// The library's check for duplicate keys takes quadratic time.
+const OPTIONS = { merge: true, customTags, resolveKnownTags: false, uniqueKeys: false };
+
+/** Matched against the library's message, which is shown unless a cause is given. */
+const ADVICE: [message: RegExp, nextStep: string, cause?: string][] = [
+  [/^Implicit (map )?keys need/, 'Write ": " after it, and check the indentation.', 'a key has no ": "'],
+  [/^Tabs/, 'Indent with spaces.'],
+  [/^Nested mappings/, 'Put quotes around text that holds ": ", and check the indentation.'],
+  [/^Alias|^Plain value/, 'Quote text that starts with a symbol.'],
+  [/\btag\b/, 'Remove the tag, or quote text that starts with "!".'],
+  [/end with a|closing/, 'Close it, or indent its later lines further.', 'a bracket or quote is still open'],
 ];
 
-export function parseYamlDocuments(written: string, file: string): Field[] {
+export function parseYamlDocuments(text: string, file: string): Field[] {
+  const fail: Fail = (offset, cause, nextStep) => {
+    throw new InputError(clip(cause, 200), nextStep, { file, line: lineCounter(text)(offset) });
+  };
+  const { env } = process;
+  // The library looks up LOG_TOKENS and LOG_STREAM at every token, which is slow, and prints if they are set.
+  process.env = {};
   try {
-    const { text, events } = readEvents(written);
-    if (text.includes('*')) refuseAliasBombs(events, text);
-    const source = { file, text, lineAt: lineCounter(text) };
-    return documentsIn(events).map((document) => {
-      const { directives } = document[0] as DocumentEvent;
-      const isOld = directives.some((directive) => directive.kind === 'yaml' && directive.version === '1.1');
-      const schema = isOld ? YAML11_SCHEMA : YAML12_SCHEMA;
-      const origin = originOf(document, schema, source);
-      // Merges are bounded with the aliases; the parser's own limit is too low for a large suite.
-      const [value] = constructFromEvents(document, { source: text, schema, maxTotalMergeKeys: -1 });
-      return new Field(value, origin);
-    });
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    throw new InputError(...explain(error.reason, written), { file, line: lineOfFault(error) });
+    return Array.from(documentsIn(text, fail), documentReader(text, file, fail));
+  } finally {
+    process.env = env;
   }
 }
 
-function documentsIn(events: Event[]): Event[][] {
-  const starts: number[] = [];
-  events.forEach(({ type }, index) => {
-    if (type === EVENT_ID.DOCUMENT) starts.push(index);
-  });
-  return starts.map((start, index) => events.slice(start, starts[index + 1]));
+function* documentsIn(text: string, fail: Fail): Generator<Document.Parsed> {
+  let first: Parameters<Fail> | undefined;
+  const onError = (at: ErrorPlace, code: ErrorCode, message: string, isWarning = false): void => {
+    if (isWarning ? code !== 'TAG_RESOLVE_FAILED' : code === 'KEY_OVER_1024_CHARS') return;
+    const [, nextStep = 'Check the indentation and quotes at or before this line.', cause = message] =
+      ADVICE.find(([pattern]) => pattern.test(message)) ?? [];
+    // The composer catches what is thrown, and reports it again for each enclosing value.
+    first ??= [offsetOf(at, message, text), `invalid YAML: ${cause}`, pasteHint(text) ?? nextStep];
+    fail(...first);
+  };
+  const composer = new Composer(OPTIONS);
+  // Its own handler would go on to collect an error for every later token.
+  Object.assign(composer, { onError });
+  const { directives } = composer.streamInfo();
+  for (const tree of syntaxTreesOf(text, fail)) {
+    if (tree.type === 'error') onError(tree, 'UNEXPECTED_TOKEN', tree.message);
+    yield* composer.next(tree);
+    // Otherwise `%YAML 1.1` would apply to the later documents too.
+    if (tree.type === 'document') directives.yaml = { version: '1.2', explicit: false };
+  }
+  yield* composer.end();
 }
 
-/** A key that lacks its ": " is noticed only at the next line with something on it. */
-function lineOfFault({ reason, mark }: YAMLException): number {
-  if (!mark) return 1;
-  const before = mark.buffer.slice(0, mark.position - mark.column);
-  const isLate = KEY_WITHOUT_COLON.test(reason) && mark.buffer[mark.position] === ':';
-  return isLate ? lineCounter(before)(before.trimEnd().length) : mark.line + 1;
-}
-
-function explain(reason: string, text: string): [cause: string, nextStep: string] {
-  if (reason.startsWith('nesting exceeded')) return TOO_DEEP;
-  if (reason === TOO_MANY_VALUES) return [reason, 'Nest fewer aliases.'];
-  if (reason === CIRCULAR_ALIAS) return [reason, 'Remove the alias, or move the anchor.'];
-  const [, nextStep = 'Check the indentation and quotes at or before this line.', cause = reason] =
-    ADVICE.find(([pattern]) => pattern.test(reason)) ?? [];
-  return [`invalid YAML: ${clip(cause, 200)}`, pasteHint(text) ?? nextStep];
+/** The library reports an over-indented key at the value above it, and an unclosed quote at the end of the file. */
+function offsetOf(at: ErrorPlace, message: string, text: string): number {
+  const offset = typeof at === 'number' ? at : 'offset' in at ? at.offset : at[0];
+  if (message.startsWith('Nested mappings')) return offset + text.slice(offset).search(/:(\s|$)/);
+  const quote = /^Missing closing (.)/.exec(message)?.[1];
+  return quote && offset >= text.length ? text.lastIndexOf(quote) : offset;
 }
