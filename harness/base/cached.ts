@@ -3,7 +3,7 @@ interface Store<Key, Value> {
   set(key: Key, value: Value): unknown;
 }
 
-/** `Map.getOrInsertComputed`, which Node 20 lacks. An undefined value is made again. */
+/** `Map.getOrInsertComputed`, which Node 20 lacks. A value of undefined is not cached. */
 export function cached<Key, Value>(store: Store<Key, Value>, key: Key, make: () => NoInfer<Value>): Value {
   const known = store.get(key);
   if (known !== undefined) return known;

@@ -27,7 +27,7 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(decimalsForTwoDigits).replace(/0+$/, '')}`;
 }
 
-// Not toLocaleString, whose first call loads tables for longer than a one-case run's trial takes.
+// toLocaleString is avoided because its first call loads locale tables, which slows a short run.
 export function whole(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 }

@@ -24,15 +24,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The candidate that `word` is most likely a slip for. */
+/** The candidate that `word` is most likely a misspelling of. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  const fold = (text: string): string => text.toLowerCase().replace(/[-_\s]/g, '');
-  const folded = fold(word);
+  const normalize = (text: string): string => text.toLowerCase().replace(/[-_\s]/g, '');
+  const normalized = normalize(word);
   let best: string | undefined;
-  let bestDistance = Math.max(2, Math.floor(folded.length / 3)) + 1;
+  let bestDistance = Math.max(2, Math.floor(normalized.length / 3)) + 1;
   for (const candidate of candidates) {
-    const edits = distance(folded, fold(candidate));
-    if (edits < bestDistance && edits < folded.length) [best, bestDistance] = [candidate, edits];
+    const edits = distance(normalized, normalize(candidate));
+    if (edits < bestDistance && edits < normalized.length) [best, bestDistance] = [candidate, edits];
   }
   return best;
 }

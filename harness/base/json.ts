@@ -24,7 +24,7 @@ export function withKeys(object: JsonObject, keeps: (key: string) => boolean): J
 
 /** Undefined when the text is not JSON. */
 export function parseJson(text: string): unknown {
-  // Most text is plainly not, and a throw is slow.
+  // Most text is plainly not JSON, and letting JSON.parse throw is slow.
   if (!/^\s*(?:[[{"\d-]|true|false|null)/.test(text)) return undefined;
   try {
     return JSON.parse(text);
@@ -60,12 +60,12 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** A value as messages quote it. */
+/** A value as shortened JSON, for quoting in a message. */
 export function show(value: unknown, length = 120): string {
   return value === undefined ? 'nothing' : clip(JSON.stringify(value), length);
 }
 
-/** Stops at the first excess, so cycles and alias bombs cost no more than the limits. */
+/** Which limit the value exceeds, if any. It stops there, so cycles and alias bombs are cheap to check. */
 export function excessOf(value: unknown, maxValues = Number.POSITIVE_INFINITY): 'depth' | 'size' | undefined {
   let count = 0;
   const walk = (item: unknown, depth: number): 'depth' | 'size' | undefined => {

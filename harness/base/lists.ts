@@ -10,7 +10,7 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
   return groups;
 }
 
-/** `flat`, which in Node 20 takes several times as long. For what every trial does. */
+/** Like `flat`, but several times faster on Node 20. Use it in code that runs for every trial. */
 export function joined<Item>(lists: Item[][]): Item[] {
   const items: Item[] = [];
   for (const list of lists) for (const item of list) items.push(item);

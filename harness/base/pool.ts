@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 
-/** Work that never waits, such as a replay, would otherwise leave Ctrl-C unheard. */
+/** The event loop gets a turn this often, or Ctrl-C would be ignored during work that never waits. */
 const MAX_BUSY_MS = 100;
 
-/** Maps with at most `limit` at once, keeping the order. After a throw, it waits for those in progress. */
+/** Maps at most `limit` items at once, keeping their order. An error is thrown once running work has ended. */
 export async function mapPooled<Item, Result>(
   items: Item[] | AsyncGenerator<Item>,
   limit: number,
@@ -13,24 +13,24 @@ export async function mapPooled<Item, Result>(
   const results: Result[] = [];
   const errors: unknown[] = [];
   let next = 0;
-  let restedAt = Date.now();
-  async function lane(): Promise<void> {
+  let yieldedAt = Date.now();
+  async function worker(): Promise<void> {
     try {
       while (errors.length === 0) {
         const index = next++;
         const { done, value } = await source.next();
         if (done) return;
         results[index] = await work(value);
-        if (Date.now() - restedAt < MAX_BUSY_MS) continue;
+        if (Date.now() - yieldedAt < MAX_BUSY_MS) continue;
         await setImmediate();
-        restedAt = Date.now();
+        yieldedAt = Date.now();
       }
     } catch (error) {
       errors.push(error);
     }
   }
   await Promise.all(
-    Array.from({ length: Array.isArray(items) ? Math.min(limit, items.length) : limit }, lane),
+    Array.from({ length: Array.isArray(items) ? Math.min(limit, items.length) : limit }, worker),
   );
   if (errors.length > 0) throw errors[0];
   return results;

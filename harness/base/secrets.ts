@@ -8,9 +8,9 @@ export type Redact = <Value>(value: Value) => Value;
 export interface SecretRules {
   /** Variables that are known to hold a key. */
   keys?: string[];
-  /** Variables that may hold one, whatever their names. */
+  /** Variables that may hold a secret, although their names do not suggest it. */
   suspects?: string[];
-  /** Spares a suspect value: a check on text that the user wrote must see that text. */
+  /** True for a value to leave unredacted, such as text that the user wrote and that a check must see. */
   isPublic?(value: string): boolean;
 }
 
@@ -18,7 +18,7 @@ const SECRET_NAME = /(KEY|TOKEN|SECRET|PASS(WORD|WD)?)(_(?!.*(FILE|PATH|DIR|URL|
 const URL_PASSWORD = /^[\w+.-]+:\/\/[^:/@]*:([^@]+)@/;
 // Shorter values are placeholders such as "ollama" or "true", and blanking them would damage text.
 const MIN_SECRET_LENGTH = 8;
-// So are plain words, such as "postgres".
+// Plain words, such as "postgres", are taken for placeholders too.
 const PLAIN_WORD = /^[a-z]{1,15}$/;
 
 /** Blanks keys, the values of variables that are named like secrets, and passwords in addresses. */
@@ -26,13 +26,13 @@ export function createRedact(
   env: Environment,
   { keys = [], suspects = [], isPublic }: SecretRules = {},
 ): Redact {
-  const secrets = Object.entries(env).flatMap(([name, padded = '']) => {
-    const value = padded.trim();
+  const secrets = Object.entries(env).flatMap(([name, untrimmed = '']) => {
+    const value = untrimmed.trim();
     const isSuspect = SECRET_NAME.test(name) || suspects.includes(name);
     const secret = keys.includes(name) || isSuspect ? value : (URL_PASSWORD.exec(value)?.[1] ?? '');
     if (secret.length < MIN_SECRET_LENGTH) return [];
     if (!keys.includes(name) && (PLAIN_WORD.test(secret) || isPublic?.(secret))) return [];
-    // Errors and links often quote a request's address, where it is encoded.
+    // Errors and links often quote a request's address, in which the secret is URL-encoded.
     return [
       ...new Set([
         secret,

@@ -11,17 +11,18 @@ export const STOP_WORDS = new Set(
   were what when where which while who why will with would you your`.split(/\s+/),
 );
 
-/** Without differences of letter case or character width. */
+/** Removes differences of letter case and character width. */
 export function foldText(text: string): string {
   return text.normalize('NFKC').toLowerCase();
 }
 
 /** Where `phrase` first stands in `text` as whole words, or -1: "rain" is not in "train". */
 export function indexOfPhrase(text: string, phrase: string): number {
-  const joins = (char = ''): boolean => /[\p{L}\p{N}]/u.test(char) && !UNSPACED.test(char);
+  const isWordChar = (char = ''): boolean => /[\p{L}\p{N}]/u.test(char) && !UNSPACED.test(char);
   for (let at = text.indexOf(phrase); at >= 0 && phrase !== ''; at = text.indexOf(phrase, at + 1)) {
     const cutsWord =
-      (joins(phrase[0]) && joins(text[at - 1])) || (joins(phrase.at(-1)) && joins(text[at + phrase.length]));
+      (isWordChar(phrase[0]) && isWordChar(text[at - 1])) ||
+      (isWordChar(phrase.at(-1)) && isWordChar(text[at + phrase.length]));
     if (!cutsWord) return at;
   }
   return -1;

@@ -21,10 +21,10 @@ export class Assignment<Wanted, Offer> {
       this.pairs.set(free, offer);
       return true;
     }
-    for (const [wanted, holder] of this.pairs) {
+    for (const [wanted, pairedOffer] of this.pairs) {
       if (visited.has(wanted) || !this.fits(wanted, offer)) continue;
       visited.add(wanted);
-      if (this.offer(holder, visited)) {
+      if (this.offer(pairedOffer, visited)) {
         this.pairs.set(wanted, offer);
         return true;
       }

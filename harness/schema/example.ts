@@ -23,32 +23,32 @@ const FORMAT_EXAMPLES: Record<string, string> = {
   byte: 'AAAA',
 };
 
-// Optional parts are filled in only this deep, which also ends recursive schemas.
+// Optional parts are filled in only this deep, which also stops the recursion of recursive schemas.
 const FULL_DEPTH = 5;
 const MAX_DEPTH = 12;
 const MAX_SIZE = 1000;
 const MAX_VALUES = 20_000;
 
-interface Effort {
+interface FillState {
   full: boolean;
   depth: number;
   /** Shared by all parts of one example, as references and `minItems` multiply them. */
   budget: { values: number };
 }
 
-function firstEffort(full: boolean): Effort {
+function initialState(full: boolean): FillState {
   return { full, depth: 0, budget: { values: MAX_VALUES } };
 }
 
 /**
- * A plain value for the node, the same on every run. It can miss a hard schema, so validate it.
+ * A plain value for the node, the same on every run. It may not fit a complex schema, so validate it.
  * `full` includes optional properties.
  */
 export function exampleOf(node: SchemaNode, full = false): unknown {
-  return fill(node, firstEffort(full));
+  return fill(node, initialState(full));
 }
 
-function fill(node: SchemaNode, { full, depth, budget }: Effort): unknown {
+function fill(node: SchemaNode, { full, depth, budget }: FillState): unknown {
   if (budget.values-- <= 0 || depth > MAX_DEPTH) return null;
   const inner = { full: full && depth < FULL_DEPTH, depth: depth + 1, budget };
   let fallback: unknown;
@@ -63,7 +63,7 @@ function fill(node: SchemaNode, { full, depth, budget }: Effort): unknown {
 
 export function* examplesOf(
   shape: Shape,
-  inner: Effort = { ...firstEffort(false), depth: 1 },
+  inner: FillState = { ...initialState(false), depth: 1 },
 ): Generator<unknown> {
   const { json, choices, types } = shape;
   if (Array.isArray(json.examples)) yield* json.examples;
@@ -72,11 +72,11 @@ export function* examplesOf(
 
   const impliedType = json.properties || json.required ? 'object' : json.items ? 'array' : 'string';
   for (const type of types.length > 0 ? types : [impliedType]) {
-    if (type === 'string') yield* texts(json);
-    else if (type === 'number' || type === 'integer') yield* numbers(json);
+    if (type === 'string') yield* exampleTexts(json);
+    else if (type === 'number' || type === 'integer') yield* exampleNumbers(json);
     else if (type === 'boolean') yield true;
     else if (type === 'null') yield null;
-    else if (type === 'array') yield list(shape, inner);
+    else if (type === 'array') yield exampleList(shape, inner);
     else {
       const names = new Set([...(inner.full ? shape.propertyNames : []), ...shape.required]);
       yield Object.fromEntries([...names].map((name) => [name, fill(shape.property(name), inner)]));
@@ -84,7 +84,7 @@ export function* examplesOf(
   }
 }
 
-function list(shape: Shape, inner: Effort): unknown[] {
+function exampleList(shape: Shape, inner: FillState): unknown[] {
   const { minItems, maxItems = MAX_SIZE, prefixItems } = shape.json;
   const wanted = Math.max(
     Number(minItems ?? 0),
@@ -94,14 +94,19 @@ function list(shape: Shape, inner: Effort): unknown[] {
   return Array.from({ length }, (_item, index) => fill(shape.item(index), inner));
 }
 
-function* texts({ format, pattern, minLength = 0, maxLength = MAX_SIZE }: JsonObject): Generator<string> {
+function* exampleTexts({
+  format,
+  pattern,
+  minLength = 0,
+  maxLength = MAX_SIZE,
+}: JsonObject): Generator<string> {
   if (typeof format === 'string' && Object.hasOwn(FORMAT_EXAMPLES, format))
     yield FORMAT_EXAMPLES[format] ?? '';
   yield 'example'.padEnd(Math.min(Number(minLength), MAX_SIZE), 'x').slice(0, Number(maxLength));
   if (typeof pattern === 'string') yield* textsMatching(pattern);
 }
 
-function numbers(json: JsonObject): number[] {
+function exampleNumbers(json: JsonObject): number[] {
   const low = Number(json.minimum ?? json.exclusiveMinimum);
   const high = Number(json.maximum ?? json.exclusiveMaximum);
   const step = Number(json.multipleOf ?? 1);
@@ -110,7 +115,7 @@ function numbers(json: JsonObject): number[] {
   return [step, low, above, high, below, (low + high) / 2].filter(Number.isFinite);
 }
 
-/** Empty for what the generator cannot read, such as lookarounds. */
+/** Empty for patterns that the generator cannot handle, such as lookarounds. */
 export function textsMatching(source: string): string[] {
   // Loaded here because it is slow to load and most runs have no pattern to fill.
   const fc = createRequire(import.meta.url)('fast-check') as typeof FastCheck;

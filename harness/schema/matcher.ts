@@ -4,7 +4,7 @@ import type { Pattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
 import type { Schema } from './schema.ts';
 
-/** What a comparison of text overlooks: letter case, or also spaces and some punctuation. */
+/** What a comparison of text ignores: letter case, or also spaces and some punctuation. */
 export type Leniency = 'case' | 'loose' | undefined;
 
 /** What a case accepts for one value. */
@@ -58,7 +58,7 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
   const test = (inner: Matcher, item: unknown = value): boolean => matches(inner, item, earlier);
   switch (matcher.kind) {
     case 'equals':
-      return same(matcher.value, value, matcher.leniency);
+      return areEqual(matcher.value, value, matcher.leniency);
     case 'object':
       return isObject(value) && mismatches(matcher, value, earlier).length === 0;
     case 'list': {
@@ -91,7 +91,7 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
     case 'schema':
       return value !== undefined && matcher.schema.problems(value).length === 0;
     case 'from':
-      return earlier(matcher.reference).some((known) => same(known, value));
+      return earlier(matcher.reference).some((known) => areEqual(known, value));
   }
 }
 
@@ -103,7 +103,7 @@ export function textsOf(matcher: Matcher, earlier: EarlierResults): string[] {
   return values.filter((value) => typeof value !== 'object' && value !== '').map(String);
 }
 
-/** Reads after "should be". */
+/** A phrase that completes "should be …". */
 export function describeMatcher(matcher: Matcher): string {
   switch (matcher.kind) {
     case 'equals':
@@ -141,13 +141,13 @@ function hasLength(value: unknown, length: number): value is unknown[] {
   return Array.isArray(value) && value.length === length;
 }
 
-/** `loose` is the rule of the Berkeley Function Calling Leaderboard, so imported cases depend on its every detail. */
+/** `loose` is the rule of the Berkeley Function Calling Leaderboard, and imported cases need it unchanged. */
 export function relaxText(text: string, leniency: Leniency): string {
   const folded = leniency ? text.normalize().toLowerCase() : text.normalize();
   return leniency === 'loose' ? folded.replace(/[ ,./\-_*^]/g, '').replaceAll("'", '"') : folded;
 }
 
-function same(a: unknown, b: unknown, leniency?: Leniency): boolean {
+function areEqual(a: unknown, b: unknown, leniency?: Leniency): boolean {
   if (typeof a === 'string' && typeof b === 'string')
     return relaxText(a, leniency) === relaxText(b, leniency);
   return a === b || (typeof a === 'object' && canonicalJson(a) === canonicalJson(b));

@@ -11,15 +11,15 @@ type Check = (value: unknown) => boolean;
 const isText: Check = (value) => typeof value === 'string';
 const isType: Check = (value) => JSON_TYPES.includes(value as string);
 const setOf =
-  (isItem: Check, least: number): Check =>
+  (isItem: Check, minLength: number): Check =>
   (value) =>
     Array.isArray(value) &&
-    value.length >= least &&
+    value.length >= minLength &&
     new Set(value).size === value.length &&
     value.every(isItem);
 
-/** Common keywords, each with values that both drafts allow. */
-const PLAIN: [keywords: string, check: Check][] = [
+/** Common keywords, each with a check that passes only values that are valid in both drafts. */
+const QUICK_CHECKS: [keywords: string, check: Check][] = [
   ['type', (value) => isType(value) || setOf(isType, 1)(value)],
   ['description title format pattern $schema $ref', isText],
   ['default const', () => true],
@@ -29,17 +29,19 @@ const PLAIN: [keywords: string, check: Check][] = [
   ['minimum maximum exclusiveMinimum exclusiveMaximum', Number.isFinite],
   ['minLength maxLength minItems maxItems', (value) => Number.isInteger(value) && Number(value) >= 0],
   ['uniqueItems', (value) => typeof value === 'boolean'],
-  ['items additionalProperties', isPlain],
-  ['anyOf oneOf allOf', setOf(isPlain, 1)],
-  ['properties $defs', (value) => isObject(value) && Object.values(value).every(isPlain)],
+  ['items additionalProperties', passesQuickChecks],
+  ['anyOf oneOf allOf', setOf(passesQuickChecks, 1)],
+  ['properties $defs', (value) => isObject(value) && Object.values(value).every(passesQuickChecks)],
 ];
-const CHECKS = new Map(PLAIN.flatMap(([keywords, check]) => keywords.split(' ').map((key) => [key, check])));
+const CHECK_BY_KEYWORD = new Map(
+  QUICK_CHECKS.flatMap(([keywords, check]) => keywords.split(' ').map((key) => [key, check])),
+);
 
 const metaValidators = new Map<SchemaVersion, ValidateFunction>();
 
-/** Compiling a meta-schema is a fifth of a short run, so it is left for schemas that are not plainly right. */
+/** Compiling a meta-schema takes a fifth of a short run, so it is skipped when the quick checks pass. */
 export function metaError(json: JsonObject, draft: SchemaVersion): ErrorObject | undefined {
-  if (isPlain(json)) return undefined;
+  if (passesQuickChecks(json)) return undefined;
   const validate = cached(metaValidators, draft, () => {
     const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ strict: false, code: { optimize: false } });
     return compiler.getSchema(String(compiler.defaultMeta())) as ValidateFunction;
@@ -48,7 +50,7 @@ export function metaError(json: JsonObject, draft: SchemaVersion): ErrorObject |
   return validate.errors?.reduce((a, b) => (b.instancePath.length > a.instancePath.length ? b : a));
 }
 
-function isPlain(json: unknown): boolean {
+function passesQuickChecks(json: unknown): boolean {
   if (!isObject(json)) return typeof json === 'boolean';
-  return Object.entries(json).every(([keyword, value]) => CHECKS.get(keyword)?.(value));
+  return Object.entries(json).every(([keyword, value]) => CHECK_BY_KEYWORD.get(keyword)?.(value));
 }

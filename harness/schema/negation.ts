@@ -2,13 +2,12 @@ import type { Field } from '../base/files/field.ts';
 import type { Path } from '../base/json.ts';
 import { describeMatcher, type Matcher } from './matcher.ts';
 import { typesOf } from './satisfy.ts';
-import type { SchemaNode, Shape } from './schema-node.ts';
+import { MAX_SHAPES, type SchemaNode, type Shape } from './schema-node.ts';
 
-const MAX_SHAPES = 64;
-const NONE_OF =
+const LIST_ADVICE =
   'For none of these values, write {$not: {$oneOf: [a, b]}}; for this list, {$not: {$equals: [a, b]}}.';
 
-/** A `$not` around what the value can never be would always hold. `shapes` are those of the value. */
+/** Refuses a `$not` that could never fail, because the value's `shapes` already rule out its operand. */
 export function refuseIdleNot(operand: Field, inner: Matcher, shapes: Shape[], operators: string[]): void {
   const types = literalTypes(inner);
   const isPossible = !types || types.some((type) => shapes.some((shape) => shape.allows(type)));
@@ -16,12 +15,12 @@ export function refuseIdleNot(operand: Field, inner: Matcher, shapes: Shape[], o
 
   // Only a declared type shows that a list, or a key such as "contains", is meant literally.
   if (Array.isArray(operand.value) && operand.value.length > 0)
-    operand.fail('"$not" holds a list, but the value is not declared as one', NONE_OF);
-  const bare = operators.find((name) => operand.has(name.slice(1)));
-  if (bare) {
+    operand.fail('"$not" holds a list, but the value is not declared as one', LIST_ADVICE);
+  const meantOperator = operators.find((name) => operand.has(name.slice(1)));
+  if (meantOperator) {
     operand.fail(
-      `"$not" holds the key "${bare.slice(1)}", but the value is not declared as an object`,
-      `Write "${bare}", or put a literal object under $equals.`,
+      `"$not" holds the key "${meantOperator.slice(1)}", but the value is not declared as an object`,
+      `Write "${meantOperator}", or put a literal object under $equals.`,
     );
   }
   if (!isPossible) {
@@ -45,7 +44,7 @@ export function shapesAt(root: SchemaNode, path: Path): Shape[] {
   }, root.shapes());
 }
 
-/** Undefined when it could be any. Ruling out null is a common precaution, whatever the schema. */
+/** The types that a matcher accepts, or undefined for any. Null gives undefined, so `$not: null` is allowed. */
 function literalTypes(matcher: Matcher): string[] | undefined {
   if (matcher.kind === 'list') return ['array'];
   if (matcher.kind === 'object') return ['object'];

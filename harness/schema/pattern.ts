@@ -3,7 +3,7 @@ import { messageOf } from '../base/input-error.ts';
 import { clip, show } from '../base/json.ts';
 import { TIME_LIMIT, withinTimeLimit } from './time-limit.ts';
 
-/** A fraction of the time limit, on any machine. */
+/** This many steps of backtracking take a fraction of the time limit, on any machine. */
 const SAFE_STEPS = 5e7;
 const CLASS = String.raw`\[(?:\\.|[^\]\\])*\]`;
 const TOKEN = new RegExp(String.raw`\\[1-9k]|\\[pP]\{\w*\}|\\.|${CLASS}|\(\??|\{(\d+)(,(\d*))?\}|.`, 'gs');
@@ -31,7 +31,7 @@ export function readPattern(field: Field, source: string, flags = ''): Pattern {
   }
 }
 
-/** One that ends a range of control characters is meant. */
+/** A backspace is usually a mistyped `\b`. It is allowed at the end of a range of control characters. */
 export function refuseBackspace(field: Field, source: string): void {
   if (/(?<!-)[\b]|-[\b](?![^[]*\])/.test(source)) {
     field.fail(
@@ -41,7 +41,7 @@ export function refuseBackspace(field: Field, source: string): void {
   }
 }
 
-/** Neither a match nor a mismatch. */
+/** A match ran out of time, so it is neither a match nor a mismatch. */
 export class SlowPattern extends Error {
   constructor(
     readonly regex: RegExp,
@@ -57,12 +57,12 @@ export class SlowPattern extends Error {
 
 /** A user's regular expression, which cannot hang the run. */
 export class Pattern {
-  /** Timing a match costs as much as a thousand plain ones, so texts that cannot be slow go without. */
+  /** Shorter texts cannot be slow, so they skip the time limit, which costs as much as a thousand matches. */
   private safeLength?: number;
 
   constructor(
     readonly regex: RegExp,
-    private readonly giveUp: (slow: SlowPattern) => never,
+    private readonly onTimeout: (slow: SlowPattern) => never,
   ) {}
 
   test(text: string): boolean {
@@ -75,17 +75,17 @@ export class Pattern {
       // Backtracking can also run out of stack.
       if (!(error instanceof RangeError)) throw error;
     }
-    return this.giveUp(new SlowPattern(this.regex, text));
+    return this.onTimeout(new SlowPattern(this.regex, text));
   }
 
-  /** ajv tells patterns apart by this. */
+  /** ajv uses this as the pattern's cache key. */
   toString(): string {
     return String(this.regex);
   }
 }
 
 function safeLengthOf({ source, flags }: RegExp): number {
-  // Runs that cannot hold their separator split a text in only one way, like a single run.
+  // In `(-[a-z]+)*` the class cannot match the separator, so the group backtracks no more than `.*` does.
   const simplified = source.replace(SEPARATED_RUNS, (whole, before, runAfter, runBefore, after) => {
     const separator: string | undefined = before ?? after;
     return separator && !new RegExp(runAfter ?? runBefore, flags).test(separator.slice(-1)) ? '.*' : whole;
@@ -99,7 +99,7 @@ function safeLengthOf({ source, flags }: RegExp): number {
   return safe;
 }
 
-/** At least the number of paths that backtracking can try from one place in a text shorter than `length`. */
+/** An upper bound on the paths that backtracking can try from one place in a text shorter than `length`. */
 function waysToMatch(tokens: RegExpExecArray[], length: number): number {
   const outer: [branches: number, sequence: number][] = [];
   let [branches, sequence] = [0, 1];

@@ -12,11 +12,11 @@ interface Scope {
   loose?: boolean;
   /** The value is an answer, so `42` means the text "42". */
   textOnly: boolean;
-  /** Collects what a judge must grade. Absent where a rubric cannot stand. */
+  /** Collects what a judge must grade. Absent where `$rubric` is not allowed. */
   rubrics?: Field[];
-  /** Inside `$not`, where a slip passes unseen. */
+  /** Inside `$not`, where a mistake makes the check pass instead of fail. */
   negated?: boolean;
-  /** What is declared of the value that a part of the matcher tests. */
+  /** What the schema declares about the value that a part of the matcher tests. */
   shapesOf?(part: Field): Shape[];
 }
 
@@ -30,9 +30,9 @@ const OPERATORS: Record<string, ReadOperator> = {
   }),
   $oneOf: (operand, scope) => ({
     kind: 'oneOf',
-    options: readSome(operand, { ...scope, rubrics: undefined }),
+    options: readOptions(operand, { ...scope, rubrics: undefined }),
   }),
-  $allOf: (operand, scope) => ({ kind: 'allOf', options: readSome(operand, scope) }),
+  $allOf: (operand, scope) => ({ kind: 'allOf', options: readOptions(operand, scope) }),
   $regex: readRegex,
   $contains: (operand, scope) =>
     allOf(nonEmpty(operand, operand.oneOrMany()).map((part) => readContains(part, scope))),
@@ -86,7 +86,7 @@ export function readMatcher(field: Field, schema?: () => Schema | undefined): Ma
   return read(field, { textOnly: false, shapesOf });
 }
 
-/** Adds each `$rubric` to `rubrics`, and matches the rest. */
+/** Adds each `$rubric` to `rubrics`, and returns a matcher for the rest. */
 export function readTextMatcher(field: Field, rubrics?: Field[]): Matcher {
   return read(field, { textOnly: true, rubrics });
 }
@@ -138,7 +138,7 @@ function readObject(field: Field, scope: Scope, closed: boolean): Matcher {
 function readRegex(operand: Field, scope: Scope): Matcher {
   const source = operand.text();
   refuseBackspace(operand, source);
-  // "/api/" may be part of a path, and outside "$not" a wrong guess shows.
+  // "/api/" may be a path, so it is refused only inside "$not", where the mistake would go unnoticed.
   if ((scope.negated ? /^\/.+\/[gimsu]*$/ : /^\/.+\/g?i$/).test(source)) {
     operand.fail(
       'the slashes around this pattern would be looked for in the text',
@@ -165,7 +165,7 @@ function leniencyOf({ loose, ignoreCase }: Scope): Leniency {
   return loose ? 'loose' : ignoreCase ? 'case' : undefined;
 }
 
-function readSome(operand: Field, scope: Scope): Matcher[] {
+function readOptions(operand: Field, scope: Scope): Matcher[] {
   return nonEmpty(operand, operand.list()).map((option) => read(option, scope));
 }
 

@@ -49,7 +49,7 @@ export function readSchema(
   return schema;
 }
 
-/** A tool's schema may carry words for other programs. In a check, a word that is passed over checks nothing. */
+/** Also refuses unknown keywords and formats, which in a check would silently test nothing. */
 export function readStrictSchema(field: Field): Schema {
   const schema = readSchema(field);
   const { RULES, formats } = sharedCompiler(schema.draft, false);

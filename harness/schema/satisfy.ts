@@ -11,14 +11,14 @@ export interface DerivedValue {
   value: unknown;
   /** Proof that no such value exists. */
   conflicts: Problem[];
-  /** Part of the value was made up, so its being refused proves nothing. */
+  /** Part of the value was made up, so another value may fit even if the schema refuses this one. */
   guessed: boolean;
 }
 
 /** Results for `$from`. A `stand-in` proves only that the path exists; `unknown` results prove nothing. */
 export type KnownResults = EarlierResults & { doubt?(reference: string): 'stand-in' | 'unknown' | undefined };
 
-type Of<Kind> = Extract<Matcher, { kind: Kind }>;
+type MatcherOf<Kind> = Extract<Matcher, { kind: Kind }>;
 
 export function satisfy(
   matcher: Matcher,
@@ -35,22 +35,22 @@ export function satisfy(
   const forEachShape = (build: (shape: Shape) => DerivedValue, type: string): DerivedValue => {
     const shapes = node.shapes().filter((shape) => shape.allows(type));
     if (shapes.length === 0) return conflict(matcher, path);
-    const witness = best(shapes.map(build), node);
-    return witness.guessed || witness.conflicts.length > 0 ? witness : exactly(witness.value);
+    const derived = pickBest(shapes.map(build), node);
+    return derived.guessed || derived.conflicts.length > 0 ? derived : exactly(derived.value);
   };
   switch (matcher.kind) {
     case 'equals': {
-      const witness = exactly(matcher.value);
-      return witness.conflicts.length > 0 && matcher.leniency
+      const derived = exactly(matcher.value);
+      return derived.conflicts.length > 0 && matcher.leniency
         ? search(matcher, node, earlier, path)
-        : witness;
+        : derived;
     }
     case 'object':
       return forEachShape((shape) => satisfyObject(matcher, shape, earlier, path), 'object');
     case 'list':
       return forEachShape((shape) => satisfyList(matcher, shape, earlier, path), 'array');
     case 'oneOf':
-      return best(matcher.options.map(attempt), node);
+      return pickBest(matcher.options.map(attempt), node);
     case 'optional':
       return attempt(matcher.inner);
     case 'absent':
@@ -62,7 +62,7 @@ export function satisfy(
         return { value: known[0]?.value ?? null, conflicts: [], guessed: true };
       const message = `takes "${matcher.reference}", which no earlier call returns; mock it or declare "returns"`;
       return known.length > 0
-        ? best(known, node)
+        ? pickBest(known, node)
         : { value: null, conflicts: [{ path, message }], guessed: false };
     }
     default:
@@ -70,14 +70,19 @@ export function satisfy(
   }
 }
 
-function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: KnownResults, path: Path): DerivedValue {
+function satisfyObject(
+  matcher: MatcherOf<'object'>,
+  shape: Shape,
+  earlier: KnownResults,
+  path: Path,
+): DerivedValue {
   const parts = new Map<string, DerivedValue>();
   for (const [key, inner] of matcher.properties) {
     const part = satisfy(inner, shape.property(key), earlier, [...path, key]);
     const refuse = (message: string): number => part.conflicts.push({ path: [...path, key], message });
     if (part.value === undefined && shape.required.includes(key))
       refuse('is required, but the case wants it absent');
-    // Even an open schema counts: a model is not told of a renamed parameter's old name.
+    // An undeclared key is a conflict even if the schema allows extra keys, as the model is never told of it.
     const meant = shape.declares(key) ? undefined : nearest(key, shape.propertyNames);
     if (meant !== undefined) refuse(`is not a parameter (did you mean "${meant}"?)`);
     else if (part.value !== undefined && !shape.declares(key)) refuse('is not a parameter');
@@ -90,25 +95,30 @@ function satisfyObject(matcher: Of<'object'>, shape: Shape, earlier: KnownResult
     parts.set(key, { value: exampleOf(shape.property(key)), conflicts, guessed: true });
   }
   const present = [...parts].filter(([, part]) => part.value !== undefined);
-  const witness = join(Object.fromEntries(present.map(([key, part]) => [key, part.value])), [
+  const derived = fromParts(Object.fromEntries(present.map(([key, part]) => [key, part.value])), [
     ...parts.values(),
   ]);
   // Such keywords can demand keys that the case leaves free and that were not filled in.
   const mayNeedMore = ['if', 'dependentRequired', 'dependencies', 'dependentSchemas', 'minProperties'];
-  return { ...witness, guessed: witness.guessed || mayNeedMore.some((keyword) => keyword in shape.json) };
+  return { ...derived, guessed: derived.guessed || mayNeedMore.some((keyword) => keyword in shape.json) };
 }
 
-function satisfyList(matcher: Of<'list'>, shape: Shape, earlier: KnownResults, path: Path): DerivedValue {
+function satisfyList(
+  matcher: MatcherOf<'list'>,
+  shape: Shape,
+  earlier: KnownResults,
+  path: Path,
+): DerivedValue {
   const parts = matcher.items.map((inner, index) =>
     satisfy(inner, shape.item(index), earlier, [...path, index]),
   );
-  return join(
+  return fromParts(
     parts.map((part) => part.value),
     parts,
   );
 }
 
-/** For matchers that accept many values: tries likely ones, and claims a conflict only with proof. */
+/** Tries likely values for a matcher that accepts many. It reports a conflict only if no other could fit. */
 function search(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path: Path): DerivedValue {
   const shapes = node.shapes();
   const types = typesOf(matcher);
@@ -157,14 +167,14 @@ export function typesOf(matcher: Matcher): string[] | undefined {
   return matcher.kind === 'allOf' ? matcher.options.map(typesOf).find(Boolean) : undefined;
 }
 
-function best(candidates: DerivedValue[], node: SchemaNode): DerivedValue {
-  const possible = candidates.filter((witness) => witness.conflicts.length === 0);
+function pickBest(candidates: DerivedValue[], node: SchemaNode): DerivedValue {
+  const possible = candidates.filter((derived) => derived.conflicts.length === 0);
   if (possible.length <= 1) return possible[0] ?? (candidates[0] as DerivedValue);
   const fitting = possible.find(({ value }) => value === undefined || node.problems(value).length === 0);
   return { ...(fitting ?? (possible[0] as DerivedValue)), guessed: true };
 }
 
-function join(value: unknown, parts: DerivedValue[]): DerivedValue {
+function fromParts(value: unknown, parts: DerivedValue[]): DerivedValue {
   return {
     value,
     conflicts: parts.flatMap((part) => part.conflicts),

@@ -5,6 +5,8 @@ import type { Problem } from './problem.ts';
 import type { Schema } from './schema.ts';
 import { referencedPath } from './walk.ts';
 
+export const MAX_SHAPES = 64;
+
 /** One place in a schema. Without a schema it accepts anything. */
 export class SchemaNode {
   constructor(
@@ -21,7 +23,7 @@ export class SchemaNode {
     return this.schema?.locate(this.path) ?? Field.of(undefined);
   }
 
-  /** Nothing satisfies it. */
+  /** The schema here is `false`, which no value satisfies. */
   get isFalse(): boolean {
     return this.schema !== undefined && valueAt(this.schema.json, this.path) === false;
   }
@@ -48,12 +50,12 @@ export class SchemaNode {
       (shapes, factor) =>
         shapes
           .flatMap((shape) => factor.map(({ nodes }) => new Shape([...shape.nodes, ...nodes])))
-          .slice(0, 64),
+          .slice(0, MAX_SHAPES),
       [new Shape([this])],
     );
   }
 
-  /** Without either branch, with the condition met, and with the other branch. */
+  /** The shapes of an `if`: with neither branch, with `if` and `then`, and with `else`. */
   private conditionalShapes(depth: number): Shape[] {
     const met = this.child('then')
       .shapes(depth + 1)
@@ -77,7 +79,7 @@ export class Shape {
     this.json = Object.assign({}, ...nodes.map((node) => node.json), override);
   }
 
-  /** The same, narrowed to one type. */
+  /** This shape, narrowed to one type. */
   as(type: string): Shape {
     return new Shape(this.nodes, { type });
   }
@@ -95,7 +97,7 @@ export class Shape {
     return [...new Set(this.nodes.flatMap(({ json }) => Object.keys(json.properties ?? {})))];
   }
 
-  /** The only values allowed, if there are few. */
+  /** The values that `const` or `enum` allows. */
   get choices(): unknown[] | undefined {
     if ('const' in this.json) return [this.json.const];
     return Array.isArray(this.json.enum) ? this.json.enum : undefined;
@@ -106,7 +108,7 @@ export class Shape {
     return types.length === 0 || types.includes(type) || (type === 'number' && types.includes('integer'));
   }
 
-  /** Whether the schema speaks of this key, or of free keys; an object with no listed keys takes any. */
+  /** Whether the schema lists this key, or takes unlisted keys: explicitly, or by listing none. */
   declares(name: string): boolean {
     const { properties, additionalProperties, patternProperties } = this.json;
     if (this.propertyNames.includes(name) || this.required.includes(name) || patternProperties) return true;

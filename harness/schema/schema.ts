@@ -13,15 +13,15 @@ export const MAX_EXPANSION = 10_000;
 
 interface Traits {
   hasDefaults: boolean;
-  /** Has ids or references, so that its parts mean nothing alone. */
-  isLinked: boolean;
+  /** Has ids or references, so its parts cannot be compiled on their own. */
+  hasReferences: boolean;
   /** References can make the work grow exponentially with a value's depth, and ajv's "url" format backtracks. */
   mayBeSlow: boolean;
 }
 
 /** A JSON Schema that validates without coercion, and is compiled on first use. */
 export class Schema {
-  private known?: Traits;
+  private cachedTraits?: Traits;
   private readonly compilers = new Map<boolean, Ajv>();
   private readonly validators = new Map<string, ValidateFunction>();
 
@@ -62,8 +62,8 @@ export class Schema {
 
   private compile(path: Path, useDefaults: boolean): ValidateFunction {
     const part = valueAt(this.json, path);
-    if (!this.traits.isLinked && isObject(part)) return compileAlone(part, this.draft, useDefaults);
-    // An instance of its own lets two skills use the same `$id`.
+    if (!this.traits.hasReferences && isObject(part)) return compileAlone(part, this.draft, useDefaults);
+    // A separate ajv instance for each schema lets two skills use the same `$id`.
     const compiler = cached(this.compilers, useDefaults, () =>
       createCompiler(this.draft, useDefaults).addSchema(bodyOf(this.json), 'root'),
     );
@@ -91,20 +91,20 @@ export class Schema {
   }
 
   private get traits(): Traits {
-    if (this.known) return this.known;
+    if (this.cachedTraits) return this.cachedTraits;
     const text = JSON.stringify(this.json);
-    const isLinked = /"\$(?!schema"|comment")\w+":/.test(text);
-    const isOpaque = ({ $ref, $id, $dynamicRef }: JsonObject, path: Path): boolean =>
+    const hasReferences = /"\$(?!schema"|comment")\w+":/.test(text);
+    const hasUntrackedReference = ({ $ref, $id, $dynamicRef }: JsonObject, path: Path): boolean =>
       Boolean($dynamicRef || ($id && path.length > 0) || (typeof $ref === 'string' && !referencedPath($ref)));
-    const branches =
-      isLinked &&
+    const mayExpandTooFar =
+      hasReferences &&
       (expansionCounter(this.json, 'inside')(this.json) > MAX_EXPANSION ||
-        [...subschemas(this.json, [])].some(([path, part]) => isOpaque(part, path)));
-    this.known = {
+        [...subschemas(this.json, [])].some(([path, part]) => hasUntrackedReference(part, path)));
+    this.cachedTraits = {
       hasDefaults: text.includes('"default":'),
-      isLinked,
-      mayBeSlow: branches || text.includes('"format":"url"'),
+      hasReferences,
+      mayBeSlow: mayExpandTooFar || text.includes('"format":"url"'),
     };
-    return this.known;
+    return this.cachedTraits;
   }
 }

@@ -7,7 +7,7 @@ export const TIME_LIMIT = 'a second';
 let runner: { script: Script; context: { work?: () => unknown } } | undefined;
 
 /**
- * Undefined when the work was stopped, which nothing but `vm` can do to a regular expression.
+ * Undefined when the work ran out of time. It runs in `vm`, as nothing else can stop a regular expression.
  * It gets two attempts, since the clock also runs while a busy or sleeping machine holds the process up.
  */
 export function withinTimeLimit<Result>(work: () => Result, attempts = 2): Result | undefined {

@@ -1,9 +1,16 @@
 import { isObject, type JsonObject, type Path, valueAt } from '../base/json.ts';
 import { pathOf } from './problem.ts';
 
-const MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas', 'dependencies'];
-const LISTS = ['items', 'prefixItems', 'allOf', 'anyOf', 'oneOf'];
-const SINGLES = [
+const SCHEMA_MAP_KEYWORDS = [
+  'properties',
+  'patternProperties',
+  '$defs',
+  'definitions',
+  'dependentSchemas',
+  'dependencies',
+];
+const SCHEMA_LIST_KEYWORDS = ['items', 'prefixItems', 'allOf', 'anyOf', 'oneOf'];
+const ONE_SCHEMA_KEYWORDS = [
   'items',
   'additionalItems',
   'unevaluatedItems',
@@ -16,7 +23,7 @@ const SINGLES = [
   'then',
   'else',
 ];
-const SAME_VALUE = [
+const SAME_VALUE_KEYWORDS = [
   'allOf',
   'anyOf',
   'oneOf',
@@ -27,7 +34,7 @@ const SAME_VALUE = [
   'dependentSchemas',
   'dependencies',
 ];
-const MAX_CHAIN = 500;
+const MAX_DEPTH = 500;
 
 export function* subschemas(json: unknown, path: Path): Generator<[Path, JsonObject]> {
   if (!isObject(json)) return;
@@ -38,9 +45,9 @@ export function* subschemas(json: unknown, path: Path): Generator<[Path, JsonObj
 function childrenOf(json: JsonObject): [Path, unknown][] {
   return Object.entries(json).flatMap(([keyword, value]): [Path, unknown][] => {
     if (typeof value !== 'object' || value === null) return [];
-    if ((Array.isArray(value) ? LISTS : MAPS).includes(keyword))
+    if ((Array.isArray(value) ? SCHEMA_LIST_KEYWORDS : SCHEMA_MAP_KEYWORDS).includes(keyword))
       return Object.entries(value).map(([key, item]) => [[keyword, key], item]);
-    return SINGLES.includes(keyword) ? [[[keyword], value]] : [];
+    return ONE_SCHEMA_KEYWORDS.includes(keyword) ? [[[keyword], value]] : [];
   });
 }
 
@@ -52,20 +59,20 @@ export function referencedPath(reference: string): Path | undefined {
 
 /**
  * Counts the subschemas that a part of `root` stands for once its `$ref`s are followed: those that apply
- * to the same value, or also those for the values inside it. Infinite where the references go round.
+ * to the same value, or also those for the values inside it. Infinite for circular references.
  */
 export function expansionCounter(root: JsonObject, reach: 'value' | 'inside'): (part: unknown) => number {
   const sizes = new Map<unknown, number>();
   const applies = ([keyword]: Path): boolean =>
     reach === 'value'
-      ? SAME_VALUE.includes(String(keyword))
+      ? SAME_VALUE_KEYWORDS.includes(String(keyword))
       : keyword !== '$defs' && keyword !== 'definitions';
   const sizeOf = (part: unknown, depth = 0): number => {
     if (!isObject(part)) return 0;
     let size = sizes.get(part);
     if (size !== undefined) return size;
     sizes.set(part, Number.POSITIVE_INFINITY);
-    if (depth > MAX_CHAIN) return Number.POSITIVE_INFINITY;
+    if (depth > MAX_DEPTH) return Number.POSITIVE_INFINITY;
     const target = typeof part.$ref === 'string' ? referencedPath(part.$ref) : undefined;
     size = 1 + sizeOf(target && valueAt(root, target), depth + 1);
     for (const [steps, child] of childrenOf(part)) if (applies(steps)) size += sizeOf(child, depth + 1);

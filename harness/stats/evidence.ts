@@ -1,8 +1,8 @@
 import { sumOf } from '../base/lists.ts';
 import { mean } from './rate.ts';
 
-// Evidence here is an e-value: where there is nothing to find, it ever reaches 1/α with a chance of α at most.
-// So sampling may stop, go on, or move to another case on what it has seen.
+// Evidence here is an e-value: with no real difference, the chance that it ever reaches 1/α is at most α.
+// So the results so far may decide whether sampling stops, goes on, or moves to another case.
 
 /** One case, sampled equally often on two sides. */
 export interface PairedCounts {
@@ -12,8 +12,8 @@ export interface PairedCounts {
   behind: number;
 }
 
-/** Bets on the two sides' true rates, and the share staked on each. The last is no bet, which limits a loss. */
-const BETS = [
+/** Possible true rates of the two sides, and a weight. The last row keeps the evidence at 0.25 or more. */
+const ALTERNATIVES = [
   [0.99, 0.01, 0.3],
   [0.99, 0.3, 0.1],
   [0.7, 0.01, 0.1],
@@ -23,21 +23,21 @@ const BETS = [
   [0.5, 0.5, 0.25],
 ] as const;
 
-/** Against the side `ahead` being no better: each bet's likelihood over that of the rate midway between its two. */
+/** Evidence that the side `ahead` is better: a weighted mean of likelihood ratios against equal rates. */
 export function evidenceOf({ rounds, ahead, behind }: PairedCounts): number {
   const likelihood = (rate: number, successes: number): number =>
     rate ** successes * (1 - rate) ** (rounds - successes);
-  return sumOf(BETS, ([high, low, stake]) => {
+  return sumOf(ALTERNATIVES, ([high, low, weight]) => {
     const middle = (high + low) / 2;
     const ratio =
       (likelihood(high, ahead) / likelihood(middle, ahead)) *
       (likelihood(low, behind) / likelihood(middle, behind));
-    return stake * ratio;
+    return weight * ratio;
   });
 }
 
 /**
- * That more than `spared` of the cases differ, which is what remains without the strongest ones.
+ * Evidence that more than `spared` cases differ, found by leaving out that many of the strongest.
  * The product finds many small changes, and the mean a few large ones among much noise.
  */
 export function evidenceBeyond(spared: number, evidences: number[]): number {

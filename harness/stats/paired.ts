@@ -6,28 +6,29 @@ export interface Difference {
   value: number;
   low: number;
   high: number;
-  /** The smallest change that shows four times in five, given the cases and how many differ anyway. */
+  /** The smallest change that would be detected 80% of the time, given the number of cases and their noise. */
   detectable: number;
   cases: number;
 }
 
+/** The normal quantile for 80% power. */
 const Z_POWER = 0.8416212335729143;
 const NEGLIGIBLE = 1e-30;
 
-/** Bonett and Price's interval: one made-up loss and one made-up gain keep it honest when few cases differ. */
+/** Bonett and Price's interval: one made-up loss and one made-up gain widen it when few cases differ. */
 export function differenceOf(changes: number[]): Difference {
   const cases = changes.length;
   const value = mean(changes);
   const discordance = mean(changes.map((change) => change ** 2));
   const centre = (value * cases) / (cases + 2);
   const margin = Z * Math.sqrt(((discordance * cases + 2) / (cases + 2) - centre ** 2) / (cases + 2));
-  // A change of d flips a further share d of the cases, so d solves d² = reach × (discordance + d).
-  const reach = (Z + Z_POWER) ** 2 / cases;
+  // A change of d flips a further share d of the cases, so d solves d² = scale × (discordance + d).
+  const scale = (Z + Z_POWER) ** 2 / cases;
   return {
     value,
     low: Math.max(-1, centre - margin),
     high: Math.min(1, centre + margin),
-    detectable: Math.min(1, (reach + Math.sqrt(reach ** 2 + 4 * reach * discordance)) / 2),
+    detectable: Math.min(1, (scale + Math.sqrt(scale ** 2 + 4 * scale * discordance)) / 2),
     cases,
   };
 }

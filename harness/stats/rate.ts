@@ -12,6 +12,7 @@ export interface Tally {
   trials: number;
 }
 
+/** The normal quantile for a two-sided 95% interval. */
 export const Z = 1.959963984540054;
 
 /**

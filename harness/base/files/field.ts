@@ -1,7 +1,7 @@
 import { formatPlace, InputError, type Place, suggest } from '../input-error.ts';
 import { isObject, type JsonObject, own, type Path, show, valueAt, withKeys } from '../json.ts';
 
-/** Finds a value in its file. Asked only for messages, so it may be slow on first use. */
+/** Finds a value in its file. It is used only for messages, so it may be slow on first use. */
 export interface Origin {
   file: string;
   lineOf(path: Path): number | undefined;
@@ -9,7 +9,7 @@ export interface Origin {
   spellingOf?(path: Path): string | undefined;
 }
 
-/** A value from a user's file that knows its place, with readers that fail there. */
+/** A value from a user's file that knows its place, with readers that report errors at that place. */
 export class Field {
   constructor(
     readonly value: unknown,
@@ -17,7 +17,7 @@ export class Field {
     readonly path: Path = [],
   ) {}
 
-  /** For a value that skillgauge made, or that no file holds. */
+  /** Wraps a value that was not read from a file, and so has no line. */
   static of(value: unknown, file = 'skillgauge'): Field {
     return new Field(value, { file, lineOf: () => undefined });
   }
@@ -119,7 +119,7 @@ export class Field {
     return new Field(value, this.origin, this.path);
   }
 
-  /** Refuses other keys: a misspelt check that is silently skipped would be a false green. */
+  /** Refuses other keys: a misspelt check that is silently skipped would let a bad run pass. */
   only(keys: readonly string[]): this {
     for (const key of Object.keys(this.object())) {
       if (!keys.includes(key)) this.at(key).fail(`unknown key "${key}"`, suggest(key, keys));
@@ -127,7 +127,7 @@ export class Field {
     return this;
   }
 
-  /** For a part that is on unless it is `false`, and that may be a mapping of settings. */
+  /** Reads a feature that is on unless it is `false`, and that may be given as a mapping of settings. */
   switchedOn(keys: readonly string[]): boolean {
     return typeof this.value === 'object' ? Boolean(this.section(keys)) : (this.given?.flag() ?? true);
   }

@@ -14,7 +14,7 @@ export interface PathPattern {
 
 export interface FoundFile {
   path: string;
-  /** False when it only lay in a listed folder, where unrelated files are normal. */
+  /** False when it was only found by searching a folder, where unrelated files are normal. */
   named: boolean;
 }
 
@@ -53,7 +53,7 @@ export function findFiles(sources: PathPattern[], inFolder: string[]): FoundFile
 function expand({ pattern, folder }: PathPattern, inFolder: string[]): FoundFile[] {
   const path = resolve(folder, pattern);
   const stats = existsSync(path) ? statSync(path) : undefined;
-  if (stats?.isDirectory()) return inAndUnder(path, inFolder).map((file) => ({ path: file, named: false }));
+  if (stats?.isDirectory()) return searchFolder(path, inFolder).map((file) => ({ path: file, named: false }));
   if (stats) return [{ path, named: true }];
   if (!isDynamicPattern(pattern)) return [];
   const options = { cwd: folder, absolute: true, onlyFiles: false, expandDirectories: false };
@@ -62,8 +62,8 @@ function expand({ pattern, folder }: PathPattern, inFolder: string[]): FoundFile
     .flatMap((match) => expand({ pattern: match, folder }, inFolder));
 }
 
-/** Hidden folders hold other programs' settings, but agents keep their skills in them. */
-function inAndUnder(folder: string, patterns: string[]): string[] {
+/** Hidden folders are searched only for Markdown: agents keep skills there, but the rest is settings. */
+function searchFolder(folder: string, patterns: string[]): string[] {
   const isMarkdown = (pattern: string): boolean => pattern.endsWith('.md');
   const hidden = patterns.some(isMarkdown) ? glob(patterns.filter(isMarkdown), folder, { dot: true }) : [];
   return [
@@ -80,7 +80,7 @@ export function rootOf({ folder, pattern }: PathPattern): string {
   return resolve(folder, pattern.replace(/[^/]*[*?{].*/, ''));
 }
 
-/** A path relative to the file in which it is written. */
+/** Resolves a path relative to the file in which it is written, and fails if nothing is there. */
 export function existingPath(field: Field): string {
   const path = resolve(dirname(field.origin.file), field.text().replaceAll('\\', '/'));
   return existsSync(path)

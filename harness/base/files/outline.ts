@@ -1,7 +1,7 @@
 import type { Path } from '../json.ts';
 import type { Origin } from './field.ts';
 
-/** Children of a longer list or mapping are indexed, or placing each of them would be quadratic. */
+/** A list or mapping with more children keeps an index of them, or finding each would take quadratic time. */
 const MAX_SCANNED = 32;
 
 /** The line of every value in a document, in a fraction of a syntax tree's memory. Entries are numbered in reading order. */
@@ -30,23 +30,23 @@ export class Outline {
     return {
       file,
       lineOf: (path) => this.lineOf(path),
-      spellingOf: (path) => this.spellings.get(this.trail(path)[path.length] ?? -1),
+      spellingOf: (path) => this.spellings.get(this.entriesAlong(path)[path.length] ?? -1),
     };
   }
 
   /** Falls back to the nearest parent, which is where a missing key belongs. */
   lineOf(path: Path): number | undefined {
-    return this.lines[this.trail(path).at(-1) ?? 0];
+    return this.lines[this.entriesAlong(path).at(-1) ?? 0];
   }
 
-  private trail(path: Path): number[] {
-    const trail = [0];
+  private entriesAlong(path: Path): number[] {
+    const entries = [0];
     for (const step of path) {
-      const child = this.childrenOf(trail.at(-1) ?? 0).get(String(step));
+      const child = this.childrenOf(entries.at(-1) ?? 0).get(String(step));
       if (child === undefined) break;
-      trail.push(child);
+      entries.push(child);
     }
-    return trail;
+    return entries;
   }
 
   private childrenOf(parent: number): Map<string, number> {

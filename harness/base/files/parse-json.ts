@@ -21,7 +21,7 @@ export function parseJsonDocument(text: string, file: string, line?: number): Fi
 function lineFinder(text: string): (path: Path) => number | undefined {
   let outline: Outline | undefined;
   return (path) => {
-    // The top is asked for when values nest too deep to be outlined.
+    // The root's line must not need an outline, as it is reported when values nest too deep to build one.
     if (path.length === 0) return lineCounter(text)(text.search(/\S/));
     outline ??= outlineOf(text);
     return outline.lineOf(path);
@@ -58,9 +58,9 @@ function outlineOf(text: string): Outline {
   return outline;
 }
 
-/** Slower than `JSON.parse`, but it takes comments and trailing commas, and places its errors. */
+/** Slower than `JSON.parse`, but it takes comments and trailing commas, and says where an error is. */
 function parseCommented(text: string, file: string, line: number | undefined): unknown {
-  // The parser would go on to collect an error for every later token.
+  // Throws at the first error, as the parser would go on to collect one for every later token.
   const errors = Object.assign([], {
     push: (error: ParseError): never => {
       throw syntaxError(error, text, file, line);

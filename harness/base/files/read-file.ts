@@ -12,12 +12,12 @@ import { TOO_DEEP } from './syntax-hint.ts';
 
 const MAX_FILE_MIB = 128;
 export const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
-/** A run's record is several times its suite, and cannot be split. V8 holds no longer text than 512 MiB. */
-const RECORD = { opening: /^\{\s*"format": \d+,\s*"verdict"/, maxMib: 500 };
-/** Of the lists at the top of a file, where each becomes a case or a skill. */
+/** A saved run may be larger, as it cannot be split. V8 cannot hold a string of over 512 MiB. */
+const SAVED_RUN = { opening: /^\{\s*"format": \d+,\s*"verdict"/, maxMib: 500 };
+/** Limits the items of a file's top-level lists, each of which becomes a case or a skill. */
 const MAX_ENTRIES = 1_000_000;
-/** Memory goes by the number of values, which marks such as commas tell before anything is parsed. */
-const DENSITY = {
+/** Memory grows with the number of values, which is estimated before parsing from marks such as commas. */
+const VALUE_LIMITS = {
   json: { marks: /[,[{]/g, millions: 10 },
   jsonLines: { marks: /[,[{\n]|\r\n?/g, millions: 10 },
   other: { marks: /[,[{\n]|\r\n?|[-?] /g, millions: 4 },
@@ -29,20 +29,20 @@ export function readText(file: string): string {
     const stats = statSync(file);
     // These have no size to check, and may never end.
     if (!stats.isFile() && !stats.isDirectory()) throw new Error('it is a pipe or a device');
-    if (stats.size <= (isJson(file) ? RECORD.maxMib : MAX_FILE_MIB) * 2 ** 20) bytes = readFileSync(file);
+    if (stats.size <= (isJson(file) ? SAVED_RUN.maxMib : MAX_FILE_MIB) * 2 ** 20) bytes = readFileSync(file);
   } catch (error) {
     throw unreadable(file, error);
   }
-  const isRecord = RECORD.opening.test(bytes?.toString('latin1', 0, 64) ?? '');
-  if (!bytes || (!isRecord && bytes.length > MAX_FILE_BYTES))
+  const isSavedRun = SAVED_RUN.opening.test(bytes?.toString('latin1', 0, 64) ?? '');
+  if (!bytes || (!isSavedRun && bytes.length > MAX_FILE_BYTES))
     throw new InputError(`the file is over ${MAX_FILE_MIB} MiB`, 'Split it up.', { file });
   if (!isUtf8(bytes)) throw notUtf8(file);
   const text = new TextDecoder().decode(bytes);
-  return (isRecord ? text : refuseDense(text, file)).replace(/\r\n?/g, '\n');
+  return (isSavedRun ? text : refuseTooManyValues(text, file)).replace(/\r\n?/g, '\n');
 }
 
-function refuseDense(text: string, file: string): string {
-  const { marks, millions } = DENSITY[isJson(file) ? 'json' : isJsonLines(file) ? 'jsonLines' : 'other'];
+function refuseTooManyValues(text: string, file: string): string {
+  const { marks, millions } = VALUE_LIMITS[isJson(file) ? 'json' : isJsonLines(file) ? 'jsonLines' : 'other'];
   if (text.length <= millions * 1e6) return text;
   const search = new RegExp(marks);
   for (let count = 1; search.test(text); count++) {

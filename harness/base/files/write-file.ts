@@ -19,12 +19,12 @@ const DRAFT_ENDING = '.skillgauge-draft';
 /** Text, or its pieces, so that a large file need not be held whole. */
 export type FileContent = string | Iterable<string>;
 
-/** A file beside `path` that no other run, in this process or another, is writing. They sort by age. */
+/** A file name beside `path` that no other run, in this process or another, uses. Such names sort by age. */
 export function ownFileBeside(path: string, ending: string): string {
   return `${path}.${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2, 10)}${ending}`;
 }
 
-/** Those of every run, oldest first. */
+/** The files that any run named with `ownFileBeside`, oldest first. */
 export function filesBeside(path: string, ending: string): string[] {
   const folder = dirname(path);
   return (existsSync(folder) ? readdirSync(folder) : [])
@@ -33,7 +33,7 @@ export function filesBeside(path: string, ending: string): string[] {
     .map((name) => join(folder, name));
 }
 
-/** Whether the process that made such a file has ended. */
+/** Whether the process that named this file with `ownFileBeside` has ended. */
 export function isAbandoned(file: string): boolean {
   try {
     return !process.kill(Number(/-(\d+)-\w+\.[\w-]+$/.exec(file)?.[1]), 0);
@@ -42,13 +42,13 @@ export function isAbandoned(file: string): boolean {
   }
 }
 
-/** Where to write the next `path`. It also clears away the drafts of killed runs. */
+/** A file to write and then rename to `path`. It also deletes those that killed runs left behind. */
 export function temporaryFileFor(path: string): string {
   for (const draft of filesBeside(path, DRAFT_ENDING).filter(isAbandoned)) rmSync(draft, { force: true });
   return ownFileBeside(path, DRAFT_ENDING);
 }
 
-/** In one step, so that neither a reader nor a full disk is left with half of it. `flush` outlasts a power cut. */
+/** Replaces the file atomically, so that it is never half written. With `flush`, it survives a power cut. */
 export function replaceFile(path: string, content: FileContent, { flush = false } = {}): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = temporaryFileFor(path);
