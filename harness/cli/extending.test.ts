@@ -66,8 +66,8 @@ test("the docs' stage, gate, format and section each work with one file and one 
     [
       'gates names: failure',
       'gates invention: failure',
-      'names a_name_that_is_far_too_long: failure',
       'model first: failure',
+      'names a_name_that_is_far_too_long: failure',
     ],
   ]);
   expect([stdout, project.read('reports/summary.md')]).toEqual(

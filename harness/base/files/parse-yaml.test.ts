@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { descend, valueAt } from '../json.ts';
 import { parseText } from './read-file.ts';
@@ -58,12 +58,13 @@ test('a key or item is placed at the line where a text search finds it, in YAML 
 test.each([
   ['a: [yes, no, 2025-01-15, 010, 1_000, 12:30]', { a: ['yes', 'no', '2025-01-15', 10, '1_000', '12:30'] }],
   ['%YAML 1.1\n---\na: [yes, 010]', { a: [true, 8] }],
-  ['%YAML 1.1\n---\n[09, 1e3, 1.0e+3, 2025-02-30]', ['09', '1e3', 1000, '2025-02-30']],
-  ['[123e4567, 1e3, .inf, !!float 1, !!str 1]', ['123e4567', 1000, Number.POSITIVE_INFINITY, 1, '1']],
+  ['[123e4567, 1e3, .inf, !!str 1]', ['123e4567', 1000, Number.POSITIVE_INFINITY, '1']],
   ['{<<: [{a: 1}, {a: 2, b: 2, c: 2}], c: 3, "<<": 4}', { a: 1, b: 2, c: 3, '<<': 4 }],
   ['[&a 1, *a, &a 2, *a]', [1, 1, 2, 2]],
   ['a: [{\n  b: 1\n}, {\n  c: 2\n# d: 3\n}]\ne: 4', { a: [{ b: 1 }, { c: 2 }], e: 4 }],
   ['- a:\n#note\n    text\n- b', [{ a: 'text' }, 'b']],
+  ['a: [{\n  b: 1\n}]\nc: |\n  {\n  }\n  # d\n  e', { a: [{ b: 1 }], c: '{\n}\n# d\ne\n' }],
+  ['a: |\n  x\n\t\nb: "y\n\t\n  # z"', { a: 'x\n', b: 'y\n# z' }],
   ['a:\n\t\nb: 1', { a: null, b: 1 }],
   ['a: &a {x: 1, y: 1}\nb: {y: 2, <<: *a}', { a: { x: 1, y: 1 }, b: { x: 1, y: 2 } }],
   [
@@ -75,12 +76,7 @@ test.each([
   expect(read(text).value).toEqual(value);
 });
 
-test('a version, like an anchor, holds for its own document only', () => {
-  const documents = parseText('%YAML 1.1\n---\nyes\n---\nyes', 'f.yaml');
-  expect(documents.map(({ value, place }) => [value, place.line])).toEqual([
-    [true, 3],
-    ['yes', 5],
-  ]);
+test('an anchor holds for its own document only', () => {
   expect(() => read('&a 1\n---\n*a')).toThrow('unidentified alias "a"');
 });
 
@@ -88,15 +84,6 @@ test('__proto__ is an ordinary key, written or merged, and so is a very long one
   const long = 'k'.repeat(2000);
   const { value } = read(`a: &a {__proto__: {b: 1}}\n${long}: {<<: *a}`);
   expect(JSON.stringify(value)).toBe(`{"a":{"__proto__":{"b":1}},"${long}":{"__proto__":{"b":1}}}`);
-});
-
-test("the library's debugging variables print nothing, and stay set", () => {
-  const spies = [vi.spyOn(console, 'log'), vi.spyOn(console, 'dir')];
-  vi.stubEnv('LOG_TOKENS', '1').stubEnv('LOG_STREAM', '1');
-  onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
-  expect(() => read('a: [')).toThrow('still open');
-  expect(spies.flatMap((spy) => spy.mock.calls)).toEqual([]);
-  expect(process.env.LOG_TOKENS).toBe('1');
 });
 
 test('a number or a flag keeps its spelling as text', () => {
@@ -120,7 +107,6 @@ test.each([
   ['a: "open\nb: 1\nc: 2', 1, 'a bracket or quote is still open'],
   ['a: 1\nb: !important note', 2, 'Unresolved tag: !important'],
   ['a: 1\nb: !!binary aGk=', 2, 'Unresolved tag'],
-  ['%YAML 1.1\n---\n!!set {a}', 3, 'Unresolved tag'],
   ['1: a\n"1": b', 2, 'duplicated mapping key'],
   ['a: 1\n<<: text', 2, 'merges only mappings'],
   ['a: |\n  text\n  \x1b[0m', 3, 'a control character'],

@@ -1,20 +1,17 @@
-import { Composer, type Document, type ErrorCode, type ScalarTag, type Tags } from 'yaml';
+import { getHeapStatistics } from 'node:v8';
+import { Composer, CST, type Document, Lexer, Parser, type YAMLError } from 'yaml';
 import { InputError } from '../input-error.ts';
-import { clip } from '../json.ts';
+import { clip, MAX_NESTING } from '../json.ts';
 import type { Field } from './field.ts';
 import { lineCounter } from './outline.ts';
-import { pasteHint } from './syntax-hint.ts';
-import { type Fail, syntaxTreesOf } from './yaml-syntax.ts';
+import { pasteHint, TOO_DEEP } from './syntax-hint.ts';
+import { withIndentedBrackets, withoutCommentsAndBlanks } from './tidy-yaml.ts';
+import type { Fail } from './yaml-values.ts';
 import { documentReader } from './yaml-values.ts';
 
-type ErrorPlace = number | [number] | { offset: number };
-
-/** As in `!!float 1`, which the library would refuse. */
-const WHOLE_FLOAT = { tag: 'tag:yaml.org,2002:float', default: true, test: /^[-+]?\d+$/, resolve: Number };
-const fitsJson = (tag: Tags[number]): boolean => !/binary|omap|pairs|set/.test((tag as ScalarTag).tag);
-const customTags = (tags: Tags): Tags => [...tags.filter(fitsJson), WHOLE_FLOAT];
-// The library's check for duplicate keys takes quadratic time.
-const OPTIONS = { merge: true, customTags, resolveKnownTags: false, uniqueKeys: false };
+// The library's own check for duplicate keys takes quadratic time.
+const OPTIONS = { merge: true, resolveKnownTags: false, uniqueKeys: false };
+const SPLIT_UP = 'Split it up, write it as JSON, or set NODE_OPTIONS=--max-old-space-size=16384.';
 
 /** Matched against the library's message, which is shown unless a cause is given. */
 const ADVICE: [message: RegExp, nextStep: string, cause?: string][] = [
@@ -26,47 +23,71 @@ const ADVICE: [message: RegExp, nextStep: string, cause?: string][] = [
   [/end with a|closing/, 'Close it, or indent its later lines further.', 'a bracket or quote is still open'],
 ];
 
-export function parseYamlDocuments(text: string, file: string): Field[] {
+export function parseYamlDocuments(written: string, file: string): Field[] {
+  if (!fitsInHeap(written))
+    throw new InputError("the file holds too much YAML for Node's heap limit", SPLIT_UP, { file, line: 1 });
+  const text = withoutCommentsAndBlanks(written);
+  try {
+    return parse(text, file);
+  } catch (error) {
+    const indented = withIndentedBrackets(text);
+    if (indented === text) throw error;
+    return parse(indented, file);
+  }
+}
+
+function parse(text: string, file: string): Field[] {
   const fail: Fail = (offset, cause, nextStep) => {
     throw new InputError(clip(cause, 200), nextStep, { file, line: lineCounter(text)(offset) });
   };
-  const { env } = process;
-  // The library looks up LOG_TOKENS and LOG_STREAM at every token, which is slow, and prints if they are set.
-  process.env = {};
-  try {
-    return Array.from(documentsIn(text, fail), documentReader(text, file, fail));
-  } finally {
-    process.env = env;
-  }
+  const read = documentReader(text, file, fail);
+  return Array.from(new Composer(OPTIONS).compose(syntaxTreesOf(text, fail), true), (document) => {
+    const error = firstErrorOf(document);
+    if (!error) return read(document);
+    const [, nextStep = 'Check the indentation and quotes at or before this line.', cause = error.message] =
+      ADVICE.find(([pattern]) => pattern.test(error.message)) ?? [];
+    return fail(offsetOf(error, text), `invalid YAML: ${cause}`, pasteHint(text) ?? nextStep);
+  });
 }
 
-function* documentsIn(text: string, fail: Fail): Generator<Document.Parsed> {
-  let first: Parameters<Fail> | undefined;
-  const onError = (at: ErrorPlace, code: ErrorCode, message: string, isWarning = false): void => {
-    if (isWarning ? code !== 'TAG_RESOLVE_FAILED' : code === 'KEY_OVER_1024_CHARS') return;
-    const [, nextStep = 'Check the indentation and quotes at or before this line.', cause = message] =
-      ADVICE.find(([pattern]) => pattern.test(message)) ?? [];
-    // The composer catches what is thrown, and reports it again for each enclosing value.
-    first ??= [offsetOf(at, message, text), `invalid YAML: ${cause}`, pasteHint(text) ?? nextStep];
-    fail(...first);
-  };
-  const composer = new Composer(OPTIONS);
-  // Its own handler would go on to collect an error for every later token.
-  Object.assign(composer, { onError });
-  const { directives } = composer.streamInfo();
-  for (const tree of syntaxTreesOf(text, fail)) {
-    if (tree.type === 'error') onError(tree, 'UNEXPECTED_TOKEN', tree.message);
-    yield* composer.next(tree);
-    // Otherwise `%YAML 1.1` would apply to the later documents too.
-    if (tree.type === 'document') directives.yaml = { version: '1.2', explicit: false };
+function* syntaxTreesOf(text: string, fail: Fail): Generator<CST.Token> {
+  const parser = new Parser();
+  for (const token of new Lexer().lex(text)) {
+    for (const tree of parser.next(token)) {
+      yield tree;
+      // Every later token would be one more error.
+      if (tree.type === 'error') return;
+    }
+    // This only protects the call stack. The exact limit is checked on the values.
+    if (parser.stack.length > MAX_NESTING + 10) fail(parser.offset, ...TOO_DEEP);
   }
-  yield* composer.end();
+  yield* parser.end();
+}
+
+/** The library only warns of an unknown tag, and drops it. But `!important note` is text that lost its first word. */
+function firstErrorOf({ errors, warnings }: Document): YAMLError | undefined {
+  return (
+    errors.find(({ code }) => code !== 'KEY_OVER_1024_CHARS') ??
+    warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED')
+  );
 }
 
 /** The library reports an over-indented key at the value above it, and an unclosed quote at the end of the file. */
-function offsetOf(at: ErrorPlace, message: string, text: string): number {
-  const offset = typeof at === 'number' ? at : 'offset' in at ? at.offset : at[0];
+function offsetOf({ pos: [offset], message }: YAMLError, text: string): number {
   if (message.startsWith('Nested mappings')) return offset + text.slice(offset).search(/:(\s|$)/);
   const quote = /^Missing closing (.)/.exec(message)?.[1];
   return quote && offset >= text.length ? text.lastIndexOf(quote) : offset;
+}
+
+/** The library holds a whole document as two trees. The sizes are bytes, measured on the costliest input. */
+function fitsInHeap(text: string): boolean {
+  let free = 0.9 * getHeapStatistics().heap_size_limit;
+  if (text.length * 1500 < free) return true;
+  for (const token of new Lexer().lex(text)) {
+    free -= token === CST.SCALAR || !token.trim() ? 100 : /^[-?:[{*]/.test(token) ? 1300 : 550;
+    // It builds double-quoted text one character at a time.
+    free -= token.length * (token[0] === '"' ? 60 : 4);
+    if (free < 0) return false;
+  }
+  return true;
 }
