@@ -1,114 +1,71 @@
 import { execSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { bytecodeFileOf, compile } from '../harness/launch/compile.ts';
+import { rmSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import lockfile from '../package-lock.json' with { type: 'json' };
 import { writeNotices } from './notices.ts';
 
-/** Large and seldom needed, so each gets a file of its own. The values are what is imported from it. */
-const SET_APART: Record<string, string[]> = {
-  tokenizer: ['gpt-tokenizer/encoding/o200k_base'],
-  yaml: ['yaml'],
-  prices: ['@pydantic/genai-prices'],
-  mcp: ['@modelcontextprotocol/client', '@modelcontextprotocol/client/stdio'],
-};
+const FOR_EVERY_FILE = { bundle: true, outdir: 'dist', metafile: true, logLevel: 'warning' } as const;
 
-const FOR_NODE: BuildOptions = {
-  bundle: true,
+const FOR_NODE = {
+  ...FOR_EVERY_FILE,
   platform: 'node',
   target: 'node20',
-  // jsonc-parser's CommonJS build hides its imports from bundlers.
-  mainFields: ['module', 'main'],
-  // ajv is installed only for its types: every run needs it, so it is bundled too.
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
-    (name) => name !== 'ajv',
-  ),
+  format: 'esm',
+  // Only devDependencies are bundled.
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
   minifyWhitespace: true,
   lineLimit: 200,
-  metafile: true,
-  logLevel: 'warning',
-};
+} satisfies BuildOptions;
 
-const setApart: Plugin = {
-  name: 'set apart',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^[@a-z]/ }, ({ path }) => {
-      const name = Object.keys(SET_APART).find((key) => SET_APART[key]?.includes(path));
-      return name === undefined ? undefined : { path: `./${name}.cjs`, external: true };
-    }),
-};
-
-/** An ES module that hands out one entry of the bundle. */
-async function writeEntry(name: 'index' | 'vitest', imports: string[] = []): Promise<void> {
-  const entryPoints = [`harness/api/${name}.ts`];
-  const { metafile } = await build({ entryPoints, format: 'esm', write: false, metafile: true });
-  const names = Object.values(metafile.outputs).flatMap(({ exports }) => exports);
-  const lines = [
-    ...imports.map((module) => `import * as ${module} from '${module}';`),
-    "import { load } from './load.js';",
-    `export const { ${names.join(', ')} } = load('${name}', { ${imports.join(', ')} });`,
-  ];
-  writeFileSync(`dist/${name}.js`, `${lines.join('\n')}\n`);
-}
-
-function writeBytecode(bundle: string): void {
-  // Otherwise it would hold only the top level, as V8 compiles each function on its first call.
-  setFlagsFromString('--no-lazy');
-  const script = compile(bundle);
-  setFlagsFromString('--lazy');
-  writeFileSync(bytecodeFileOf(bundle), script.createCachedData());
+/** Users would audit and update the installed copy of such a package, while the bundled one runs. */
+function refuseInstalledCopies(folders: string[]): void {
+  const nameOf = (folder: string): string | undefined => folder.split('node_modules/').at(-1);
+  const installed = Object.entries(lockfile.packages)
+    .filter(([, entry]) => !('dev' in entry || 'devOptional' in entry))
+    .map(([folder]) => nameOf(folder));
+  const both = folders.map(nameOf).filter((name) => installed.includes(name));
+  if (both.length > 0)
+    throw new Error(
+      `Both bundled and installed: ${both.join(', ')}. Move what imports them to "dependencies".`,
+    );
 }
 
 rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
-  build({
-    ...FOR_NODE,
-    entryPoints: ['harness/launch/program.ts'],
-    outfile: 'dist/program.cjs',
-    format: 'cjs',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'bundleUrl' },
-    plugins: [setApart],
-  }),
-  ...Object.entries(SET_APART).map(([name, paths]) =>
-    build({
-      ...FOR_NODE,
-      stdin: { contents: paths.map((path) => `export * from '${path}';`).join('\n'), resolveDir: '.' },
-      outfile: `dist/${name}.cjs`,
-      format: 'cjs',
-    }),
-  ),
+  // The entries share their code, and what is imported on demand gets a file of its own.
   build({
     ...FOR_NODE,
     entryPoints: {
-      load: 'harness/launch/load.ts',
-      skillgauge: 'harness/launch/bin.ts',
-      'skill-worker': 'harness/runtime/skill-worker.ts',
-      'server-wrapper': 'harness/runtime/server-wrapper.ts',
-      skill_worker: 'harness/runtime/skill_worker.py',
+      skillgauge: 'harness/cli/skillgauge.ts',
+      index: 'harness/api/index.ts',
+      vitest: 'harness/api/vitest.ts',
     },
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+  }),
+  build({
+    ...FOR_NODE,
+    entryPoints: ['skill-worker.ts', 'server-wrapper.ts', 'skill_worker.py'].map(
+      (name) => `harness/runtime/${name}`,
+    ),
     loader: { '.py': 'copy' },
-    outdir: 'dist',
-    format: 'esm',
   }),
   // The HTML report inlines these two.
   build({
+    ...FOR_EVERY_FILE,
     entryPoints: {
       'html-script': 'harness/report/html/browser/main.ts',
       'html-style': 'harness/report/html/style/report.css',
     },
-    outdir: 'dist',
-    bundle: true,
     minify: true,
     target: 'es2022',
-    metafile: true,
-    logLevel: 'warning',
   }),
 ]);
-writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
-await writeEntry('index');
-await writeEntry('vitest', ['vitest']);
-// The tokenizer is mostly data, which bytecode does not speed up.
-for (const name of ['program', 'prices', 'mcp', 'yaml']) writeBytecode(`dist/${name}.cjs`);
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = [
+  ...new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [])),
+];
+refuseInstalledCopies(bundled);
+writeNotices(bundled);
 execSync('tsc --project tsconfig.types.json', { stdio: 'inherit' });

@@ -28,7 +28,6 @@ const LAYERS = [
   'command',
   'api',
   'cli',
-  'launch',
 ];
 
 const layerOf = (path: string): number => LAYERS.indexOf(path.split('/')[1] ?? '');

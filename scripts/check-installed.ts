@@ -48,6 +48,11 @@ async function passes(config: object, ...args: string[]): Promise<Run> {
   return record;
 }
 
+// Node finds a missing library or export only when it loads the file that imports it.
+const chunks = join(project, 'node_modules/skillgauge/dist/chunks');
+const importAll = `for (const file of fs.readdirSync('.')) import('./' + file);`;
+await promisify(execFile)(node, ['--eval', importAll], { cwd: chunks });
+
 for (const api of ['chat', 'responses', 'anthropic']) {
   const config = { suites: ['table.csv'], model: { name: 'gpt-4o-mini', api, baseUrl: server.baseUrl } };
   server.seen.length = 0;

@@ -7,7 +7,7 @@ repo=$PWD
 scratch="$(mktemp -d)"
 trap 'wait; rm -rf "$scratch"' EXIT
 export npm_config_audit=false npm_config_fund=false npm_config_loglevel=error npm_config_prefer_offline=true
-readonly MAX_MB=70
+readonly MAX_MIB=70
 
 # What a fresh clone would hold, were the working tree committed.
 clone=$scratch/clone
@@ -27,13 +27,14 @@ install folder "$clone"
 install packed "$scratch/$(cd "$clone" && npm pack --silent --ignore-scripts --pack-destination "$scratch" | tail -1)"
 wait "$from_git"
 
-# Both must give the same files, so that running one speaks for the other. Bytecode differs with each build.
-diff -r --exclude="*.bytecode" "$scratch"/{git,packed}/node_modules/skillgauge
-grep -q '^yaml ' "$scratch/packed/node_modules/skillgauge/dist/THIRD-PARTY-NOTICES.txt"
+# Both must give the same files, so that running one speaks for the other.
+diff -r "$scratch"/{git,packed}/node_modules/skillgauge
+grep -q '^gpt-tokenizer ' "$scratch/packed/node_modules/skillgauge/dist/THIRD-PARTY-NOTICES.txt"
 for way in git packed; do
-  size=$(du -sm "$scratch/$way/node_modules" | cut -f1)
-  echo "$way: $size MB installed, of $MAX_MB allowed"
-  [ "$size" -le "$MAX_MB" ]
+  size=$(du -sm --apparent-size "$scratch/$way/node_modules" | cut -f1)
+  blocks=$(du -sm "$scratch/$way/node_modules" | cut -f1)
+  echo "$way: the files' size is $size MiB, of $MAX_MIB allowed; their disk blocks take $blocks MiB, which is not limited"
+  [ "$size" -le "$MAX_MIB" ]
 done
 npx --no jiti scripts/check-installed.ts "$scratch/git" node
 for node in "$@"; do npx --no jiti scripts/check-installed.ts "$scratch/packed" "$node"; done

@@ -10,9 +10,8 @@ interface Manifest {
 }
 
 /** The licences of bundled packages must travel with their code. */
-export function writeNotices(bundled: string[]): void {
-  const folders = bundled.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  const notices = [...new Set(folders)].map(noticeOf).sort();
+export function writeNotices(folders: string[]): void {
+  const notices = folders.map(noticeOf).sort();
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join(`\n\n${'-'.repeat(80)}\n\n`));
 }
 

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { basename, relative } from 'node:path';
 import { messageOf } from '../base/input-error.ts';
 import { createRedact } from '../base/secrets.ts';

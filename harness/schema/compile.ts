@@ -1,6 +1,6 @@
-import { Ajv, type Options, type ValidateFunction } from 'ajv';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
+import { createRequire } from 'node:module';
+import type { Ajv, Options, ValidateFunction } from 'ajv';
+import type { FormatsPlugin } from 'ajv-formats';
 import { cached } from '../base/cached.ts';
 import type { JsonObject } from '../base/json.ts';
 import { compilePattern, Pattern } from './pattern.ts';
@@ -31,9 +31,17 @@ const OPTIONS: Options = {
 const sharedCompilers = new Map<string, Ajv>();
 const sharedValidators = new Map<string, ValidateFunction>();
 
+const require = createRequire(import.meta.url);
+
+/** ajv is slow to load, so a command that reads no schema does without it. */
+export function newAjv(draft: SchemaVersion, options: Options): Ajv {
+  const Compiler = require(draft === 'draft-07' ? 'ajv' : 'ajv/dist/2020.js') as typeof Ajv;
+  return new Compiler(options);
+}
+
 export function createCompiler(draft: SchemaVersion, useDefaults: boolean): Ajv {
-  const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ ...OPTIONS, useDefaults });
-  addFormats(compiler);
+  const compiler = newAjv(draft, { ...OPTIONS, useDefaults });
+  (require('ajv-formats') as FormatsPlugin)(compiler);
   // ajv refuses draft 4's `id`, which later drafts ignore.
   return compiler.removeKeyword('id');
 }

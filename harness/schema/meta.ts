@@ -1,8 +1,7 @@
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import { Ajv2020 } from 'ajv/dist/2020.js';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { cached } from '../base/cached.ts';
 import { isObject, type JsonObject } from '../base/json.ts';
-import type { SchemaVersion } from './compile.ts';
+import { newAjv, type SchemaVersion } from './compile.ts';
 
 export const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 
@@ -43,7 +42,7 @@ const metaValidators = new Map<SchemaVersion, ValidateFunction>();
 export function metaError(json: JsonObject, draft: SchemaVersion): ErrorObject | undefined {
   if (passesQuickChecks(json)) return undefined;
   const validate = cached(metaValidators, draft, () => {
-    const compiler = new (draft === 'draft-07' ? Ajv : Ajv2020)({ strict: false, code: { optimize: false } });
+    const compiler = newAjv(draft, { strict: false, code: { optimize: false } });
     return compiler.getSchema(String(compiler.defaultMeta())) as ValidateFunction;
   });
   if (validate(json)) return undefined;
