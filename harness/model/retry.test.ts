@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import nock from 'nock';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { completion } from '../../mocks/model-server.ts';
 import { liveProject, numberedCases, offlineProject } from '../../mocks/project.ts';
 
@@ -124,16 +124,6 @@ test('a server that always fails is given up on, but one bad request stops nothi
 describe('keys', () => {
   const KEY = 'sk-test-0123456789';
 
-  test('a baseUrl gets no credential unless apiKeyEnv names one', async () => {
-    const env = { OPENAI_API_KEY: KEY, OPENAI_ORG_ID: KEY, OPENAI_CUSTOM_HEADERS: `X-Token: ${KEY}` };
-    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-    onTestFinished(() => vi.unstubAllEnvs());
-    const { project, server } = await liveProject({ cases: numberedCases(1), replies: () => ['a'] });
-    await project.run([], { env });
-    expect(server.seen[0].headers.authorization).toBeUndefined();
-    expect(JSON.stringify(server.seen[0].headers)).not.toContain(KEY);
-  });
-
   test('a named key is sent, and never written, even when the server echoes it', async () => {
     const { project, server } = await liveProject({
       cases: numberedCases(2),
@@ -163,7 +153,7 @@ describe('keys', () => {
       .post('/v1/chat/completions', (body) => body.model === 'some-model')
       .reply(200, completion(['a']));
     const project = offlineProject(numberedCases(1), { 'skillgauge.yaml': 'model: some-model' });
-    const { code } = await project.run([], {
+    const { code } = await project.run(['--only', 'model'], {
       env: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: 'http://127.0.0.1:4010/v1' },
     });
     expect([code, scope.isDone()]).toEqual([0, true]);

@@ -56,7 +56,7 @@ async function problemWith(row: Row, sentBack: string[], server: ModelServer): P
     baseUrl: server.baseUrl,
     params: { max_tokens, max_completion_tokens, max_output_tokens },
   };
-  const attempt = await attemptFor(readModelConfig(Field.of(config, row.source)), {
+  const attempt = attemptFor(readModelConfig(Field.of(config, row.source)), {
     env: {},
     interrupt: new AbortController().signal,
   });

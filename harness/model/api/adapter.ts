@@ -3,10 +3,10 @@ import type { ModelRequest } from '../model.ts';
 import type { ToolDefinition } from '../toolset.ts';
 import type { RawReply } from './raw-reply.ts';
 
-/** One API's spelling of requests and replies. */
+/** Writes one API's requests and reads its replies. */
 export interface Adapter {
-  url(baseUrl: string): string;
-  headers?: Record<string, string>;
+  /** The settings that its SDK sends as headers, and that the API refuses in a body. */
+  headerParams?: string[];
   tool(definition: ToolDefinition): JsonObject;
   /** The config's `params` and the request's own, as this API spells them. */
   settings(request: ModelRequest, params: JsonObject, modelName: string): JsonObject;

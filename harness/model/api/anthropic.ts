@@ -17,9 +17,7 @@ const BLOCKS: PartSpelling = {
 
 /** Anthropic Messages. */
 export const ANTHROPIC: Adapter = {
-  // The address may be written as for the other APIs.
-  url: (baseUrl) => `${baseUrl.replace(/\/v1$/, '')}/v1/messages`,
-  headers: { 'anthropic-version': '2026-10-21' },
+  headerParams: ['workspace_id', 'user_profile_id'],
   tool: ({ parameters, ...rest }) => ({ ...rest, input_schema: parameters }),
   settings(request, params) {
     const settings = anthropicSettings(params, request.params);

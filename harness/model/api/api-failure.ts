@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf } from '../../base/input-error.ts';
 import { own, textOf, valueAt } from '../../base/json.ts';
-import { CHECK_PROXY } from './proxy.ts';
+import { TrialError } from '../../base/trial-error.ts';
 
 /**
  * - `transient`: worth asking again.
@@ -23,6 +23,7 @@ export class ApiFailure extends Error {
   }
 }
 
+export const CHECK_PROXY = 'Check HTTPS_PROXY or HTTP_PROXY, or name the host in NO_PROXY.';
 const TRY_LATER = 'Run again once the server is well; finished replies are kept.';
 
 const SPENT_QUOTA =
@@ -72,6 +73,23 @@ export function proxyRefusal(proxy: string, status: number): ApiFailure {
     `the proxy ${proxy} answered ${status}`,
     CHECK_PROXY,
   );
+}
+
+/** An SDK failed before it sent the request: a profile or header is faulty, or it could get no token. */
+export function sdkFailure(error: unknown): Error {
+  const cause = own(error, 'cause') ?? error;
+  if (cause instanceof ApiFailure || cause instanceof TrialError) return cause;
+  const [message, status] = [
+    `the SDK could not send the request: ${messageOf(error)}`,
+    own(error, 'statusCode'),
+  ];
+  return status === 429 || Number(status) >= 500
+    ? new ApiFailure('transient', message, TRY_LATER)
+    : new ApiFailure(
+        'fatal',
+        message,
+        "Check the provider's variables and your profile: see docs/models.md.",
+      );
 }
 
 /** Gateways, and Responses, report late failures inside a 200. */

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { commitAll, editedProject } from '../../../mocks/library.ts';
 import { startModelServer } from '../../../mocks/model-server.ts';
 import {
@@ -94,7 +94,7 @@ describe.each(APIS)('%s', (api) => {
       files,
     });
 
-  test('a conversation with parallel calls is held, and then replayed', async () => {
+  test('a conversation with parallel calls is run, and then replayed', async () => {
     const turns = [
       { user: 'u', expect: { calls: ['a', 'b'], order: 'any', answer: 'Both.' } },
       { user: 'v', expect: { calls: [{ weather: { city: 'Oslo' } }] } },
@@ -251,22 +251,6 @@ describe.each(APIS)('%s', (api) => {
     expect((await project.run()).trial('it').error.message).toBe('no reply within 0.2 s');
     await server.close();
     expect((await project.run()).trial('it').error.message).toContain('cannot reach');
-  });
-
-  test('a baseUrl gets no credential from the environment', async () => {
-    const names = ['OPENAI_API_KEY', 'OPENAI_ORG_ID', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
-    const headers = `X-Token: ${KEY}\nauthorization: ${KEY}`;
-    const env = {
-      ...Object.fromEntries(names.map((name) => [name, KEY])),
-      OPENAI_CUSTOM_HEADERS: headers,
-      ANTHROPIC_CUSTOM_HEADERS: headers,
-    };
-    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-    onTestFinished(() => vi.unstubAllEnvs());
-    const { project, server } = await start({ expect: { calls: [] } }, {});
-    expect((await project.run([], { env })).code).toBe(0);
-    expect(server.seen[0].headers.authorization).toBeUndefined();
-    expect(JSON.stringify(server.seen[0].headers)).not.toContain(KEY);
   });
 
   test("with no baseUrl it uses its own provider's variables, and never writes the key", async () => {

@@ -1,7 +1,9 @@
 import { cached } from '../../base/cached.ts';
 import type { Host } from '../../base/host.ts';
-import { type JsonObject, own, parseJson } from '../../base/json.ts';
+import { type JsonObject, own, parseJson, withKeys } from '../../base/json.ts';
 import type { Api, ModelConfig } from '../../config/model-config.ts';
+import { createClient } from '../client/client.ts';
+import { SentSecrets } from '../client/sent-secrets.ts';
 import type { ModelRequest, Reply } from '../model.ts';
 import type { Attempt } from '../retry.ts';
 import type { Toolset } from '../toolset.ts';
@@ -9,41 +11,32 @@ import type { Adapter } from './adapter.ts';
 import { ANTHROPIC } from './anthropic.ts';
 import { errorIn, failureOf } from './api-failure.ts';
 import { CHAT } from './chat.ts';
-import { endpointOf } from './endpoint.ts';
 import { replyOf } from './raw-reply.ts';
 import { RESPONSES } from './responses.ts';
-import { connect } from './transport.ts';
 
 const ADAPTERS: Record<Api, Adapter> = { chat: CHAT, responses: RESPONSES, anthropic: ANTHROPIC };
 
-// Groq, Ollama and llama.cpp, in that order. The history that we send always parses, so the bad call is the new one.
+// Groq, Ollama and llama.cpp, in that order. The calls that we send always parse, so the bad one is the model's.
 const BAD_CALL = /tool_use_failed|error parsing tool call|failed to parse tool call/i;
 
 /** Reads the key, so it is called only once a request is due. */
-export async function attemptFor(
+export function attemptFor(
   config: ModelConfig,
-  { env, interrupt }: Omit<Host, 'redact'>,
-): Promise<Attempt> {
-  const endpoint = endpointOf(config, env);
+  host: Omit<Host, 'redact'>,
+  secrets = new SentSecrets(),
+): Attempt {
+  const send = createClient(config, host, secrets);
   const adapter = ADAPTERS[config.api];
-  const headers = {
-    accept: 'application/json',
-    'user-agent': 'skillgauge',
-    ...adapter.headers,
-    ...endpoint.headers,
-  };
-  const post = await connect(
-    { url: new URL(adapter.url(endpoint.baseUrl)), headers },
-    config.timeoutSeconds,
-    interrupt,
-  );
-  const openings = new WeakMap<Toolset, Buffer>();
+  const isHeader = (key: string): boolean => adapter.headerParams?.includes(key) ?? false;
+  const headerParams = withKeys(config.params, isHeader);
+  const params = withKeys(config.params, (key) => !isHeader(key));
+  const toolLists = new WeakMap<Toolset, Buffer>();
 
   // The tool list is most of each request, so it is serialised once, and never copied.
   function bodyOf(request: ModelRequest, settings: JsonObject): Buffer[] {
     const { tools } = request;
     const hasTools = tools.definitions.length > 0;
-    const opening = cached(openings, tools, () =>
+    const toolList = cached(toolLists, tools, () =>
       Buffer.from(hasTools ? `{"tools":${JSON.stringify(tools.definitions.map(adapter.tool))},` : '{'),
     );
     // These two are refused in a request without tools.
@@ -53,12 +46,12 @@ export async function attemptFor(
       ...(hasTools ? settings : withoutTools),
       ...adapter.conversation(request),
     };
-    return [opening, Buffer.from(JSON.stringify(rest).slice(1))];
+    return [toolList, Buffer.from(JSON.stringify(rest).slice(1))];
   }
 
   return async (request: ModelRequest): Promise<Reply> => {
-    const settings = adapter.settings(request, config.params, config.name);
-    const { status, headers, text } = await post(bodyOf(request, settings));
+    const settings = adapter.settings(request, params, config.name);
+    const { status, headers, text } = await send(bodyOf(request, settings), headerParams);
     const body = parseJson(text) ?? text;
     if (status < 300) return replyOf(adapter.read(body, settings), request, own(body, 'model'));
 

@@ -4,7 +4,6 @@ import { toWire, wireTool } from './chat-wire.ts';
 
 /** Chat Completions, for OpenAI and any compatible server. */
 export const CHAT: Adapter = {
-  url: (baseUrl) => `${baseUrl}/chat/completions`,
   tool: wireTool,
   settings: (request, params) => ({ ...params, ...request.params }),
   conversation: ({ messages }) => ({ messages: messages.map(toWire) }),

@@ -21,7 +21,6 @@ const NO_REASONING = /gpt-[34]|-chat/;
 
 /** OpenAI Responses, without state on the server: a recording must not depend on what is stored there. */
 export const RESPONSES: Adapter = {
-  url: (baseUrl) => `${baseUrl}/responses`,
   // Unless told otherwise, this API makes a tool strict, which would hide the model's mistakes in arguments.
   tool: (definition) => ({ type: 'function', ...definition, strict: definition.strict ?? false }),
   settings: (request, params, modelName) => ({
@@ -51,7 +50,7 @@ function read(body: unknown, settings: JsonObject): RawReply {
   const ofType = (wanted: string): JsonObject[] => output.filter(({ type }) => type === wanted);
   const [messages, calls] = [ofType('message'), ofType(ITEMS.callType)];
   const isPlain = messages.length + calls.length === output.length && !messages.some(({ phase }) => phase);
-  // Commentary is said on the way to a call or an answer. With neither, the model has not decided anything.
+  // Commentary only leads up to a call or an answer, so a reply with nothing else counts as empty.
   const isPreamble =
     calls.length === 0 &&
     !defect &&
@@ -60,7 +59,7 @@ function read(body: unknown, settings: JsonObject): RawReply {
     text: isPreamble ? '' : messages.map(({ content }) => contentText(content)).join('\n'),
     calls: calls.map((call) => ({ id: call.call_id, name: call.name, arguments: call.arguments })),
     defect: defect ?? (output.some((item) => item.status === 'incomplete') ? 'truncated' : undefined),
-    // Only functions are offered, so a call of another kind is one that went astray.
+    // Only functions are offered, so a call of another kind is a malformed one.
     announcesCalls: output.some(({ type }) => String(type).endsWith('_call')),
     cap: settings.max_output_tokens,
     parts: isPlain ? undefined : output,

@@ -1,12 +1,11 @@
 import type { Agent } from 'node:http';
 import { TrialError } from '../../base/trial-error.ts';
-import { isOnThisMachine, isWebAddress } from './endpoint.ts';
-
-export const CHECK_PROXY = 'Check HTTPS_PROXY or HTTP_PROXY, or name the host in NO_PROXY.';
+import { CHECK_PROXY } from '../api/api-failure.ts';
+import { isOnThisMachine, isWebAddress } from '../api/endpoint.ts';
 
 export interface Proxy {
   agent: Agent;
-  /** Without its password. */
+  /** The proxy's host and port, for messages. It holds no password. */
   host: string;
 }
 
@@ -15,7 +14,7 @@ export async function proxyFor(url: URL): Promise<Proxy | undefined> {
   if (isOnThisMachine(url.href)) return undefined;
   const found = (await import('proxy-from-env')).getProxyForUrl(url.href);
   if (!found) return undefined;
-  // The library gives a bare host the model's scheme, while curl, and so users, take it to be http.
+  // proxy-from-env gives a proxy without a scheme that of the model. Users expect http, as with curl.
   const address = Object.values(process.env).includes(found) ? found : found.replace(/^https/, 'http');
   if (!isWebAddress(address))
     throw new TrialError('the proxy in the environment is not an http or https address', CHECK_PROXY);

@@ -1,18 +1,12 @@
-import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage, RequestOptions } from 'node:http';
 import type { Readable } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
+import { cached } from '../../base/cached.ts';
 import { sumOf } from '../../base/lists.ts';
-import { ApiFailure, connectionFailure, proxyRefusal } from './api-failure.ts';
-import { createBatcher } from './batcher.ts';
+import { ApiFailure, connectionFailure, proxyRefusal } from '../api/api-failure.ts';
 import { proxyFor } from './proxy.ts';
 
-// Plain node:http, since fetch and the SDKs each cost more than all the rest of a trial.
-
-/** Where requests go. Redirects are not followed, so a key goes nowhere else. */
-export interface Destination {
-  url: URL;
-  headers: Record<string, string>;
-}
+// This uses node:http, since Node's fetch costs more than all the rest of a trial.
 
 export interface HttpReply {
   status: number;
@@ -20,8 +14,15 @@ export interface HttpReply {
   text: string;
 }
 
-/** Posts JSON that is given in pieces. It fails with an `ApiFailure`. */
-export type Post = (body: Buffer[]) => Promise<HttpReply>;
+/** Posts a body that is given in pieces, and fails with an `ApiFailure`. It follows no redirect. */
+type Post = (url: string, headers: Record<string, string>, body: Buffer[]) => Promise<HttpReply>;
+
+interface Route {
+  request: typeof import('node:http').request;
+  options: RequestOptions;
+  origin: string;
+  proxyHost?: string;
+}
 
 // Idle sockets are dropped before most servers would drop them, which would show up as a reset.
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
@@ -30,34 +31,19 @@ const MAX_REPLY_BYTES = MAX_REPLY_MIB * 2 ** 20;
 const UTF8 = new TextDecoder();
 
 /** `interrupt` ends every request that is on its way. */
-export async function connect(
-  { url, headers }: Destination,
-  timeoutSeconds: number,
-  interrupt: AbortSignal,
-): Promise<Post> {
-  const http = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
-  const { request, Agent } = http as typeof import('node:http');
-  const proxy = await proxyFor(url);
-  // No more than these, as node:http copies them three times for each request.
-  const { protocol, hostname: host, port, path } = urlToHttpOptions(url);
-  const options = {
-    protocol,
-    host,
-    port,
-    path,
-    method: 'POST',
-    agent: proxy?.agent ?? new Agent(KEEP_ALIVE),
-    headers: { ...headers, 'content-type': 'application/json', 'accept-encoding': 'gzip, deflate, br' },
-  };
-  const batched = createBatcher();
+export function createTransport(timeoutSeconds: number, interrupt: AbortSignal): Post {
+  const routes = new Map<string, Promise<Route>>();
   const inFlight = new Set<(error: unknown) => void>();
   interrupt.addEventListener('abort', () => {
     for (const abandon of inFlight) abandon(interrupt.reason);
   });
 
-  return (body) =>
-    new Promise((resolve, reject) => {
-      const outgoing = request(options);
+  return async (url, headers, body) => {
+    const { request, options, origin, proxyHost } = await cached(routes, url, () => routeTo(new URL(url)));
+    interrupt.throwIfAborted();
+    const size = sumOf(body, ({ length }) => length);
+    return new Promise((resolve, reject) => {
+      const outgoing = request({ ...options, headers });
       const timer = setTimeout(() => abandon(tooSlow(timeoutSeconds)), timeoutSeconds * 1000);
       function release(): void {
         clearTimeout(timer);
@@ -65,32 +51,37 @@ export async function connect(
       }
       function abandon(error: unknown): void {
         release();
-        reject(error instanceof ApiFailure ? error : connectionFailure(error, url.origin, proxy?.host));
+        reject(error instanceof ApiFailure ? error : connectionFailure(error, origin, proxyHost));
         outgoing.destroy();
       }
       inFlight.add(abandon);
       outgoing.on('error', abandon).on('response', (incoming) =>
         read(incoming, abandon, (reply) => {
           release();
-          resolve(batched(reply));
+          resolve(reply);
         }),
       );
-      if (proxy && protocol === 'https:')
+      if (proxyHost && options.protocol === 'https:')
         outgoing.on(
           'proxyConnect',
-          ({ statusCode }) => statusCode === 200 || abandon(proxyRefusal(proxy.host, statusCode)),
+          ({ statusCode }) => statusCode === 200 || abandon(proxyRefusal(proxyHost, statusCode)),
         );
-      send(outgoing, body);
+      outgoing.setHeader('accept-encoding', 'gzip, deflate, br').setHeader('content-length', size);
+      for (const piece of body) outgoing.write(piece);
+      outgoing.end();
     });
+  };
 }
 
-function send(outgoing: ClientRequest, body: Buffer[]): void {
-  outgoing.setHeader(
-    'content-length',
-    sumOf(body, ({ length }) => length),
-  );
-  for (const piece of body) outgoing.write(piece);
-  outgoing.end();
+async function routeTo(url: URL): Promise<Route> {
+  const http = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
+  const { request, Agent } = http as typeof import('node:http');
+  const proxy = await proxyFor(url);
+  // Only these options are kept, as node:http copies them three times for each request.
+  const { protocol, hostname: host, port, path } = urlToHttpOptions(url);
+  const agent = proxy?.agent ?? new Agent(KEEP_ALIVE);
+  const options = { protocol, host, port, path, agent, method: 'POST' };
+  return { request, options, origin: url.origin, proxyHost: proxy?.host };
 }
 
 function read(
