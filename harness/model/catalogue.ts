@@ -2,7 +2,7 @@ import { Field } from '../base/files/field.ts';
 import { readSkill } from '../skill/read-skill.ts';
 import type { Skill } from '../skill/skill.ts';
 
-// These words are part of the recordings' keys.
+// These words are part of the recordings' keys, so changing them orphans recordings.
 const purposeOf = (tool: string): string =>
   `Use a skill. Skills are not functions: when a request matches a skill's description, call ${tool} with that skill's name, before anything else. When none matches, do not call it.`;
 
@@ -17,8 +17,8 @@ export function catalogueOf(skills: Skill[]): string {
   return `<available_skills>\n${skills.map(catalogueEntry).join('\n')}\n</available_skills>`;
 }
 
-/** The one tool through which a model takes up any of these skills. */
-export function activationTool(name: string, skills: Skill[], holdsCatalogue: boolean): Skill {
+/** The one tool that a model calls to use any of these skills. */
+export function activationTool(name: string, skills: Skill[], includesCatalogue: boolean): Skill {
   const choice = {
     type: 'string',
     enum: skills.map((skill) => skill.shownAs ?? skill.name),
@@ -27,7 +27,7 @@ export function activationTool(name: string, skills: Skill[], holdsCatalogue: bo
   return readSkill(
     Field.of({
       name,
-      description: holdsCatalogue ? `${purposeOf(name)}\n\n${catalogueOf(skills)}` : purposeOf(name),
+      description: includesCatalogue ? `${purposeOf(name)}\n\n${catalogueOf(skills)}` : purposeOf(name),
       parameters: { type: 'object', properties: { name: choice }, required: ['name'] },
     }),
   );

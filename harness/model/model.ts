@@ -9,7 +9,7 @@ export interface Model {
 export interface ModelRequest {
   messages: Message[];
   tools: Toolset;
-  /** Tells apart repeated draws for the same request. */
+  /** Numbers the repeats of one request, so that each gets a recording of its own. */
   sample: number;
   /** Settings for this request alone, such as a forced tool, as Chat Completions spells them. They win over the model's `params`. */
   params?: JsonObject;
@@ -23,13 +23,13 @@ export type Message =
 export interface Reply {
   text: string;
   calls: ToolCall[];
-  /** Set when the reply is unusable through the model's own doing. */
+  /** Set when the model itself made the reply unusable. */
   defect?: 'truncated' | 'malformed' | 'filtered';
-  /** It is malformed because a call stands in its text, which may be the server's doing. */
+  /** The reply is malformed because its text holds a call, which the server may have failed to parse. */
   leaked?: true;
   /** Fields of a Chat Completions message that the provider wants sent back, such as reasoning. */
   carry?: JsonObject;
-  /** The whole reply as another API listed it, when that holds more than text and calls. */
+  /** The reply's items or blocks from Responses or Anthropic, when they hold more than text and calls. */
   parts?: JsonObject[];
   /** Server quirks that were put right. */
   repairs?: string[];
@@ -48,9 +48,9 @@ export interface ToolCall {
 
 /** A part that the server did not report is absent. */
 export interface TokenCounts {
-  /** With `cached` and `cacheWrite`. */
+  /** Includes `cached` and `cacheWrite`. */
   input: number;
-  /** With `reasoning`. */
+  /** Includes `reasoning`. */
   output: number;
   cached?: number;
   cacheWrite?: number;

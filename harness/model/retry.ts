@@ -20,10 +20,10 @@ const BACKOFF = { factor: 2, maxMs: 8000 };
 const LONG_BACKOFF = { factor: 3, maxMs: 30_000 };
 const MAX_RETRY_AFTER_MS = 120_000;
 const RETRIES_IF_NEVER_REACHED = 2;
-/** Requests given up on with no success between them, after which the server counts as down. */
+/** The server counts as down once this many requests in a row have used up their retries. */
 const GIVE_UPS_UNTIL_STOP = 5;
 
-/** Retries what may pass, and stops the whole run on what cannot. */
+/** Retries temporary failures, and sends no further request after one that every request would meet. */
 export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }: RetryOptions): Model {
   const throttle = new Throttle();
   let reached = false;
@@ -32,7 +32,7 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
   // A rate limit applies to the account, so one retry-after holds back every request.
   let pausedUntil = 0;
 
-  // Requests that are already on their way may still be answered, and are paid for, so they go on.
+  // This stops new requests only. Those on their way are paid for, so they may finish.
   const halt = new AbortController();
   const stopped = (): unknown => interrupt.reason ?? halt.signal.reason;
 
@@ -44,25 +44,25 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
   }
 
   async function throttled(request: ModelRequest): Promise<Reply> {
-    const place = await throttle.enter();
+    const cutsOnEntry = await throttle.enter();
     try {
       await wait(0);
       const reply = await attempt(request);
-      throttle.leave(place, 'answered');
+      throttle.leave(cutsOnEntry, 'answered');
       return reply;
     } catch (error) {
-      throttle.leave(place, error instanceof ApiFailure && error.kind === 'busy' ? 'busy' : 'failed');
+      throttle.leave(cutsOnEntry, error instanceof ApiFailure && error.kind === 'busy' ? 'busy' : 'failed');
       throw error;
     }
   }
 
   /** Returns the time of the next attempt, or throws when there should be none. */
-  function planRetry(failure: ApiFailure, retriesSoFar: number, excused: number): number {
+  function planRetry(failure: ApiFailure, retriesSoFar: number, freeRetries: number): number {
     const { kind, message, nextStep, retryAfterMs = 0 } = failure;
     const tooLong = retryAfterMs > MAX_RETRY_AFTER_MS;
     const neverReached = kind === 'unreachable' && !reached;
     const allowed = neverReached ? Math.min(retries, RETRIES_IF_NEVER_REACHED) : retries;
-    if (kind !== 'fatal' && kind !== 'request' && !tooLong && retriesSoFar - excused < allowed) {
+    if (kind !== 'fatal' && kind !== 'request' && !tooLong && retriesSoFar - freeRetries < allowed) {
       pausedUntil = Math.max(pausedUntil, now() + retryAfterMs);
       const { factor, maxMs } = kind === 'busy' && answers > 0 ? LONG_BACKOFF : BACKOFF;
       const backoff = Math.min(maxMs, FIRST_BACKOFF_MS * factor ** retriesSoFar) * (0.5 + Math.random() / 2);
@@ -79,7 +79,7 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
 
   return {
     async reply(request: ModelRequest): Promise<Reply> {
-      for (let retriesSoFar = 0, excused = 0, next = 0; ; retriesSoFar++) {
+      for (let retriesSoFar = 0, freeRetries = 0, next = 0; ; retriesSoFar++) {
         const answersBefore = answers;
         if (next > 0) await wait(next);
         try {
@@ -91,9 +91,9 @@ export function withRetries(attempt: Attempt, { retries, interrupt, onFailure }:
           if (!(failure instanceof ApiFailure)) throw failure;
           onFailure();
           reached ||= failure.kind !== 'unreachable';
-          // While others are answered, a refusal only means that it was their turn.
-          if (failure.kind === 'busy' && answers > answersBefore && retriesSoFar > 0) excused++;
-          next = planRetry(failure, retriesSoFar, excused);
+          // A busy server that is answering other requests is not down, so its refusal uses up no retry.
+          if (failure.kind === 'busy' && answers > answersBefore && retriesSoFar > 0) freeRetries++;
+          next = planRetry(failure, retriesSoFar, freeRetries);
         }
       }
     },

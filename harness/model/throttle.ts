@@ -1,4 +1,4 @@
-/** Full speed returns within about ten replies for each request at once. */
+/** The limit grows by at least this with each reply, so ten replies always make room for one more request. */
 const LEAST_GROWTH = 0.1;
 
 /** Halves the number of requests at once when the server is busy, and lets it grow back with each reply. */
@@ -8,7 +8,7 @@ export class Throttle {
   private cuts = 0;
   private readonly waiting: (() => void)[] = [];
 
-  /** Waits for a place. The result is for `leave`. */
+  /** Waits until a request may start. Pass the result to `leave` when it ends. */
   async enter(): Promise<number> {
     if (this.hasRoom) this.running++;
     else await new Promise<void>((admit) => this.waiting.push(admit));
@@ -17,7 +17,7 @@ export class Throttle {
 
   leave(cutsOnEntry: number, outcome: 'answered' | 'busy' | 'failed'): void {
     if (outcome === 'answered') this.limit += Math.max(1 / this.limit, LEAST_GROWTH);
-    // Requests that were sent together are refused together, which is one sign and not many.
+    // Requests that were sent together are refused together, so only the first refusal halves the limit.
     if (outcome === 'busy' && cutsOnEntry === this.cuts) {
       this.limit = Math.max(1, Math.min(this.limit, this.running) / 2);
       this.cuts++;

@@ -29,7 +29,7 @@ export class Toolset {
   readonly names: string[];
   readonly digest: string;
   readonly activator?: Skill;
-  /** For the system prompt, when the activator does not hold it. */
+  /** The list of SKILL.md skills for the system prompt, when the activation tool does not describe them. */
   readonly catalogue?: string;
   private readonly byApiName = new Map<string, Skill>();
   private readonly byName: Map<string, Skill>;
@@ -79,7 +79,7 @@ export class Toolset {
     this.digest = digest(JSON.stringify(this.definitions));
   }
 
-  /** By API name, or by its own name, which a model may have read in a description. */
+  /** Finds a skill by its API name, or by its own name, which a model may have read in a description. */
   find(name: string): Skill | undefined {
     return this.byApiName.get(name) ?? this.byName.get(name);
   }

@@ -18,7 +18,7 @@ export function readChatReply(body: unknown, settings: JsonObject): RawReply {
   const choice = valueAt(body, ['choices', 0]);
   const message = own(choice, 'message');
   const ending = own(choice, 'finish_reason');
-  const { usage, besideOutput } = usageOf(own(body, 'usage'));
+  const { usage, hiddenReasoning } = usageOf(own(body, 'usage'));
 
   if (/MALFORMED_FUNCTION_CALL/i.test(`${ending} ${own(choice, 'native_finish_reason')}`))
     return { text: '', calls: [], defect: 'malformed', usage };
@@ -39,30 +39,30 @@ export function readChatReply(body: unknown, settings: JsonObject): RawReply {
     })),
     defect: DEFECTS.get(ending),
     announcesCalls: ending === 'stop' ? false : ending === 'tool_calls' || undefined,
-    cap: typeof cap === 'number' ? cap + besideOutput : undefined,
+    cap: typeof cap === 'number' ? cap + hiddenReasoning : undefined,
     carry: pick(message, CARRIED_FIELDS),
     usage,
   };
 }
 
 /** Gemini leaves reasoning out of `completion_tokens`, so that it shows only in the total. It is billed as output. */
-function usageOf(usage: unknown): { usage?: TokenCounts; besideOutput: number } {
+function usageOf(usage: unknown): { usage?: TokenCounts; hiddenReasoning: number } {
   const [input, output] = [countAt(usage, 'prompt_tokens'), countAt(usage, 'completion_tokens')];
-  if (input === undefined || output === undefined) return { besideOutput: 0 };
-  const besideOutput = Math.max(0, (countAt(usage, 'total_tokens') ?? 0) - input - output);
+  if (input === undefined || output === undefined) return { hiddenReasoning: 0 };
+  const hiddenReasoning = Math.max(0, (countAt(usage, 'total_tokens') ?? 0) - input - output);
   const reasoning = countAt(usage, 'completion_tokens_details', 'reasoning_tokens');
   return {
-    besideOutput,
+    hiddenReasoning,
     usage: tokenCounts({
       input,
-      output: output + besideOutput,
+      output: output + hiddenReasoning,
       // OpenAI's spelling, DeepSeek's and Mistral's.
       cached:
         countAt(usage, 'prompt_tokens_details', 'cached_tokens') ??
         countAt(usage, 'prompt_cache_hit_tokens') ??
         countAt(usage, 'num_cached_tokens'),
       cacheWrite: countAt(usage, 'prompt_tokens_details', 'cache_write_tokens'),
-      reasoning: reasoning || besideOutput || reasoning,
+      reasoning: reasoning || hiddenReasoning || reasoning,
     }),
   };
 }

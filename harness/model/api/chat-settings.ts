@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, own, valueAt, withKeys } from '../../base/json.ts';
 
-// A forced skill, and whatever a user's own agent asks for, come in Chat Completions' spelling.
-// Each function takes the config's `params` and such settings, and gives what its API takes.
+// A router's forced call, and the settings of a user's own agent, are written for Chat Completions.
+// Each function takes the config's `params` and such settings, and translates them for its API.
 
 const ONLY_IN_CHAT = 'n seed frequency_penalty presence_penalty logit_bias logprobs stream_options'.split(
   ' ',
@@ -66,9 +66,9 @@ function anthropicChoice(given: unknown, oneCall: boolean): unknown {
     : choice;
 }
 
-/** What the config spells out is always sent, since a compatible server may take more than the API does. */
-function merged(params: JsonObject, ofRequest: JsonObject, lacking: string[]): JsonObject {
-  return { ...params, ...withKeys(ofRequest, (key) => !lacking.includes(key)) };
+/** The config's `params` are always sent, since a compatible server may take more than the API does. */
+function merged(params: JsonObject, ofRequest: JsonObject, unsupported: string[]): JsonObject {
+  return { ...params, ...withKeys(ofRequest, (key) => !unsupported.includes(key)) };
 }
 
 function forcedName(choice: unknown): unknown {

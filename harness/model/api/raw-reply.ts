@@ -1,11 +1,11 @@
 import { own } from '../../base/json.ts';
 import type { ModelRequest, Reply } from '../model.ts';
 import { brokenReply } from './api-failure.ts';
-import { holdsCall, type RawCall, repairCalls } from './repair.ts';
+import { containsCall, type RawCall, repairCalls } from './repair.ts';
 
 const TEXT_PARTS: unknown[] = ['text', 'output_text', 'refusal'];
 
-/** What an adapter found in a reply, before anything is put right. */
+/** What an adapter found in a reply, before any repair. */
 export interface RawReply extends Pick<Reply, 'text' | 'defect' | 'carry' | 'parts' | 'usage'> {
   calls: RawCall[];
   /** Whether the server says that the model stopped to call, if it says. */
@@ -15,22 +15,22 @@ export interface RawReply extends Pick<Reply, 'text' | 'defect' | 'carry' | 'par
 }
 
 /** Repairs the server's quirks and names the model's defects, alike for every API. */
-export function replyOf(reading: RawReply, request: ModelRequest, servedBy: unknown): Reply {
-  const { text, carry, parts, usage, announcesCalls, cap } = reading;
-  let { defect } = reading;
-  if (!defect && reading.calls.some(({ name }) => typeof name !== 'string'))
-    throw brokenReply('a call with no name', reading.calls);
-  const { calls, repairs } = repairCalls(reading.calls, request);
+export function replyOf(raw: RawReply, request: ModelRequest, servedBy: unknown): Reply {
+  const { text, carry, parts, usage, announcesCalls, cap } = raw;
+  let { defect } = raw;
+  if (!defect && raw.calls.some(({ name }) => typeof name !== 'string'))
+    throw brokenReply('a call with no name', raw.calls);
+  const { calls, repairs } = repairCalls(raw.calls, request);
 
   // vLLM can label a reply that was cut off as finished.
   if (!defect && typeof cap === 'number' && cap > 0 && (usage?.output ?? 0) >= cap) {
     defect = 'truncated';
     repairs.push('cut-off reply marked as finished');
   }
-  // After a forced call, the ordinary ending is the documented one.
+  // OpenAI documents that a forced call ends like an answer, so that needs no repair.
   if (!defect && calls.length > 0 && announcesCalls === false && !request.params?.tool_choice)
     repairs.push('calls marked as an answer');
-  const leaked = !defect && calls.length === 0 && holdsCall(text, request.tools);
+  const leaked = !defect && calls.length === 0 && containsCall(text, request.tools);
   if (leaked || (calls.length === 0 && announcesCalls)) defect ??= 'malformed';
 
   return {

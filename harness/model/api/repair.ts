@@ -8,7 +8,7 @@ export type RawCall = Pick<ToolCall, 'carry'> & Record<'id' | 'name' | 'argument
 const CALL_MARKUP =
   /<tool_call>(?!\s*\[\s*\])|\[TOOL_CALLS\]|<function=|<\|python_tag\|>|<\|tool_call|<｜(tool▁call|DSML｜)|<invoke name=|\bto=functions\./;
 
-/** Puts right only the server quirks that have exactly one reading. The model's mistakes stay. */
+/** Repairs only the server quirks whose meaning is certain. The model's own mistakes are kept. */
 export function repairCalls(
   raw: RawCall[],
   { messages, tools }: ModelRequest,
@@ -51,7 +51,7 @@ function argumentsText(value: unknown): [text: string, repair?: string] {
 }
 
 /** Whether text is a call that the server did not parse, which must not pass for "no call needed". */
-export function holdsCall(text: string, tools: Toolset): boolean {
+export function containsCall(text: string, tools: Toolset): boolean {
   if (CALL_MARKUP.test(text)) return true;
   const said = withoutThinking(text);
   const pythonic = /^\[([\w.-]+)\(.*\)\]$/s.exec(said)?.[1];

@@ -5,7 +5,7 @@ import type { Price } from './prices.ts';
 import { leastTokens } from './prompt-size.ts';
 
 const CAP_PARAMS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens'];
-/** Until a reply has shown how long they are, and how the server counts. */
+/** Used until a reply has shown how long replies are, and how far the server's count exceeds our estimate. */
 const FIRST_GUESS = { output: 100, inputFactor: 2 };
 
 /** A limit on what one command may spend. A request starts only if its worst likely cost still fits. */
@@ -18,27 +18,27 @@ export class Budget {
 
   limit(model: Model, { params }: ModelConfig, price: Price): Model {
     const cap = CAP_PARAMS.map((key) => params[key]).find((value) => typeof value === 'number');
-    let most: typeof FIRST_GUESS | undefined;
+    let largest: typeof FIRST_GUESS | undefined;
     const worstOf = (size: number): TokenCounts => ({
-      input: Math.ceil(size * (most ?? FIRST_GUESS).inputFactor),
-      output: cap ?? (most ? 2 * most.output : FIRST_GUESS.output),
+      input: Math.ceil(size * (largest ?? FIRST_GUESS).inputFactor),
+      output: cap ?? (largest ? 2 * largest.output : FIRST_GUESS.output),
     });
 
     const ask = async (request: ModelRequest, size: number): Promise<Reply> => {
       const reply = await model.reply(request);
       const usage = reply.usage ?? worstOf(size);
       this.spent += price(usage);
-      most = {
-        inputFactor: Math.max(most?.inputFactor ?? 1, usage.input / size),
-        output: Math.max(most?.output ?? 0, reply.usage?.output ?? FIRST_GUESS.output),
+      largest = {
+        inputFactor: Math.max(largest?.inputFactor ?? 1, usage.input / size),
+        output: Math.max(largest?.output ?? 0, reply.usage?.output ?? FIRST_GUESS.output),
       };
       return reply;
     };
     return {
       reply: async (request) => {
         const size = Math.max(1, leastTokens(request));
-        // The first goes alone, since there is only a guess to go by.
-        while (this.running.size > 0 && (!most || !this.fits(price(worstOf(size)))))
+        // The first request is sent alone, since its cost is only a guess.
+        while (this.running.size > 0 && (!largest || !this.fits(price(worstOf(size)))))
           await Promise.race(this.running.keys());
         return this.reserving(price(worstOf(size)), () => ask(request, size));
       },
@@ -46,7 +46,9 @@ export class Budget {
   }
 
   private fits(cost: number): boolean {
-    return [...this.running.values()].reduce((sum, held) => sum + held, this.spent + cost) <= this.dollars;
+    return (
+      [...this.running.values()].reduce((sum, reserved) => sum + reserved, this.spent + cost) <= this.dollars
+    );
   }
 
   private reserving(cost: number, ask: () => Promise<Reply>): Promise<Reply> {

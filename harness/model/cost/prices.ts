@@ -9,7 +9,7 @@ export type Price = (tokens: TokenCounts) => number;
 
 type Rates = NonNullable<ModelConfig['price']>;
 
-/** Models that only their makers serve, so that any other address is a proxy. Open ones cost what their host asks. */
+/** Only their makers serve these, so their price holds at any address. An open model's depends on its host. */
 const CLOSED_MODEL = /^(?:(?:chat)?gpt-(?!oss)|o[1-9]|claude|gemini)/i;
 
 /** The config's price, else the bundled list's. Undefined when it is unknown. */
@@ -24,9 +24,9 @@ export async function priceOf(model: ModelConfig, env: Environment): Promise<Pri
   // An entry without rates would read as free.
   if (!listed || listed.total_price === 0) return undefined;
   const flat = flatRates(listed.model_price);
-  // The list's own sum costs as much as checking a trial, so it is kept for prices that need it.
+  // calcPrice takes as long as checking a trial, so it is used only for prices that are not flat.
   if (flat) return atRates(flat);
-  // With only this model, so that it is not looked up again for each reply.
+  // This provider lists only the one model, so that calcPrice need not search for it with each reply.
   const provider = { ...listed.provider, models: [{ ...listed.model, match: { equals: 'it' } }] };
   return ({ input, output, cached = 0, cacheWrite = 0 }) => {
     const usage = {

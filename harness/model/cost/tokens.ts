@@ -15,7 +15,7 @@ const FRAMES = {
 const MESSAGE_FRAME = 4;
 const REPLY_FRAME = 3;
 
-/** Whether the counts are made as this model's are. For any other, they are estimates. */
+/** Whether this model counts tokens as `TokenCounter` does. For any other, our counts are estimates. */
 export function isCountedLike(model: string | undefined): boolean {
   return /^(?:openai\/)?(?:(?:chat)?gpt-(?:4o|4\.\d|[5-9])|o[1-9])/i.test(model ?? '');
 }
@@ -38,7 +38,7 @@ export class TokenCounter {
     private readonly frame: (typeof FRAMES)['usual'],
   ) {}
 
-  /** What offering it adds to a request that has other tools. */
+  /** The tokens that a skill adds to a request that has other tools. */
   ofSkill(skill: Skill): number {
     const { name, description, parameters, instructions } = skill;
     return cached(this.skills, skill, () =>
@@ -50,7 +50,7 @@ export class TokenCounter {
     );
   }
 
-  /** What offering them adds to a request. They stand in the system message, or else need one. */
+  /** The tokens that tools add to a request. They go into the system message, which is added if there is none. */
   ofTools(tools: Toolset, hasSystem: boolean): number {
     if (tools.definitions.length === 0) return 0;
     const count = cached(this.toolsets, tools, () =>
@@ -71,7 +71,7 @@ export class TokenCounter {
   private ofMessage(message: Message): number {
     if (message.role !== 'assistant') return this.ofText(message.text);
     const { text, calls } = message.reply;
-    // A call's name stands before its result too.
+    // A call's name is counted twice, as it is repeated before the result.
     const ofCalls = sumOf(
       calls,
       (call) => this.ofText(call.name) * 2 + this.ofText(call.arguments) + this.frame.call,
