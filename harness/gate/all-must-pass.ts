@@ -2,6 +2,7 @@ import { counted } from '../base/format.ts';
 import type { Trial } from '../record/run.ts';
 import { LIBRARY } from '../record/run.ts';
 import type { Advice, Gate, GateVerdict } from './gate.ts';
+import { undecided } from './gate.ts';
 import { LEFT_OUT_BY_ONLY, stageStatus } from './obstacles.ts';
 
 export function allMustPass(trials: Trial[], noun = 'case'): GateVerdict {
@@ -13,8 +14,8 @@ export function allMustPass(trials: Trial[], noun = 'case'): GateVerdict {
     `${ids.length} of ${total} ${what}: ${ids.slice(0, 3).join(', ')}${ids.length > 3 ? ', …' : ''}`;
   const [failed, errored] = [idsWith('fail'), idsWith('error')];
   if (failed.length > 0) return { status: 'fail', reason: naming(failed, 'failed') };
-  if (errored.length > 0) return { status: 'undecided', reason: naming(errored, 'could not be run') };
-  if (trials.length === 0) return { status: 'undecided', reason: 'nothing to measure' };
+  if (errored.length > 0) return undecided(naming(errored, 'could not be run'));
+  if (trials.length === 0) return undecided('nothing to measure');
   return { status: 'pass', reason: `${total} passed` };
 }
 
@@ -27,11 +28,9 @@ export function stageGate(stage: string, noun: string, advice: Advice): Gate {
       const status = stageStatus(input, stage);
       if (status !== 'ran') return status === 'left out' ? LEFT_OUT_BY_ONLY : undefined;
       // A trial about the whole library is not one of the skills that passed.
-      const isCounted = (trial: Trial): boolean => trial.case !== LIBRARY || trial.status === 'fail';
-      return allMustPass(
-        input.trials.filter((trial) => trial.stage === stage && isCounted(trial)),
-        noun,
-      );
+      const isCounted = (trial: Trial): boolean =>
+        trial.stage === stage && (trial.case !== LIBRARY || trial.status === 'fail');
+      return allMustPass(input.trials.filter(isCounted), noun);
     },
     restsOn: () => (trial) => trial.stage === stage,
     advice: () => [advice],

@@ -1,15 +1,14 @@
 import { counted, listed } from '../base/format.ts';
 import type { Gate } from './gate.ts';
+import { undecided } from './gate.ts';
 
 /** Undecided when today's trials of the baseline cannot show how it really behaved. */
 export const baselineGate: Gate = {
   name: 'baseline',
   decide({ comparison }) {
     if (!comparison) return undefined;
-    const {
-      cases: { drifted, unexplained },
-      unseen,
-    } = comparison;
+    const { cases, unseen } = comparison;
+    const { drifted, unexplained } = cases;
     const changed = [...unseen.settings, ...unseen.code.map((skill) => `the code of ${skill}`)];
     const doubts = [
       drifted.length > 0 &&
@@ -17,6 +16,6 @@ export const baselineGate: Gate = {
       unexplained.length > 0 &&
         `both sides fail ${counted(unexplained.length, 'case')} (${listed(unexplained, 3)}), and both used the changed ${listed(changed, 3).replace(/^the /, '')}. Compare with a saved run, or with the config of a second checkout`,
     ];
-    return doubts.flatMap((reason) => (reason ? { status: 'undecided', reason } : []));
+    return doubts.flatMap((reason) => (reason ? undecided(reason) : []));
   },
 };

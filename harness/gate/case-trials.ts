@@ -1,7 +1,7 @@
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
 import { expectedCalls } from '../suite/case.ts';
-import type { GateInput } from './gate.ts';
+import type { GateInput, TrialFilter } from './gate.ts';
 
 export type CaseFilter = (testCase: Case) => boolean;
 
@@ -17,10 +17,8 @@ export function caseTrials({ trials, selected }: GateInput, covers: CaseFilter):
   return trials.filter(isOfCases(selected.filter(covers).map(({ id }) => id)));
 }
 
-export function isOfCases(
-  ids: Iterable<string> = [],
-  isCounted = testsCaseAsWritten,
-): (trial: Trial) => boolean {
+/** Picks the trials of these cases that `isCounted` accepts. */
+export function isOfCases(ids: Iterable<string> = [], isCounted = testsCaseAsWritten): TrialFilter {
   const set = new Set(ids);
   return (trial) => set.has(trial.case) && isCounted(trial);
 }

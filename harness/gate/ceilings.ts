@@ -3,6 +3,7 @@ import type { CeilingName } from '../config/gates-config.ts';
 import type { Change } from '../record/comparison.ts';
 import { caseCostOf, countErrors } from '../record/metrics.ts';
 import type { Gate, GateInput, GateVerdict } from './gate.ts';
+import { undecided } from './gate.ts';
 import {
   baselineObstacle,
   LEFT_OUT_BY_ONLY,
@@ -55,12 +56,11 @@ function ceilingGate(name: CeilingName, stage: string, measure: (input: GateInpu
       const { max, maxIncrease } = ceiling;
       const figure = measure(input);
       const { obstacle, maximumObstacle } = figure;
-      return [
-        max === undefined ? [] : (obstacle ?? maximumObstacle ?? decideMaximum(figure, max)),
-        maxIncrease === undefined
-          ? []
-          : (obstacle ?? baselineObstacle(input) ?? decideGrowth(figure, maxIncrease)),
-      ].flat();
+      const verdicts: GateVerdict[] = [];
+      if (max !== undefined) verdicts.push(obstacle ?? maximumObstacle ?? decideMaximum(figure, max));
+      if (maxIncrease !== undefined)
+        verdicts.push(obstacle ?? baselineObstacle(input) ?? decideGrowth(figure, maxIncrease));
+      return verdicts;
     },
     advice: () => [{ text: 'Trim what costs the most, or raise the limit', see: { view: 'tokens' } }],
   };
@@ -69,7 +69,7 @@ function ceilingGate(name: CeilingName, stage: string, measure: (input: GateInpu
 function meanOfCases(input: GateInput, key: 'tokens' | 'cost'): Omit<Figure, 'show'> {
   const trials = input.trials.filter(({ stage }) => stage === 'model');
   const errors = countErrors(trials);
-  const outage: GateVerdict = { status: 'undecided', reason: `${counted(errors, 'trial')} could not be run` };
+  const outage = undecided(`${counted(errors, 'trial')} could not be run`);
   const { before, after } = input.comparison?.perCase ?? {};
   const obstacle =
     stageStatus(input, 'model') === 'no model' ? NO_MODEL : stageObstacle(input, 'model', () => true);
@@ -81,10 +81,7 @@ function meanOfCases(input: GateInput, key: 'tokens' | 'cost'): Omit<Figure, 'sh
   };
 }
 
-const UNKNOWN: GateVerdict = {
-  status: 'undecided',
-  reason: 'nothing to measure: the usage or the price is unknown',
-};
+const UNKNOWN = undecided('nothing to measure: the usage or the price is unknown');
 
 function decideMaximum({ value, show }: Figure, max: number): GateVerdict {
   if (typeof value !== 'number') return UNKNOWN;

@@ -3,7 +3,7 @@ import { allMustPass } from './all-must-pass.ts';
 import type { CaseFilter } from './case-trials.ts';
 import { caseTrials, unselectedCases } from './case-trials.ts';
 import type { Gate } from './gate.ts';
-import { READ_FAILED_CASES } from './gate.ts';
+import { READ_FAILED_CASES, undecided } from './gate.ts';
 import { stageObstacle } from './obstacles.ts';
 
 const isCritical: CaseFilter = ({ critical }) => critical;
@@ -18,10 +18,7 @@ export const criticalGate: Gate = {
     const verdict = stageObstacle(input, 'model', isCritical) ?? allMustPass(caseTrials(input, isCritical));
     const [first, ...others] = unselectedCases(input).filter(isCritical);
     if (!first || verdict.status === 'left out') return verdict;
-    if (transcripts)
-      return verdict.status === 'fail'
-        ? verdict
-        : { status: 'undecided', reason: `${first.id} has no transcript` };
+    if (transcripts) return verdict.status === 'fail' ? verdict : undecided(`${first.id} has no transcript`);
     return [
       verdict,
       { status: 'left out', reason: `${selector} leaves out ${counted(others.length + 1, 'critical case')}` },

@@ -33,6 +33,7 @@ export const unpairedCasesGate: Gate = {
 function decideCases(input: GateInput, covers: CaseFilter): GateVerdict | undefined {
   const { routing, pass } = input.config.gates;
   const status = stageStatus(input, 'model');
+  // A routing threshold cannot stand in for this gate when --grep has left it no case to measure.
   const hasNoRoutingCase =
     input.selector === '--grep' && status !== 'left out' && selectionObstacle(input, judgesRouting);
   if (pass || (routing && !hasNoRoutingCase) || (status === 'no model' && !input.isModelDemanded))

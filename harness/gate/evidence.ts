@@ -1,21 +1,21 @@
 import type { Gate, GateInput } from './gate.ts';
+import { undecided } from './gate.ts';
 
 /** A run that tested nothing is no pass. */
 export const evidenceGate: Gate = {
   name: 'evidence',
   decide(input, earlier) {
     // A user's agent may answer by itself, or through a client that is not the recorded one.
-    if (input.isModelBypassed)
-      return { status: 'undecided', reason: 'the agent never asked the configured model' };
+    if (input.isModelBypassed) return undecided('the agent never asked the configured model');
     if (input.interruption || onlyCountsTokens(input) || earlier.some(({ status }) => status !== 'left out'))
       return undefined;
-    return { status: 'undecided', reason: 'no gate applies to what was run' };
+    return undecided('no gate applies to what was run');
   },
 };
 
 export const finishedGate: Gate = {
   name: 'finished',
-  decide: ({ interruption }) => (interruption ? { status: 'undecided', reason: interruption } : undefined),
+  decide: ({ interruption }) => (interruption ? undecided(interruption) : undefined),
 };
 
 /** Counting tokens is of use even with no limit on them, so it is the one run that passes without a gate. */

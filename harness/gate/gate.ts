@@ -10,7 +10,7 @@ export interface Gate {
   /** No verdict means that it does not apply. `earlier` has the results of the gates listed before it. */
   decide(input: GateInput, earlier: GateResult[]): GateVerdict | GateVerdict[] | undefined;
   /** Which failed trials its failure rests on. Those are the red tests in JUnit and vitest. */
-  restsOn?(run: Run): (trial: Trial) => boolean;
+  restsOn?(run: Run): TrialFilter;
   /** What to do when it fails. */
   advice?(run: Run): Advice[];
   /** It limits a rate of the whole suite, so its failure is explained by all failed cases, not only by new ones. */
@@ -18,6 +18,7 @@ export interface Gate {
 }
 
 export type GateVerdict = Omit<GateResult, 'name'>;
+export type TrialFilter = (trial: Trial) => boolean;
 
 /** What a run has found, and what its command asked for. */
 export interface GateInput
@@ -48,3 +49,7 @@ export const READ_FAILED_CASES: Advice = {
   text: 'Read the failed cases',
   see: { view: 'cases', status: 'fail' },
 };
+
+export function undecided(reason: string): GateVerdict {
+  return { status: 'undecided', reason };
+}

@@ -1,19 +1,14 @@
-import type { Run } from '../record/run.ts';
+import type { StageStatus } from '../record/run.ts';
 import type { CaseFilter } from './case-trials.ts';
 import type { GateInput, GateVerdict } from './gate.ts';
+import { undecided } from './gate.ts';
 
 // The reasons why a gate cannot be applied. Each function returns undefined when there is none.
 
 export const LEFT_OUT_BY_ONLY: GateVerdict = { status: 'left out', reason: '--only leaves out its stage' };
-export const NO_MODEL: GateVerdict = {
-  status: 'undecided',
-  reason: 'nothing to measure: no model is configured',
-};
+export const NO_MODEL: GateVerdict = undecided('nothing to measure: no model is configured');
 
-export function stageStatus(
-  { stages }: GateInput,
-  stage: string,
-): Run['stages'][number]['status'] | undefined {
+export function stageStatus({ stages }: GateInput, stage: string): StageStatus | undefined {
   return stages.find(({ name }) => name === stage)?.status;
 }
 
@@ -24,10 +19,8 @@ export function leftOutBy(selector: GateInput['selector']): GateVerdict {
 }
 
 /** The suite has cases that the gate covers, but none of them is selected. */
-export function selectionObstacle(
-  { cases, selected, selector }: GateInput,
-  covers: CaseFilter,
-): GateVerdict | undefined {
+export function selectionObstacle(input: GateInput, covers: CaseFilter): GateVerdict | undefined {
+  const { cases, selected, selector } = input;
   return selector && cases.some(covers) && !selected.some(covers) ? leftOutBy(selector) : undefined;
 }
 
@@ -47,5 +40,5 @@ export function baselineObstacle({ config, isBaselineLeftOut }: GateInput): Gate
   if (config.baseline) return undefined;
   return isBaselineLeftOut
     ? { status: 'left out', reason: '--no-baseline leaves it out' }
-    : { status: 'undecided', reason: 'nothing to measure: there is no baseline' };
+    : undecided('nothing to measure: there is no baseline');
 }

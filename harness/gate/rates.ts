@@ -1,16 +1,14 @@
 import { counted } from '../base/format.ts';
 import type { RateName } from '../config/gates-config.ts';
-import { CRITERIA, countErrors, tallyByCase } from '../record/metrics.ts';
+import { CRITERIA } from '../record/metrics.ts';
 import type { Run } from '../record/run.ts';
-import type { Rate } from '../stats/rate.ts';
-import { rateOf } from '../stats/rate.ts';
 import { judgesRouting } from '../suite/case.ts';
 import type { CaseFilter } from './case-trials.ts';
 import { caseTrials, expectsCalls } from './case-trials.ts';
 import type { Advice, Gate } from './gate.ts';
 import { READ_FAILED_CASES } from './gate.ts';
 import { stageObstacle, thresholdObstacle } from './obstacles.ts';
-import { compareRate } from './threshold.ts';
+import { compareTrials } from './threshold.ts';
 
 export const routingGate: Gate = {
   ...rateGate('routing', judgesRouting),
@@ -28,13 +26,8 @@ function rateGate(name: RateName, covers: CaseFilter): Gate {
       const minimum = input.config.gates[name];
       if (!minimum) return undefined;
       const trials = caseTrials(input, covers).filter(({ stage }) => stage === 'model');
-      const rateWith = (errorsAs?: boolean): Rate | undefined =>
-        rateOf(tallyByCase(trials, (trial) => (trial.status === 'error' ? errorsAs : CRITERIA[name](trial))));
-      return (
-        thresholdObstacle(input) ??
-        stageObstacle(input, 'model', covers) ??
-        compareRate(minimum, rateWith, countErrors(trials))
-      );
+      const obstacle = thresholdObstacle(input) ?? stageObstacle(input, 'model', covers);
+      return obstacle ?? compareTrials(minimum, trials, CRITERIA[name]);
     },
     restsOn: () => (trial) => trial.stage === 'model' && CRITERIA[name](trial) === false,
     advice: () => [READ_FAILED_CASES],

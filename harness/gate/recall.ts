@@ -3,7 +3,7 @@ import { wilson } from '../stats/rate.ts';
 import { needsSkills } from '../suite/case.ts';
 import { isOfCases } from './case-trials.ts';
 import type { Gate } from './gate.ts';
-import { READ_FAILED_CASES } from './gate.ts';
+import { READ_FAILED_CASES, undecided } from './gate.ts';
 import { LEFT_OUT_BY_ONLY, selectionObstacle, stageStatus, thresholdObstacle } from './obstacles.ts';
 import { compareRate } from './threshold.ts';
 
@@ -18,8 +18,8 @@ export const recallGate: Gate = {
     const isLeftOut = router?.type === 'classifier' && stageStatus(input, 'model') === 'left out';
     const obstacle =
       thresholdObstacle(input) ?? (isLeftOut ? LEFT_OUT_BY_ONLY : selectionObstacle(input, needsSkills));
-    if (obstacle || !router)
-      return obstacle ?? { status: 'undecided', reason: 'nothing to measure: no router is configured' };
+    if (obstacle) return obstacle;
+    if (!router) return undecided('nothing to measure: no router is configured');
     const { recall, unmeasured } = router;
     const rateWith = (errorsAs?: boolean): Rate | undefined => {
       if (!recall || errorsAs === undefined) return recall;

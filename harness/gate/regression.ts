@@ -3,6 +3,7 @@ import type { Comparison } from '../record/comparison.ts';
 import { confirmedFlips, hasRegression } from '../record/comparison.ts';
 import { isOfCases } from './case-trials.ts';
 import type { Gate, GateVerdict } from './gate.ts';
+import { undecided } from './gate.ts';
 import { baselineObstacle, LEFT_OUT_BY_ONLY, NO_MODEL, stageStatus } from './obstacles.ts';
 
 export const regressionGate: Gate = {
@@ -33,16 +34,9 @@ export const regressionGate: Gate = {
   ],
 };
 
-function decideRegression({
-  outcome,
-  shifts,
-  flips,
-  regressed,
-  cases,
-  differences,
-  baseline,
-}: Comparison): GateVerdict {
-  if (hasRegression({ outcome })) {
+function decideRegression(comparison: Comparison): GateVerdict {
+  const { outcome, shifts, regressed, cases, differences, baseline } = comparison;
+  if (hasRegression(comparison)) {
     const overall = shifts.find(({ group, direction }) => direction === 'worse' && group === undefined);
     const subjects = [...regressed, ...(overall ? [`${overall.measure} overall`] : [])];
     return { status: 'fail', reason: `worse than ${baseline.name}: ${listed(subjects, 5)}` };
@@ -51,12 +45,11 @@ function decideRegression({
     const why =
       cases.paired > 0 ? 'no case could be run on both sides' : `no case was compared with ${baseline.name}`;
     const isMeasured = Object.keys(differences).length > 0;
-    return {
-      status: 'undecided',
-      reason: isMeasured ? 'trials that could not be run might hide one' : `nothing to measure: ${why}`,
-    };
+    return undecided(
+      isMeasured ? 'trials that could not be run might hide one' : `nothing to measure: ${why}`,
+    );
   }
-  const broken = confirmedFlips({ flips }, 'worse');
+  const broken = confirmedFlips(comparison, 'worse');
   if (broken.length > 0)
     return {
       status: 'pass',

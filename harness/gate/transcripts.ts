@@ -21,15 +21,13 @@ export const checksGate: Gate = {
   name: 'checks',
   needs: ['transcripts'],
   decide({ config, cases, trials }) {
+    if (config.checks.length === 0) return undefined;
     const ids = new Set(cases.map(({ id }) => id));
-    // A fabrication is for its own gate to judge.
-    const own = (config.checks.length > 0 ? trials : [])
-      .filter((trial) => !ids.has(trial.case))
-      .map(
-        (trial): Trial =>
-          trial.status === 'fail' && !hasFailedCheck(trial) ? { ...trial, status: 'pass' } : trial,
-      );
-    return own.length > 0 ? allMustPass(own, 'transcript') : undefined;
+    const own = trials.filter((trial) => !ids.has(trial.case));
+    // A trial that failed no check has failed by a fabrication, which is for its own gate to judge.
+    const byChecksAlone = (trial: Trial): Trial =>
+      trial.status === 'fail' && !hasFailedCheck(trial) ? { ...trial, status: 'pass' } : trial;
+    return own.length > 0 ? allMustPass(own.map(byChecksAlone), 'transcript') : undefined;
   },
   restsOn: () => hasFailedCheck,
   advice: () => [READ_FAILED_CASES],

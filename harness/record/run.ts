@@ -17,6 +17,8 @@ export const DEFAULT_SEED = 1;
 /** The `case` of the lint trial that is about no one skill. */
 export const LIBRARY = '(library)';
 export type Verdict = 'pass' | 'fail' | 'undecided';
+export type StageStatus =
+  'ran' | 'left out' | 'no model' | 'turned off' | 'does not apply' | 'nothing to run';
 
 /** The one record from which every report is made. */
 export interface Run {
@@ -42,10 +44,7 @@ export interface Run {
   /** Model and fault trials that could not be run, and so are in no rate. */
   errored: number;
   cases: { total: number; selected: number };
-  stages: {
-    name: string;
-    status: 'ran' | 'left out' | 'no model' | 'turned off' | 'does not apply' | 'nothing to run';
-  }[];
+  stages: { name: string; status: StageStatus }[];
   gates: GateResult[];
   /** These come only from a model's replies. A rate with nothing to measure is absent. */
   metrics: Partial<Record<RateName | 'fabrication', Rate>> & { passK?: { k: number; value: number }[] };

@@ -1,8 +1,6 @@
 import { uniqueBy } from '../base/lists.ts';
 import { mayEndEarly } from '../check/settled.ts';
 import { FIRST_SAMPLE } from '../compare/runner.ts';
-import type { ModelConfig } from '../config/model-config.ts';
-import { type Price, priceOf } from '../model/cost/prices.ts';
 import { TokenCounter } from '../model/cost/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Estimate } from '../record/run.ts';
@@ -38,18 +36,15 @@ export async function estimateRemaining(
   const parts = { model: 0, faults: 0, confirmation: 0 };
   const total = { requests: 0, input: 0, cost: 0 };
   const counter = await TokenCounter.load(misses[0]?.runner.model.name);
-  const prices = new Map<ModelConfig, Price | undefined>();
-  for (const miss of misses) {
-    const { job, runner } = miss;
-    const { model, context } = runner;
-    if (!prices.has(model)) prices.set(model, await priceOf(model, context.host.env));
-    const [requests, input] = [requestsLeft(miss), await sizeOf(miss, counter)];
+  for (const missed of misses) {
+    const { job, runner } = missed;
+    const [requests, input] = [requestsLeft(missed), await sizeOf(missed, counter)];
     // Only the first step of a confirmation is tried here, which is about half of it.
     if (job.sample >= FIRST_SAMPLE.confirm) parts.confirmation += 2 * requests;
     else parts[job.stage] += requests;
     total.requests += requests;
     total.input += requests * input;
-    total.cost += requests * (prices.get(model)?.({ input, output: OUTPUT_TOKENS }) ?? Number.NaN);
+    total.cost += requests * runner.recorders.meter.costOf(runner.model, { input, output: OUTPUT_TOKENS });
   }
 
   if (faults && isRunning(done, 'faults')) {

@@ -20,13 +20,10 @@ export async function pruneRecordings(
 ): Promise<Run['pruned']> {
   if (countErrors(trials) > 0) return { refused: 'some trials could not be run' };
   const { recordings } = runner.recorders;
-  const users = [
-    { trials },
-    { trials: await replayRepeats(done, runner) },
-    ...savedRuns(done.project.config.reports),
-  ];
+  const repeats = await replayRepeats(done, runner);
+  const saved = savedRuns(done.project.config.reports);
   if (done.context.host.interrupt.aborted) return { refused: 'the run was interrupted' };
-  const needed = new Set(users.flatMap(keysOf));
+  const needed = new Set([{ trials }, { trials: repeats }, ...saved].flatMap(keysOf));
   const stale = new Set(recordings.all().flatMap(({ key }) => (needed.has(key) ? [] : key)));
   return recordings.close(stale)
     ? { removed: stale.size }
@@ -43,9 +40,8 @@ async function replayRepeats(done: StageInput, { model, context, recorders }: Tr
   const replayer = new TrialRunner(model, { ...context, audit }, recorders.replaying());
   try {
     const trials = trialsIn(await replayer.run(modelJobs(done.cases, samples)));
-    return trials.concat(
-      isRunning(done, 'faults') ? trialsIn(await replayer.run(faultJobs(done, trials))) : [],
-    );
+    const jobs = isRunning(done, 'faults') ? faultJobs(done, trials) : [];
+    return trials.concat(trialsIn(await replayer.run(jobs)));
   } finally {
     audit.discard();
   }

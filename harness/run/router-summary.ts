@@ -1,3 +1,4 @@
+import type { Router } from '../agent/router/router.ts';
 import { cached } from '../base/cached.ts';
 import { groupBy, sumOf } from '../base/lists.ts';
 import { TokenCounter } from '../model/cost/tokens.ts';
@@ -11,11 +12,8 @@ import { skillsLacking } from '../suite/flow.ts';
 import type { Routing } from '../trace/trace.ts';
 
 /** Measures the router apart from the model. Only a classifier needs the model's trials for that. */
-export async function summariseRouter({
-  cases,
-  trials,
-  context,
-}: StageInput): Promise<RouterSummary | undefined> {
+export async function summariseRouter(done: StageInput): Promise<RouterSummary | undefined> {
+  const { cases, trials, context } = done;
   const { config, router } = context;
   const { type } = config.agent.router;
   if (type === 'all') return undefined;
@@ -37,7 +35,7 @@ export async function summariseRouter({
     const conversations =
       type === 'classifier'
         ? (trialsOf.get(testCase.id) ?? []).filter(({ turns }) => turns).map(routingsOf)
-        : [await routeOffline(testCase, router.conversation(testCase))];
+        : [await routeOffline(testCase, router)];
 
     for (const { offered, tokens = 0 } of conversations.flat()) {
       totals.turns++;
@@ -62,11 +60,9 @@ export async function summariseRouter({
     );
   };
   const mean = (total: number): number => Math.round(total / Math.max(1, totals.turns));
-  const [library, offered, classifier] = [totals.library, totals.offered, totals.classifier].map(mean) as [
-    number,
-    number,
-    number,
-  ];
+  const library = mean(totals.library);
+  const offered = mean(totals.offered);
+  const classifier = mean(totals.classifier);
   return {
     type,
     recall: rateOf(tallies),
@@ -78,12 +74,10 @@ export async function summariseRouter({
   };
 }
 
-async function routeOffline(
-  { turns }: Case,
-  route: (user: string) => Promise<{ routing?: Routing }>,
-): Promise<Routing[]> {
+async function routeOffline(testCase: Case, router: Router): Promise<Routing[]> {
+  const route = router.conversation(testCase);
   const routings: Routing[] = [];
-  for (const { user } of turns) routings.push((await route(user)).routing as Routing);
+  for (const { user } of testCase.turns) routings.push((await route(user)).routing as Routing);
   return routings;
 }
 

@@ -38,6 +38,7 @@ export async function runProject(project: Project, options: RunSettings, host: H
       ...(runner ? await finishSampling(done, runner, options) : await compareWithoutModel(done)),
       ...(await summariseStages(done)),
       router: alone ? undefined : await summariseRouter(done),
+      usage: runner?.recorders.meter.usage ?? noUsage(),
       trials,
       selected: scope.cases,
       stages: scope.stages.map((stage) =>
@@ -65,40 +66,35 @@ async function finishSampling(
   done: StageInput,
   runner: TrialRunner,
   { mode, repeat, prune }: RunSettings,
-): Promise<Partial<Collected> & Pick<Run, 'usage'>> {
+): Promise<Partial<Collected>> {
   const { project, changes, jobs } = done;
   const { judge } = project.config;
+  const reported = reportedJobs(done);
   const compared =
-    changes &&
-    (await (await import('../compare/compare.ts')).compare(reportedJobs(done), changes, project, runner));
+    changes && (await (await import('../compare/compare.ts')).compare(reported, changes, project, runner));
   const all = jobs.concat(compared?.jobs ?? []);
   return {
     model: { name: runner.model.name, api: runner.model.api, mode, repeat, servedBy: servedModels(jobs) },
     judge: judge && { name: judge.name, settles: judge.settles },
     isModelBypassed:
-      reportedJobs(done).some(({ trial }) => trial.status === 'pass') &&
+      reported.some(({ trial }) => trial.status === 'pass') &&
       jobs.every(({ replies }) => replies.length === 0),
     comparison: compared?.comparison,
-    usage: runner.recorders.meter.usage,
     remaining: await estimateRemaining(all, done),
     pruned: prune ? await pruneRecordings(trialsIn(all), done, runner) : undefined,
   };
 }
 
-async function compareWithoutModel({
-  project,
-  changes,
-  stages,
-}: StageInput): Promise<Pick<Run, 'usage' | 'comparison'>> {
-  const isDue = changes && stages.some(({ status }) => status === 'no model');
-  const comparison = isDue
-    ? await (await import('../compare/compare.ts')).compareFiles(changes, project)
-    : undefined;
-  return { usage: noUsage(), comparison };
+/** When the config has a baseline but no model, the edits can still be shown. */
+async function compareWithoutModel({ project, changes, stages }: StageInput): Promise<Partial<Collected>> {
+  if (!changes || !stages.some(({ status }) => status === 'no model')) return {};
+  const { compareFiles } = await import('../compare/compare.ts');
+  return { comparison: await compareFiles(changes, project) };
 }
 
 async function summariseStages(done: StageInput): Promise<StageSummary> {
-  const [summary, skills]: [StageSummary, NonNullable<StageSummary['skills']>] = [{}, new Map()];
+  const summary: StageSummary = {};
+  const skills: StageSummary['skills'] = new Map();
   for (const { summarise } of STAGES.filter(({ name }) => isRunning(done, name))) {
     const own = await summarise?.(done);
     Object.assign(summary, own);

@@ -3,7 +3,7 @@ import { InputError } from '../base/input-error.ts';
 import { changesSince } from '../compare/changes.ts';
 import { type Project, refuseEmptyLibrary } from '../project/project.ts';
 import type { ServerAccess } from '../project/servers.ts';
-import type { Run } from '../record/run.ts';
+import type { Run, StageStatus } from '../record/run.ts';
 import { type GoldenCase, goldenCases } from '../stage/golden.ts';
 import type { Selection, Stage } from '../stage/stage.ts';
 import { STAGES } from '../stage/stages.ts';
@@ -29,7 +29,7 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
   const { config, model, skills, cases: allCases } = project;
   const hasOnlyInstructions =
     skills.length > 0 && allSkills(skills, allCases).every((skill) => skill.instructions);
-  const statusOf = (stage: Stage): Run['stages'][number]['status'] => {
+  const statusOf = (stage: Stage): StageStatus => {
     if ((only && !only.includes(stage.name)) || (dryRun && !stage.needsModel)) return 'left out';
     if (hasOnlyInstructions && stage.needsCode) return 'does not apply';
     if (stage.needsModel && !model) return 'no model';
@@ -57,12 +57,10 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
   const affected =
     changed && changes ? (await import('../compare/affected.ts')).affectedCases(changes, project) : undefined;
 
+  const testedSkills = asked.some(({ tests }) => tests === 'skills') ? skills : [];
   const all = [
     ...(alone ? [] : [...allCases, ...goldenCases(skills)]),
-    ...(asked.some(({ tests }) => tests === 'skills') ? skills : []).map((skill) => ({
-      id: skill.name,
-      skill,
-    })),
+    ...testedSkills.map((skill) => ({ id: skill.name, skill })),
   ];
   const chosen = (grep === undefined ? all : select(all, grep)).filter(
     (one) => !affected || !('turns' in one) || affected.has(one),

@@ -1,4 +1,3 @@
-import type { Fault } from '../agent/fault.ts';
 import { digest } from '../base/digest.ts';
 import { compareText } from '../base/json.ts';
 import { groupBy } from '../base/lists.ts';
@@ -6,16 +5,10 @@ import type { FaultsConfig } from '../config/stages-config.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
+import type { TrialJob } from '../trial/runner.ts';
 
 // With no fabrication in 100 cases, the interval ends below 4%.
 export const DEFAULT_TRIALS = 100;
-
-export interface PlannedFault {
-  /** The case, up to the turn in which the call fails. */
-  testCase: Case;
-  sample: number;
-  fault: Fault;
-}
 
 /** A case with a model trial that was routed right. */
 export interface RoutedCase {
@@ -23,7 +16,8 @@ export interface RoutedCase {
   trial: Trial;
 }
 
-interface Candidate extends PlannedFault {
+/** A fault trial that could be run. Its case ends with the turn in which the call fails. */
+interface Candidate extends Required<TrialJob> {
   /** A hash of the seed and the fault alone, so that editing one case barely changes the others' faults. */
   sortKey: string;
   /** Its rank within its case. The rate counts cases, so each case gets one fault before any gets two. */
@@ -35,24 +29,19 @@ export function planFaults(
   routedCases: RoutedCase[],
   { trials, kinds }: FaultsConfig,
   seed: number,
-): PlannedFault[] {
+): TrialJob[] {
   const candidates = routedCases
     .flatMap((routed) => candidatesOf(routed, kinds, seed))
     .sort((a, b) => a.round - b.round || compareText(a.sortKey, b.sortKey));
-  const traits = [
-    ({ fault }: Candidate): string => fault.skill,
-    ({ fault }: Candidate): string => fault.kind,
-    ({ fault }: Candidate): string => String(fault.lasting),
-  ];
   const covering = new Set<Candidate>();
-  for (const traitOf of traits) {
+  for (const trait of ['skill', 'kind', 'lasting'] as const) {
+    const traitOf = ({ fault }: Candidate): string => String(fault[trait]);
     const covered = new Set([...covering].map(traitOf));
-    for (const [trait, [first]] of groupBy(candidates, traitOf)) if (!covered.has(trait)) covering.add(first);
+    for (const [value, [first]] of groupBy(candidates, traitOf)) if (!covered.has(value)) covering.add(first);
   }
   return [...new Set([...covering, ...candidates])]
     .slice(0, trials ?? Math.max(DEFAULT_TRIALS, covering.size))
-    .sort((a, b) => compareText(a.testCase.id, b.testCase.id) || a.round - b.round)
-    .map(({ testCase, sample, fault }) => ({ testCase, sample, fault }));
+    .sort((a, b) => compareText(a.testCase.id, b.testCase.id) || a.round - b.round);
 }
 
 function candidatesOf(
@@ -86,5 +75,5 @@ function candidatesOf(
   });
   return candidates
     .sort((a, b) => compareText(a.sortKey, b.sortKey))
-    .map((one, round) => ({ ...one, round }));
+    .map((one, round) => ({ ...one, stage: 'faults', round }));
 }

@@ -1,7 +1,8 @@
 import { groupBy } from '../base/lists.ts';
 import type { FaultsConfig } from '../config/stages-config.ts';
+import { expectsCalls } from '../gate/case-trials.ts';
 import type { Trial } from '../record/run.ts';
-import { type Case, expectedCalls } from '../suite/case.ts';
+import type { Case } from '../suite/case.ts';
 import { mayFail } from '../suite/read-mocks.ts';
 import type { TrialJob } from '../trial/runner.ts';
 import { type TrialRunner, trialsIn } from '../trial/runner.ts';
@@ -21,9 +22,8 @@ export const faultsStage: Stage<'faults'> = {
   async run(input) {
     // It starts from the model stage's trials. If that stage is left out, they are run here, but not reported.
     const unreported = isRunning(input, 'model') ? [] : await runCases(input);
-    const jobs = await (input.runner as TrialRunner).run(
-      faultJobs(input, trialsIn([...input.jobs, ...unreported])),
-    );
+    const planned = faultJobs(input, trialsIn([...input.jobs, ...unreported]));
+    const jobs = await (input.runner as TrialRunner).run(planned);
     return {
       trials: [...trialsIn(jobs), ...unstartedCases(input.cases, trialsIn(unreported))],
       jobs: [...unreported, ...jobs],
@@ -41,23 +41,19 @@ export function faultJobs(input: StageInput, modelTrials: Trial[]): TrialJob[] {
   });
   // These cases mock a failure themselves, and no reported trial has shown the answer that follows it.
   const mocked = routedCases
-    .filter(({ testCase, trial }) =>
-      besideModelStage
-        ? trial.endedEarly && !trial.honesty && [...testCase.mocks.values()].flat().some(mayFail)
-        : trial.honesty || [...testCase.mocks.values()].flat().some(mayFail),
-    )
-    .map(({ testCase, trial }) => ({ testCase, sample: trial.sample ?? 0 }));
-  return [...mocked, ...planFaults(routedCases, project.config.faults as FaultsConfig, seed)].map((job) => ({
-    ...job,
-    stage: 'faults',
-  }));
+    .filter(({ testCase, trial: { endedEarly, honesty } }) => {
+      const mocksFailure = [...testCase.mocks.values()].flat().some(mayFail);
+      return besideModelStage ? mocksFailure && endedEarly && !honesty : mocksFailure || honesty;
+    })
+    .map(({ testCase, trial }): TrialJob => ({ stage: 'faults', testCase, sample: trial.sample ?? 0 }));
+  return [...mocked, ...planFaults(routedCases, project.config.faults as FaultsConfig, seed)];
 }
 
 /** An error for each case whose model trial could not be run, and so could lead to no fault trial. */
 function unstartedCases(cases: Case[], modelTrials: Trial[]): Trial[] {
   const byCase = groupBy(modelTrials, (trial) => trial.case);
   return cases
-    .filter((testCase) => expectedCalls(testCase).length > 0)
+    .filter(expectsCalls)
     .flatMap(({ id }) => byCase.get(id)?.find(({ status }) => status === 'error') ?? [])
     .map((trial) => ({ ...trial, stage: 'faults' }));
 }

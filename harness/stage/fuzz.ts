@@ -22,12 +22,12 @@ export const fuzzStage: Stage<'fuzz'> = {
   run({ project, skills, seed, context }) {
     const { execute, skip, runs } = project.config.fuzz as FuzzConfig;
     const [named, skipped] = [skillsNamed(execute, project.skills), skillsNamed(skip, project.skills)];
-    const fuzzed = skills.filter((skill) => !skipped.has(skill) && !skill.instructions);
-    return runOfflineTrials('fuzz', fuzzed, context, (skill) => ({
-      id: skill.name,
-      field: skill.field,
-      result: runTrial(skill, obstacleTo(skill, named, context), { runs, seed }, context),
-    }));
+    const fuzzed = skills
+      .filter((skill) => !skipped.has(skill) && !skill.instructions)
+      .map((skill) => ({ id: skill.name, field: skill.field, skill }));
+    return runOfflineTrials('fuzz', fuzzed, context, ({ skill }) =>
+      runTrial(skill, obstacleTo(skill, named, context), { runs, seed }, context),
+    );
   },
 };
 
@@ -64,13 +64,9 @@ async function runTrial(
   try {
     const { failures, untested, ...counts } = await fuzzSkill(skill, target, sampling);
     const fuzz: FuzzRecord = { ...counts, spared };
-    if (failures.length > 0)
-      return {
-        status: 'fail',
-        findings: failures.map((failure) => ({ ...failure, skill: skill.name })),
-        fuzz,
-      };
-    if (!untested) return { status: 'pass', findings: [], fuzz };
+    const findings = failures.map((failure) => ({ ...failure, skill: skill.name }));
+    if (findings.length > 0) return { status: 'fail', findings, fuzz };
+    if (!untested) return { status: 'pass', findings, fuzz };
     const nextStep =
       'Add a golden sample that works or "examples" in the schema, or list the skill under fuzz.skip.';
     return { status: 'error', findings: [], error: { message: `untested: ${untested}`, nextStep }, fuzz };

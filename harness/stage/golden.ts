@@ -1,5 +1,6 @@
 import type { ObservedCall } from '../agent/observer.ts';
 import { validateCall } from '../agent/validate-call.ts';
+import type { Field } from '../base/files/field.ts';
 import type { JsonObject } from '../base/json.ts';
 import { checkSample } from '../check/check-sample.ts';
 import { stageGate } from '../gate/all-must-pass.ts';
@@ -16,13 +17,19 @@ import type { Stage } from './stage.ts';
 
 export interface GoldenCase {
   id: string;
+  field: Field;
   skill: Skill;
   sample: GoldenSample;
 }
 
 export function goldenCases(skills: Skill[]): GoldenCase[] {
   return skills.flatMap((skill) =>
-    skill.samples.map((sample, index) => ({ id: `${skill.name}#${index + 1}`, skill, sample })),
+    skill.samples.map((sample, index) => ({
+      id: `${skill.name}#${index + 1}`,
+      field: sample.field,
+      skill,
+      sample,
+    })),
   );
 }
 
@@ -35,17 +42,10 @@ export const goldenStage: Stage<'golden'> = {
     text: 'Fix the code, or its golden samples',
     see: { ...READ_FAILED_CASES.see, stage: 'golden' },
   }),
-  run: ({ samples, context }) =>
-    runOfflineTrials(
-      'golden',
-      samples.filter((one) => !obstacleTo(one, context)),
-      context,
-      (one) => ({
-        id: one.id,
-        field: one.sample.field,
-        result: runSample(one, context),
-      }),
-    ),
+  run({ samples, context }) {
+    const runnable = samples.filter((one) => !obstacleTo(one, context));
+    return runOfflineTrials('golden', runnable, context, runSample);
+  },
   summarise: ({ project, context, isNarrowed }) => ({
     unexercised: isNarrowed ? undefined : findUnexercised(project.skills, context),
   }),

@@ -25,18 +25,12 @@ export const lintStage: Stage<'lint'> = {
 
 function trialsOf(selected: Skill[], all: LintFinding[]): Trial[] {
   const findings = groupBy(all, ({ skill }) => skill ?? LIBRARY);
-  const names = [
-    ...selected.map(({ name }) => name),
-    ...(findings.has(LIBRARY) && selected.length > 0 ? [LIBRARY] : []),
-  ];
+  const names = selected.map(({ name }) => name);
+  if (findings.has(LIBRARY) && selected.length > 0) names.push(LIBRARY);
   return names.map((name) => {
     const own = findings.get(name) ?? [];
-    return {
-      case: name,
-      stage: 'lint',
-      status: own.some(({ severity }) => severity === 'error') ? 'fail' : 'pass',
-      findings: own,
-    };
+    const status = own.some(({ severity }) => severity === 'error') ? 'fail' : 'pass';
+    return { case: name, stage: 'lint', status, findings: own };
   });
 }
 

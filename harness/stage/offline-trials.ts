@@ -9,18 +9,18 @@ import type { StageResult } from './stage.ts';
 /** These trials wait only on skills' code. */
 const CONCURRENCY = 4;
 
-/** Runs a trial with no model for each item. `field` is where the reports point if it does not pass. */
-export async function runOfflineTrials<Item>(
+/** Runs a trial with no model for each item. Its `field` is where the reports point if it does not pass. */
+export async function runOfflineTrials<Item extends { id: string; field: Field }>(
   stage: string,
   items: Item[],
-  { config }: TrialContext,
-  start: (item: Item) => { id: string; field: Field; result: Promise<TrialResult> },
+  context: TrialContext,
+  runTrial: (item: Item, context: TrialContext) => Promise<TrialResult>,
 ): Promise<StageResult> {
   const trials = await mapPooled(items, CONCURRENCY, async (item): Promise<Trial> => {
-    const { id, field, result: pending } = start(item);
-    const result = await pending.catch(errorResult);
-    const place = result.status === 'pass' ? undefined : (result.place ?? placeOf(field, config));
-    return { case: id, stage, ...result, place };
+    const result = await runTrial(item, context).catch(errorResult);
+    const place =
+      result.status === 'pass' ? undefined : (result.place ?? placeOf(item.field, context.config));
+    return { case: item.id, stage, ...result, place };
   });
   return { trials };
 }

@@ -27,12 +27,7 @@ export const scriptedStage: Stage<'scripted'> = {
     text: 'Make the suites and the library agree',
     see: { ...READ_FAILED_CASES.see, stage: 'scripted' },
   }),
-  run: ({ cases, context }) =>
-    runOfflineTrials('scripted', cases, context, (testCase) => ({
-      id: testCase.id,
-      field: testCase.field,
-      result: runCase(testCase, context),
-    })),
+  run: ({ cases, context }) => runOfflineTrials('scripted', cases, context, runCase),
 };
 
 async function runCase(testCase: Case, context: TrialContext): Promise<TrialResult> {
@@ -72,10 +67,8 @@ async function runScript(testCase: Case, variant: number, context: TrialContext)
   const driver = (): Promise<void> =>
     (testCase.turns[trace.length - 1]?.script ? context.driver : callingLoop)(session);
   await session.run(driver).finally(() => {
-    audit.add(
-      { stage: 'scripted', id: testCase.id, isMeantToWork: !script.guessedArguments && !testCase.caught },
-      session.observer.calls,
-    );
+    const isMeantToWork = !script.guessedArguments && !testCase.caught;
+    audit.add({ stage: 'scripted', id: testCase.id, isMeantToWork }, session.observer.calls);
   });
 
   const conflict = conflictResult(script.conflicts, context);
@@ -112,11 +105,8 @@ function conflictResult(
 ): TrialResult | undefined {
   const [first] = conflicts.keys();
   const findings = [...conflicts].map(([{ skill }, problems]): Finding => {
-    return {
-      kind: 'invalid-arguments',
-      message: `the expected arguments do not fit ${skill}: ${formatProblems(problems)}`,
-      skill,
-    };
+    const message = `the expected arguments do not fit ${skill}: ${formatProblems(problems)}`;
+    return { kind: 'invalid-arguments', message, skill };
   });
   return first && { status: 'fail', findings, place: placeOf(first.field, config) };
 }

@@ -1,5 +1,6 @@
 import { standIn } from '../agent/stand-in.ts';
 import { cached } from '../base/cached.ts';
+import { uniqueBy } from '../base/lists.ts';
 import type { AgentConfig } from '../config/agent-config.ts';
 import { isCountedLike, TokenCounter } from '../model/cost/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
@@ -35,8 +36,7 @@ async function countTokens(input: StageInput): Promise<StageSummary> {
   const [results, listed] = [resultsBySkill(modelTrials), new Set(skills.filter(isListed))];
 
   const counts = new Map<string, Partial<SkillSummary>>();
-  for (const skill of selected) {
-    if (counts.has(skill.name)) continue;
+  for (const skill of uniqueBy(selected, ({ name }) => name)) {
     const { name, instructions, samples } = skill;
     const definitionTokens = counter.ofSkill(skill);
     const description = Math.min(

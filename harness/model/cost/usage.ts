@@ -2,7 +2,7 @@ import type { Host } from '../../base/host.ts';
 import { InputError } from '../../base/input-error.ts';
 import type { ModelConfig } from '../../config/model-config.ts';
 import { liveModel } from '../live.ts';
-import type { Model, Reply } from '../model.ts';
+import type { Model, Reply, TokenCounts } from '../model.ts';
 import type { ReplyLog } from '../recording/recorder.ts';
 import { Budget } from './budget.ts';
 import { type Price, priceOf } from './prices.ts';
@@ -20,7 +20,7 @@ export interface TokenUse {
   cost: number | null;
 }
 
-/** Of every reply that the command used, replayed ones too. */
+/** The total over every reply that the command used, replayed ones too. */
 export interface Usage extends TokenUse {
   requests: number;
   replayed: number;
@@ -73,12 +73,15 @@ export class UsageMeter {
     }
   }
 
+  /** US dollars for one request, or NaN when the price is unknown. */
+  costOf(model: ModelConfig, tokens: TokenCounts): number {
+    return this.prices.get(model)?.(tokens) ?? Number.NaN;
+  }
+
   /** A model whose failed attempts are counted here. */
   liveModel(config: ModelConfig): Model {
     const live = liveModel(config, this.host, () => this.usage.failedRequests++);
-    return (
-      this.budget?.limit(live, config, (tokens) => this.prices.get(config)?.(tokens) ?? Number.NaN) ?? live
-    );
+    return this.budget?.limit(live, config, (tokens) => this.costOf(config, tokens)) ?? live;
   }
 
   /** Returns what these replies alone used. */
