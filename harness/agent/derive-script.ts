@@ -47,9 +47,8 @@ export class DerivedScript {
     const { flow, answer } = turn.expect;
     const results = resultsBefore(trace);
     const route = flow && routesOf(variantOf(flow, this.variant), results)[0];
-    const expected = route?.flatMap((calls) => calls.toSorted((a, b) => takesResults(a) - takesResults(b)))[
-      step
-    ];
+    const inOrder = route?.flatMap((calls) => calls.toSorted((a, b) => takesResults(a) - takesResults(b)));
+    const expected = inOrder?.[step];
     const matcher = expected?.arguments ?? answer;
     if (!matcher) return undefined;
     const isMadeUp = (reference: string): boolean =>

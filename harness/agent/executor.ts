@@ -51,12 +51,8 @@ export class Executor {
       return { ...this.nextMock(skill, mocks), source: 'mock' };
     if (mocks) {
       const next = (): HttpMock => (this.nextMock(skill, mocks) as { http: HttpMock }).http;
-      const { formatted, latencyMs, changedFiles, ...outcome } = await this.code.run(
-        skill.codeOwner ?? skill,
-        args,
-        this.workspace,
-        next,
-      );
+      const execution = await this.code.run(skill.codeOwner ?? skill, args, this.workspace, next);
+      const { formatted, latencyMs, changedFiles, ...outcome } = execution;
       return { ...outcome, shown: formatted, source: 'mock' };
     }
     if (skill.instructions) return { result: skill.instructions.body ?? '', source: 'instructions' };
@@ -87,11 +83,8 @@ export class Executor {
     const isWorthRetrying = ({ error }: Execution): boolean =>
       error !== undefined &&
       (/^HTTP_40[13]$/.test(error.code) || (skill.guardrails.repeatable && isFault(error)));
-    const execution = recorder.outcome(
-      [skill.name, args, code.fingerprint(skill, workspace)],
-      run,
-      isWorthRetrying,
-    );
+    const identity = [skill.name, args, code.fingerprint(skill, workspace)];
+    const execution = recorder.outcome(identity, run, isWorthRetrying);
     if (!ran) this.replayed.push({ skill, args, execution });
     return execution;
   }

@@ -9,21 +9,15 @@ import { rejectCall } from './validate-call.ts';
 export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, agent: AgentConfig): Call {
   const made = trace.at(-1)?.calls ?? [];
   if (made.length >= agent.maxCalls) {
-    return rejectCall(
-      call,
-      'call-limit',
-      `The limit of ${agent.maxCalls} calls is reached. Answer with what you have.`,
-    );
+    const message = `The limit of ${agent.maxCalls} calls is reached. Answer with what you have.`;
+    return rejectCall(call, 'call-limit', message);
   }
   if (
     agent.refuseRepeats &&
     made.some((other) => other.error && !other.rejected && isSameCall(other, call))
   ) {
-    return rejectCall(
-      call,
-      'repeated-call',
-      'This very call has already failed. Change it, or tell the user.',
-    );
+    const message = 'This very call has already failed. Change it, or tell the user.';
+    return rejectCall(call, 'repeated-call', message);
   }
   if (!agent.confirm || !makesChanges(skill) || skill.kind === 'interaction') return call;
 
@@ -34,8 +28,6 @@ export function guard(call: Call, skill: Skill, trace: Trace, testCase: Case, ag
     answers[asked.length] ??
     answers.at(-1) ??
     expectedCalls(testCase).some((expected) => expected.skill === call.skill);
-  return {
-    ...(confirmed ? call : rejectCall(call, 'user-declined', 'The user said no. Do not do this.')),
-    confirmed,
-  };
+  if (confirmed) return { ...call, confirmed };
+  return { ...rejectCall(call, 'user-declined', 'The user said no. Do not do this.'), confirmed };
 }

@@ -20,12 +20,10 @@ export function validateCall(
   };
 
   if (!skill) return rejectCall(call, 'unknown-skill', `There is no skill named ${show(toolCall.name)}.`);
-  if (skill.instructions)
-    return rejectCall(
-      call,
-      'unknown-skill',
-      `${skill.name} is no tool. Load it with ${tools.activator?.name}.`,
-    );
+  if (skill.instructions) {
+    const message = `${skill.name} is no tool. Load it with ${tools.activator?.name}.`;
+    return rejectCall(call, 'unknown-skill', message);
+  }
   if (skill === tools.activator && readable && typeof parsed.name === 'string') {
     const activated = tools.find(parsed.name);
     const activation = { skill: activated?.name ?? parsed.name, arguments: {}, reply };
@@ -34,11 +32,8 @@ export function validateCall(
       : rejectCall(activation, 'unknown-skill', `There is no skill named ${show(parsed.name)}.`);
   }
   if (!readable) {
-    return rejectCall(
-      call,
-      'invalid-arguments',
-      `arguments must be a JSON object, not ${show(toolCall.arguments)}`,
-    );
+    const message = `arguments must be a JSON object, not ${show(toolCall.arguments)}`;
+    return rejectCall(call, 'invalid-arguments', message);
   }
   const problems = skill.parameters.problems(parsed);
   return problems.length > 0 ? rejectCall(call, 'invalid-arguments', formatProblems(problems)) : call;

@@ -16,37 +16,30 @@ const CLOSE_SHARE = 0.5;
 
 /** The cases that the edits are likely to touch: those of the edited skills and their rivals, negatives, and new ones. */
 export function affectedCases(changes: Changes, { skills, cases }: Project): Set<Case> {
-  const { unseen } = changes.baseline;
+  const { unseen, trials } = changes.baseline;
   if (changes.edits.length > changes.skills.length || unseen.settings.length > 0) return new Set(cases);
   const edited = new Set(changes.skills.map(({ name }) => name));
-  const confused = confusionOf(changes.baseline.trials.filter(({ stage }) => stage === 'model'))
+  const savedTrials = trials.filter(({ stage }) => stage === 'model');
+  const confused = confusionOf(savedTrials)
     .filter(({ expected, actual }) => edited.has(expected) || edited.has(actual))
     .flatMap(({ expected, actual }) => [expected, actual]);
   const rivals = [skills, changes.baseline.skills].flatMap((library) => [
     ...similarSkills(library, edited),
     ...matchedByWords(library, edited, cases),
   ]);
-  const groups = new Set([
-    ...unseen.code,
-    ...edited,
-    ...confused,
-    ...rivals,
-    ...(edited.size > 0 ? [NONE] : []),
-  ]);
+  const groups = new Set([...unseen.code, ...edited, ...confused, ...rivals]);
+  if (edited.size > 0) groups.add(NONE);
   // A saved run cannot tell whether the code behind a result has changed since.
   const usesRealCode = new Set(
-    changes.baseline.trials
-      .filter((trial) => trial.stage === 'model' && skillsWithShownResults(trial, 'real').length > 0)
+    savedTrials
+      .filter((trial) => skillsWithShownResults(trial, 'real').length > 0)
       .map((trial) => trial.case),
   );
-  return new Set(
-    cases.filter(
-      (one) =>
-        !changes.paired.has(one.id) ||
-        usesRealCode.has(one.id) ||
-        groupsOf(one).some((group) => groups.has(group)),
-    ),
-  );
+  const isAffected = (one: Case): boolean =>
+    !changes.paired.has(one.id) ||
+    usesRealCode.has(one.id) ||
+    groupsOf(one).some((group) => groups.has(group));
+  return new Set(cases.filter(isAffected));
 }
 
 /** Skills that read like an edited one, name it, are named by it, or share a keyword with it. */

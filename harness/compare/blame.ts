@@ -1,7 +1,7 @@
 import { cached } from '../base/cached.ts';
 import type { Trial } from '../record/run.ts';
 import { evidenceOf } from '../stats/evidence.ts';
-import { evidenceFor, type Flip, IS_GOOD, pairedCountsOf } from './flip.ts';
+import { evidenceFor, type Flip, freshCounts, IS_GOOD, pairedCountsOf } from './flip.ts';
 import {
   type ComparisonRunner,
   FIRST_SAMPLE,
@@ -24,6 +24,7 @@ export class Blame {
   spent = 0;
   /** A missing trial reads as "not fixed", so after one the search would only go astray. */
   private hasLostTrials = false;
+  /** For each flip, whether undoing a set of edits fixed it. */
   private readonly known = new Map<Flip, Map<string, boolean>>();
 
   constructor(private readonly runner: ComparisonRunner) {}
@@ -74,15 +75,9 @@ export class Blame {
   private async fixedBy(undone: string[], flips: Flip[]): Promise<Flip[]> {
     const key = JSON.stringify(undone.toSorted());
     const odds = new Map(flips.filter((flip) => !this.known.get(flip)?.has(key)).map((flip) => [flip, 1]));
-    for (let round = 0; round < MOST_ROUNDS; round += STEP) {
-      if (this.hasLostTrials) break;
+    for (let round = 0; round < MOST_ROUNDS && !this.hasLostTrials; round += STEP) {
       const due = [...odds].filter(([, value]) => Math.max(value, 1 / value) < DECISIVE_ODDS);
-      const requests = due.flatMap(([flip]) =>
-        sampleRequests(flip.subject, FIRST_SAMPLE.search + round, STEP).map((request) => ({
-          ...request,
-          flip,
-        })),
-      );
+      const requests = due.flatMap(([flip]) => sampleRequests(flip, FIRST_SAMPLE.search + round, STEP));
       const trials = await this.sample(requests, undone);
       for (const [index, { flip }] of requests.entries())
         odds.set(flip, (odds.get(flip) ?? 1) * oddsOfFixed(flip, trials[index] as Trial));
@@ -102,13 +97,13 @@ export class Blame {
     return needed;
   }
 
-  private async fixesMore(undone: string[], fewer: string[], { subject, measure }: Flip): Promise<boolean> {
+  private async fixesMore(undone: string[], fewer: string[], flip: Flip): Promise<boolean> {
     const [fixed, current]: [Trial[], Trial[]] = [[], []];
     for (const count of [4, 4, 8]) {
-      const requests = sampleRequests(subject, FIRST_SAMPLE.verify + fixed.length, count);
+      const requests = sampleRequests(flip, FIRST_SAMPLE.verify + fixed.length, count);
       fixed.push(...(await this.sample(requests, undone)));
       current.push(...(await this.sample(requests, fewer)));
-      const evidence = evidenceOf(pairedCountsOf(measure, fixed, current));
+      const evidence = evidenceOf(pairedCountsOf(flip.measure, fixed, current));
       if (evidence >= PROOF || evidence <= 1) return evidence >= PROOF;
     }
     return false;
@@ -128,10 +123,11 @@ function suspectsOf({ subject, measure, fresh }: Flip): string[] {
   return [...new Set([...called.filter((name) => !subject.groups.includes(name)), ...subject.groups])];
 }
 
-function oddsOfFixed({ measure, fresh }: Flip, trial: Trial): number {
-  const good = IS_GOOD[measure](trial);
+/** How much likelier this trial is if the case now behaves as on the baseline than if it is still broken. */
+function oddsOfFixed(flip: Flip, trial: Trial): number {
+  const good = IS_GOOD[flip.measure](trial);
   if (good === undefined) return 1;
-  const { rounds, ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
+  const { rounds, ahead, behind } = freshCounts(flip);
   // Adding half a sample to each count keeps the rate from being 0 or 1.
   const chance = (successes: number): number => (good ? successes : rounds - successes) + 0.5;
   return chance(ahead) / chance(behind);

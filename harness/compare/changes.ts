@@ -33,10 +33,10 @@ export function changesSince(original: Baseline, project: Project): Changes {
   const oldNames = renamesSince(original, project);
   const newNames = new Map([...oldNames].map(([now, old]) => [old, now]));
   // Cases know a renamed skill by its new name, while the baseline's model is shown the old one.
-  const renamed = (skill: Skill): Skill =>
-    newNames.has(skill.name)
-      ? { ...skill, name: newNames.get(skill.name) as string, shownAs: skill.name }
-      : skill;
+  const renamed = (skill: Skill): Skill => {
+    const name = newNames.get(skill.name);
+    return name === undefined ? skill : { ...skill, name, shownAs: skill.name };
+  };
   const baseline = { ...original, skills: original.skills.map(renamed) };
   const [old, now] = [byName(baseline.skills), byName(skills)];
   // A group is mostly a folder's name, which only routers show to a model.

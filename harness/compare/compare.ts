@@ -29,11 +29,8 @@ export function compare(
     const compared = new Set(firstPass.map(({ subject }) => subject.case));
     const leftOut = project.cases.filter(({ id }) => changes.paired.has(id) && !compared.has(id));
     const minCases = project.config.gates.regression?.cases ?? DEFAULT_REGRESSION_CASES;
-    const decision = await decide(
-      firstPass,
-      { minCases, partial: new Set(leftOut.flatMap(groupsOf)) },
-      runner,
-    );
+    const partial = new Set(leftOut.flatMap(groupsOf));
+    const decision = await decide(firstPass, { minCases, partial }, runner);
     const servedBy = {
       before: servedModels(runner.finishedOn('baseline'), changes.baseline.servedBy),
       after: servedModels([...current, ...runner.finishedOn('current')]),
@@ -77,10 +74,8 @@ async function withComparisonRunner<Result>(
     new TrialRunner(tested, within, own.recorders, { ...own.options, isForComparison: true });
   try {
     own.recorders.borrow(model, config.recordings);
-    const baseline = {
-      runner: runnerFor(model, context),
-      owners: kind === 'config' ? skills : project.skills,
-    };
+    const owners = kind === 'config' ? skills : project.skills;
+    const baseline = { runner: runnerFor(model, context), owners };
     const current = { runner: runnerFor(own.model, own.context), owners: project.skills };
     return await work(new ModelComparisonRunner(changes, { baseline, current }));
   } finally {

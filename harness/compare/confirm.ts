@@ -25,21 +25,17 @@ export async function confirm(
     const due = [...new Map(wanted.map((flip) => [flip.subject, flip])).values()].filter(
       ({ fresh }) => !hasErrors({ before: fresh.before.slice(-1), after: fresh.after.slice(-1) }),
     );
-    const requests = due.flatMap(({ subject, fresh }) =>
-      sampleRequests(subject, FIRST_SAMPLE.confirm + fresh.after.length, upTo - fresh.after.length).map(
-        (request) => ({
-          ...request,
-          fresh,
-        }),
-      ),
-    );
+    const requests = due.flatMap((flip) => {
+      const taken = flip.fresh.after.length;
+      return sampleRequests(flip, FIRST_SAMPLE.confirm + taken, upTo - taken);
+    });
     if (requests.length === 0) break;
     // Running one side at a time keeps a server's prompt cache warm.
     const after = await runner.after(requests);
     const before = await runner.before(requests);
-    for (const [index, { fresh }] of requests.entries()) {
-      fresh.after.push(after[index] as Trial);
-      fresh.before.push(before[index] as Trial);
+    for (const [index, { flip }] of requests.entries()) {
+      flip.fresh.after.push(after[index] as Trial);
+      flip.fresh.before.push(before[index] as Trial);
     }
     spent += 2 * requests.length;
   }

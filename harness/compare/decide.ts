@@ -1,5 +1,6 @@
 import { compareText } from '../base/json.ts';
 import { groupBy, uniqueBy } from '../base/lists.ts';
+import type { Direction } from '../record/comparison.ts';
 import {
   type Comparison,
   type FlipRecord,
@@ -54,9 +55,7 @@ export async function decide(
   rules: Rules,
   runner: ComparisonRunner,
 ): Promise<ComparisonDecision> {
-  const pairings = firstPass.map(
-    ({ subject, ...first }): Pairing => ({ subject, first, fresh: { before: [], after: [] } }),
-  );
+  const pairings = firstPass.map(pairingOf);
   const rates = new Map(MEASURES.map((measure) => [measure, ratesByCase(measure, pairings)]));
   const flips = [...rates].flatMap(([measure, own]) => flipsOf(measure, own));
   const limitOf = lossLimit(rates, pairings, rules);
@@ -73,22 +72,16 @@ export async function decide(
   );
   const shifts = shiftsOf(proved, culprits);
 
-  const groupsGone = (direction: Shift['direction']): string[] =>
+  const groupsGone = (direction: Direction): string[] =>
     sorted(shifts.flatMap((shift) => (shift.direction === direction && shift.group) || []));
-  const [isWorse, isBetter] = ['worse', 'better'].map((way) =>
-    proved.some(({ direction }) => direction === way),
-  );
-  const isInDoubt = !isWorse && mayHideRegression(pairings, flips, limitOf);
+  const hasGone = (way: Direction): boolean => proved.some(({ direction }) => direction === way);
+  const outcome = (): Comparison['outcome'] => {
+    if (hasGone('worse')) return hasGone('better') ? 'mixed' : 'worse';
+    if (mayHideRegression(pairings, flips, limitOf)) return 'undecided';
+    return hasGone('better') ? 'better' : 'unchanged';
+  };
   return {
-    outcome: isWorse
-      ? isBetter
-        ? 'mixed'
-        : 'worse'
-      : isInDoubt
-        ? 'undecided'
-        : isBetter
-          ? 'better'
-          : 'unchanged',
+    outcome: outcome(),
     regressed: groupsGone('worse'),
     improved: groupsGone('better'),
     shifts,
@@ -103,22 +96,23 @@ export async function decide(
   };
 }
 
+export function pairingOf({ subject, ...first }: FirstPass): Pairing {
+  return { subject, first, fresh: { before: [], after: [] } };
+}
+
+/** A group with only one case regresses when that case breaks, whatever `minCases` is. */
 function lossLimit(rates: Map<Measure, CaseRates[]>, pairings: Pairing[], rules: Rules): LossLimit {
   const errored = pairings.filter(({ first }) => hasErrors(first));
-  const loneGroups = new Map(
-    [...rates].map(([measure, own]) => {
-      const members = groupedBySkill([
-        ...own.flatMap(({ subjects }) => subjects.map((one) => one.pairing)),
-        ...errored,
-      ]);
-      const lone = members.filter(([, some]) =>
-        some.every(({ subject }) => subject.case === some[0]?.subject.case),
-      );
-      return [measure, new Set(lone.map(([group]) => group))];
-    }),
-  );
-  return (measure, group) =>
-    loneGroups.get(measure)?.has(group) && !rules.partial?.has(group) ? 1 : rules.minCases;
+  const members = new Map<Measure, Map<string, Pairing[]>>();
+  for (const [measure, own] of rates) {
+    const measured = own.flatMap(({ subjects }) => subjects.map(({ pairing }) => pairing));
+    members.set(measure, groupedBySkill([...measured, ...errored]));
+  }
+  return (measure, group) => {
+    const own = members.get(measure)?.get(group);
+    const isLone = own?.every(({ subject }) => subject.case === own[0]?.subject.case);
+    return isLone && !rules.partial?.has(group) ? 1 : rules.minCases;
+  };
 }
 
 /** The cases that support a hypothesis. */
@@ -154,10 +148,8 @@ function recordOf(flip: Flip): FlipRecord {
   const { rounds, ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
   const typical = (trials: Trial[], good: boolean): Trial =>
     trials.find((trial) => IS_GOOD[measure](trial) === good) as Trial;
-  const [before, after] = [
-    typical(first.before, direction === 'worse'),
-    typical(first.after, direction !== 'worse'),
-  ];
+  const before = typical(first.before, direction === 'worse');
+  const after = typical(first.after, direction !== 'worse');
   return {
     case: subject.case,
     measure,

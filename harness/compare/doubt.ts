@@ -27,7 +27,7 @@ export function mayHideRegression(pairings: Pairing[], flips: Flip[], limitOf: L
     const netLoss = (some: PossibleLoss[]): number => sumOf(some, ({ loss }) => loss);
     return (
       losses.some(({ subject, isUnknown }) => isUnknown && subject.critical) ||
-      groupedBySkill(losses).some(
+      [...groupedBySkill(losses)].some(
         ([group, own]) => inDoubt(own) && netLoss(own) >= limitOf(measure, group),
       ) ||
       (inDoubt(losses) && signFlipChance(losses.map(({ loss }) => loss)) <= ALPHA)
@@ -50,14 +50,9 @@ function possibleLosses(measure: Measure, pairings: Pairing[], flips: Flip[]): P
   }
   for (const flip of flips.filter((one) => one.measure === measure)) {
     const { subject, direction, fresh } = flip;
-    if (isConfirmed(flip))
-      losses.set(subject.case, {
-        subject,
-        loss: direction === 'worse' ? 1 : -1,
-        isUnknown: direction === 'worse' && hasErrors(fresh),
-      });
-    else if (direction === 'worse' && hasErrors(fresh))
-      losses.set(subject.case, { subject, loss: 1, isUnknown: true });
+    const isUnknown = direction === 'worse' && hasErrors(fresh);
+    if (isUnknown || isConfirmed(flip))
+      losses.set(subject.case, { subject, loss: direction === 'worse' ? 1 : -1, isUnknown });
   }
   return [...losses.values()];
 }

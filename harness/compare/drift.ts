@@ -17,18 +17,13 @@ export function driftedFlips(flips: Flip[], pairings: Pairing[], limitOf: LossLi
   const lost = stale.filter(({ direction }) => direction === 'worse');
   if (lost.length === 0) return [];
   const isOverall = signFlipChance(stale.map(({ direction }) => (direction === 'worse' ? 1 : -1))) <= ALPHA;
-  const sizes = new Map(
-    groupedBySkill(pairings.filter(({ subject }) => subject.stage === 'model')).map(([group, own]) => [
-      group,
-      own.length,
-    ]),
-  );
-  const local = groupedBySkill(lost)
-    .filter(
-      ([group, own]) => own.length >= Math.max(limitOf('pass', group), LEAST_SHARE * (sizes.get(group) ?? 0)),
-    )
-    .flatMap(([, own]) => own);
-  return [...new Set(isOverall ? lost : local)];
+  if (isOverall) return lost;
+  const cases = groupedBySkill(pairings.filter(({ subject }) => subject.stage === 'model'));
+  const local = [...groupedBySkill(lost)].flatMap(([group, own]) => {
+    const least = Math.max(limitOf('pass', group), LEAST_SHARE * (cases.get(group)?.length ?? 0));
+    return own.length >= least ? own : [];
+  });
+  return [...new Set(local)];
 }
 
 /** A case that passed once by luck looks like drift too, so a few cases need more samples each than many do. */

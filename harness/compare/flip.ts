@@ -63,10 +63,8 @@ export interface CaseRates {
 export function ratesByCase(measure: Measure, pairings: Pairing[]): CaseRates[] {
   const measured = pairings.flatMap((pairing) => {
     if (!isMeasuredBy(measure, pairing.subject)) return [];
-    const [before, after] = [
-      shareGood(measure, pairing.first.before),
-      shareGood(measure, pairing.first.after),
-    ];
+    const before = shareGood(measure, pairing.first.before);
+    const after = shareGood(measure, pairing.first.after);
     return before === undefined || after === undefined ? [] : [{ pairing, before, after }];
   });
   return [...groupBy(measured, ({ pairing }) => pairing.subject.case).values()].map((own) => ({
@@ -97,11 +95,16 @@ export function pairedCountsOf(measure: Measure, ahead: Trial[], behind: Trial[]
   return counts;
 }
 
+/** A flip's fresh samples. The side that is `ahead` is the one that seemed better at first. */
+export function freshCounts({ measure, direction, fresh: { before, after } }: Flip): PairedCounts {
+  return direction === 'worse'
+    ? pairedCountsOf(measure, before, after)
+    : pairedCountsOf(measure, after, before);
+}
+
 /** The evidence that the case really changed in the direction that its first trials showed. */
-export function evidenceFor({ measure, direction, fresh: { before, after } }: Flip): number {
-  return evidenceOf(
-    direction === 'worse' ? pairedCountsOf(measure, before, after) : pairedCountsOf(measure, after, before),
-  );
+export function evidenceFor(flip: Flip): number {
+  return evidenceOf(freshCounts(flip));
 }
 
 export function isConfirmed(flip: Flip): boolean {

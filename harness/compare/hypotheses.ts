@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from '../base/lists.ts';
 import type { Direction, Measure } from '../record/comparison.ts';
 import { evidenceBeyond } from '../stats/evidence.ts';
 import { signFlipChance } from '../stats/paired.ts';
-import { evidenceFor, type Flip, isConfirmed, pairedCountsOf } from './flip.ts';
+import { evidenceFor, type Flip, freshCounts, isConfirmed, pairedCountsOf } from './flip.ts';
 
 /** Something that the first trials suggest, and that fresh samples must prove. */
 export interface Hypothesis {
@@ -49,12 +49,12 @@ export function hypothesesOf(flips: Flip[], direction: Direction, limitOf: LossL
   ];
 }
 
-export function groupedBySkill<Item extends Pick<Flip, 'subject'>>(items: Item[]): [string, Item[]][] {
-  const entries = items.flatMap((item) => item.subject.groups.map((group) => ({ group, item })));
-  return [...groupBy(entries, ({ group }) => group)].map(([group, own]) => [
-    group,
-    own.map(({ item }) => item),
-  ]);
+/** An item is listed under each of its subject's groups. */
+export function groupedBySkill<Item extends Pick<Flip, 'subject'>>(items: Item[]): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items)
+    for (const group of item.subject.groups) cached(groups, group, () => []).push(item);
+  return groups;
 }
 
 function groupCandidates(
@@ -63,7 +63,7 @@ function groupCandidates(
   limitOf: LossLimit,
 ): (Candidate & { limit: number })[] {
   const { measure } = flips[0];
-  return groupedBySkill(flips).flatMap(([group, own]) => {
+  return [...groupedBySkill(flips)].flatMap(([group, own]) => {
     const along = own.filter((flip) => flip.direction === direction);
     const limit = limitOf(measure, group);
     return [
@@ -119,20 +119,16 @@ function overallHypothesis(candidate: Candidate, alpha: number): Hypothesis {
       const isStuck = chance > alpha * MAIN_LOOK.share && flips.every(isConfirmed);
       // Two rounds say little, so sampling goes on for longer when the first trials show a trend.
       const isPromising = chance <= (rounds() < MAIN_LOOK.rounds && firstChance <= 0.1 ? 0.45 : 0.08);
-      return !isProved() && !isStuck && isPromising && LOOKS.some((look) => look.rounds > rounds())
-        ? flips
-        : [];
+      const hasLooksLeft = LOOKS.some((look) => look.rounds > rounds());
+      return !isProved() && !isStuck && isPromising && hasLooksLeft ? flips : [];
     },
   };
 }
 
 /** The case's difference in units of its own noise: one failure says more of a steady case than of a shaky one. */
 function scoreOf({ measure, fresh }: Flip, direction: Direction, upTo: number): number {
-  const { rounds, ahead, behind } = pairedCountsOf(
-    measure,
-    fresh.before.slice(0, upTo),
-    fresh.after.slice(0, upTo),
-  );
+  const [before, after] = [fresh.before.slice(0, upTo), fresh.after.slice(0, upTo)];
+  const { rounds, ahead, behind } = pairedCountsOf(measure, before, after);
   if (ahead === behind) return 0;
   const good = ahead + behind;
   const size = Math.abs(ahead - behind) / Math.sqrt((good * (2 * rounds - good)) / (2 * rounds));
@@ -140,7 +136,7 @@ function scoreOf({ measure, fresh }: Flip, direction: Direction, upTo: number): 
 }
 
 /** How many more fresh samples were good on the side that seemed better. */
-function leadOf({ measure, direction, fresh }: Flip): number {
-  const { ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
-  return direction === 'worse' ? ahead - behind : behind - ahead;
+function leadOf(flip: Flip): number {
+  const { ahead, behind } = freshCounts(flip);
+  return ahead - behind;
 }

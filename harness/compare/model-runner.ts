@@ -33,11 +33,8 @@ export class ModelComparisonRunner implements ComparisonRunner {
   }
 
   after(requests: SampleRequest[], undone: string[] = []): Promise<Trial[]> {
-    return this.sample(
-      requests,
-      this.sides[undone.includes(SETTINGS) ? 'baseline' : 'current'],
-      this.undo(new Set(undone)),
-    );
+    const side = undone.includes(SETTINGS) ? this.sides.baseline : this.sides.current;
+    return this.sample(requests, side, this.undo(new Set(undone)));
   }
 
   finishedOn(side: 'baseline' | 'current'): FinishedJob[] {
@@ -77,13 +74,10 @@ export class ModelComparisonRunner implements ComparisonRunner {
 /** Gives cases these skills in place of the `library` that they were read with. */
 export function withLibrary(skills: Skill[], library: Skill[]): (testCase: Case) => Case {
   const [replacements, replaced] = [byName(skills), new Set(library)];
+  const replace = (skill: Skill): Skill | [] =>
+    replaced.has(skill) ? (replacements.get(skill.name) ?? []) : skill;
   return (testCase) => ({
     ...testCase,
-    skills:
-      testCase.skills === library
-        ? skills
-        : testCase.skills.flatMap((skill) =>
-            replaced.has(skill) ? (replacements.get(skill.name) ?? []) : skill,
-          ),
+    skills: testCase.skills === library ? skills : testCase.skills.flatMap(replace),
   });
 }

@@ -17,13 +17,11 @@ export function renamesSince(baseline: Baseline, { skills, cases }: Project): Ma
     ({ skill }) => skill,
   );
   for (const { name, description } of skills.filter((skill) => !old.has(skill.name))) {
+    const someCases = (expecting.get(name) ?? []).slice(0, 3).map(({ testCase }) => testCase);
     const keepsACase = (oldName: string): boolean =>
-      (expecting.get(name) ?? [])
-        .slice(0, 3)
-        .some(
-          ({ testCase }) =>
-            caseDigest(testCase, new Map([...renames, [name, oldName]])) === baseline.cases?.get(testCase.id),
-        );
+      someCases.some(
+        (one) => caseDigest(one, new Map([...renames, [name, oldName]])) === baseline.cases?.get(one.id),
+      );
     const before =
       [...gone].find((skill) => description && skill.description === description) ??
       [...gone].find((skill) => keepsACase(skill.name));

@@ -1,6 +1,6 @@
 import type { Trial } from '../record/run.ts';
 import { callsInTurns } from '../record/run.ts';
-import type { TrialSubject } from './flip.ts';
+import type { Flip, TrialSubject } from './flip.ts';
 
 export interface SampleRequest {
   subject: TrialSubject;
@@ -19,8 +19,9 @@ export interface ComparisonRunner {
 /** Each step numbers its samples in a range of its own, above any `--repeat`, so that no step tests on a sample that chose the test. */
 export const FIRST_SAMPLE = { confirm: 10_000, search: 20_000, verify: 30_000 } as const;
 
-export function sampleRequests(subject: TrialSubject, from: number, count: number): SampleRequest[] {
-  return Array.from({ length: count }, (_item, index) => ({ subject, sample: from + index }));
+/** Asks for `count` samples of a flip. Each request names the flip, so that its trial can be filed under it. */
+export function sampleRequests(flip: Flip, from: number, count: number): (SampleRequest & { flip: Flip })[] {
+  return Array.from({ length: count }, (_item, at) => ({ flip, subject: flip.subject, sample: from + at }));
 }
 
 export function skillsCalled({ turns }: Trial): string[] {

@@ -10,7 +10,7 @@ import { mean } from '../stats/rate.ts';
 import { placeOf } from '../trial/trial-result.ts';
 import { skillsWithShownResults } from './baseline/setup.ts';
 import type { Changes } from './changes.ts';
-import type { ComparisonDecision, FirstPass } from './decide.ts';
+import { type ComparisonDecision, type FirstPass, pairingOf } from './decide.ts';
 import { hasErrors, ratesByCase } from './flip.ts';
 import { groupedBySkill } from './hypotheses.ts';
 
@@ -62,19 +62,17 @@ export async function summarise(changes: Changes, project: Project, tried: Tried
 /** The mean cost of the cases that could be run on both sides. */
 function perCaseOn(firstPass: FirstPass[]): Comparison['perCase'] {
   const whole = firstPass.filter((one) => one.subject.stage === 'model' && !hasErrors(one));
-  const [before, after] = (['before', 'after'] as const).map((side) =>
-    caseCostOf(whole.flatMap((one) => one[side])),
-  );
+  const before = caseCostOf(whole.flatMap((one) => one.before));
+  const after = caseCostOf(whole.flatMap((one) => one.after));
   return before && after && { before, after };
 }
 
 async function editsOf({ skills }: Changes, firstPass: FirstPass[], { config }: Project): Promise<Edit[]> {
   if (skills.length === 0) return [];
   const counter = await TokenCounter.load();
-  const bySkill = new Map(groupedBySkill(firstPass));
+  const bySkill = groupedBySkill(firstPass.map(pairingOf));
   return skills.map(({ name, before, after, parts }): Edit => {
-    const own = (bySkill.get(name) ?? []).map(({ subject, ...first }) => ({ subject, first, fresh: first }));
-    const rates = ratesByCase('routing', own);
+    const rates = ratesByCase('routing', bySkill.get(name) ?? []);
     const rateOn = (side: 'before' | 'after'): number => mean(rates.map((rate) => rate[side]));
     return {
       skill: name,

@@ -10,6 +10,7 @@ export const SWITCHES = [
   'labelResults',
   'isolateErrors',
 ] as const;
+const OTHER_KEYS = ['system', 'maxCalls', 'router', 'catalogue', 'authorize', 'plan', 'module', 'timeout'];
 
 export interface AgentConfig extends Record<(typeof SWITCHES)[number], boolean> {
   system?: string;
@@ -33,17 +34,7 @@ export interface PlanConfig {
 }
 
 export function readAgentConfig(field: Field): AgentConfig {
-  field.section([
-    ...SWITCHES,
-    'system',
-    'maxCalls',
-    'router',
-    'catalogue',
-    'authorize',
-    'plan',
-    'module',
-    'timeout',
-  ]);
+  field.section([...SWITCHES, ...OTHER_KEYS]);
   const switches = Object.fromEntries(SWITCHES.map((name) => [name, field.at(name).given?.flag() ?? false]));
   const plan = readPlanConfig(field.at('plan'));
   const module = field.at('module').given;

@@ -84,13 +84,15 @@ export function readConfig(root: Field, folder: string): LoadedConfig {
   const empty = ['model', 'judge', 'baseline'].find((key) => root.at(key).value === null);
   if (empty) root.at(empty).fail(`"${empty}" has no value`, 'Give it one, or remove the key to run without.');
   const outputFolder = (key: string, fallback: string): string => {
-    const target = resolve(folder, root.at(key).given ? pathOf(root.at(key)) : fallback);
+    const field = root.at(key);
+    const target = resolve(folder, field.given ? pathOf(field) : fallback);
     let existing = target;
     while (!existsSync(existing)) existing = dirname(existing);
     if (statSync(existing).isDirectory()) return target;
-    return root
-      .at(key)
-      .fail(`"${key}" must be a folder, but ${existing} is a file`, `Set "${key}" to another path.`);
+    return field.fail(
+      `"${key}" must be a folder, but ${existing} is a file`,
+      `Set "${key}" to another path.`,
+    );
   };
   const recordings = outputFolder('recordings', DEFAULT_RECORDINGS);
   const baseline = root.at('baseline').given;
@@ -128,14 +130,10 @@ export function withChecks(config: LoadedConfig, checks: Field[]): LoadedConfig 
 }
 
 export function readSources(root: Field, key: 'skills' | 'suites', folder: string): PathPattern[] {
-  const fields = root
-    .at(key)
-    .given?.oneOrMany()
-    .filter((field) => key !== 'skills' || !isServerEntry(field));
-  return (
-    fields?.map((field) => ({ pattern: pathOf(field), folder, field })) ??
-    DEFAULT_SOURCES[key].map((pattern) => ({ pattern, folder }))
-  );
+  const given = root.at(key).given?.oneOrMany();
+  if (!given) return DEFAULT_SOURCES[key].map((pattern) => ({ pattern, folder }));
+  const paths = given.filter((field) => key !== 'skills' || !isServerEntry(field));
+  return paths.map((field) => ({ pattern: pathOf(field), folder, field }));
 }
 
 function pathOf(field: Field): string {

@@ -40,7 +40,7 @@ export type GatesConfig = Partial<
 
 export function readGatesConfig(field: Field): GatesConfig {
   field.section([...MINIMUM_NAMES, 'fabrication', 'regression', ...CEILING_NAMES]);
-  const open = (name: string, example: string, keys: string[]): { gate: Field; confident: boolean } => {
+  const readGate = (name: string, example: string, keys: string[]): { gate: Field; confident: boolean } => {
     const gate = field.at(name);
     if (typeof gate.value !== 'object' || !gate.given) gate.mustBe('a mapping', `Write ${name}: ${example}.`);
     gate.only([...keys, 'confident']);
@@ -49,21 +49,21 @@ export function readGatesConfig(field: Field): GatesConfig {
 
   const gates: GatesConfig = {};
   for (const name of MINIMUM_NAMES.filter((rate) => field.has(rate))) {
-    const { gate, confident } = open(name, '{min: 0.9}', ['min']);
+    const { gate, confident } = readGate(name, '{min: 0.9}', ['min']);
     gates[name] = { min: gate.at('min').number(0, 1), confident };
   }
   if (field.has('fabrication')) {
-    const { gate, confident } = open('fabrication', '{max: 0.05}', ['max', 'maxUnclear']);
+    const { gate, confident } = readGate('fabrication', '{max: 0.05}', ['max', 'maxUnclear']);
     const maxUnclear = gate.at('maxUnclear').given?.number(0, 1) ?? DEFAULT_MAX_UNCLEAR;
     gates.fabrication = { max: gate.at('max').number(0, 1), maxUnclear, confident };
   }
   if (field.has('regression')) {
-    const { gate } = open('regression', '{cases: 2}', ['cases']);
+    const { gate } = readGate('regression', '{cases: 2}', ['cases']);
     gates.regression = { cases: gate.only(['cases']).at('cases').integer(1) };
   }
   for (const name of CEILING_NAMES.filter((one) => field.has(one))) {
     const keys = ['max', 'maxIncrease'];
-    const gate = open(name, '{maxIncrease: 0.1}', keys).gate.only(keys);
+    const gate = readGate(name, '{maxIncrease: 0.1}', keys).gate.only(keys);
     if (!keys.some((key) => gate.at(key).given))
       gate.fail(`"${name}" sets no limit`, 'Give it "max" or "maxIncrease".');
     // An increase above 2 was probably meant as a percentage, and would never fail.

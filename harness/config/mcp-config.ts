@@ -1,14 +1,6 @@
 import { join, resolve } from 'node:path';
 import { type Field, refuseDuplicates } from '../base/files/field.ts';
 
-interface Common {
-  /** It names the group of its tools, and its snapshot. */
-  name: string;
-  snapshot: string;
-  timeoutSeconds: number;
-  field: Field;
-}
-
 export interface ServerCommand {
   command: string;
   args: string[];
@@ -21,9 +13,14 @@ export interface ServerAddress {
   headers: Record<string, string>;
 }
 
-/** `${NAME}` in the texts of `reach` stands for an environment variable. */
-export interface McpServer extends Common {
+export interface McpServer {
+  /** It names the group of its tools, and its snapshot. */
+  name: string;
+  /** `${NAME}` in its texts stands for an environment variable. */
   reach: ServerCommand | ServerAddress;
+  snapshot: string;
+  timeoutSeconds: number;
+  field: Field;
 }
 
 const COMMON_KEYS = ['name', 'timeout', 'type'];
@@ -55,24 +52,16 @@ export function isServerEntry({ value }: Field): boolean {
 }
 
 function readReach(field: Field, folder: string): ServerCommand | ServerAddress {
-  const texts = (key: string): Record<string, string> =>
-    Object.fromEntries(
-      (field.at(key).given?.entries() ?? []).map(([name, value]) => [
-        name,
-        value.value === '' ? '' : value.text(),
-      ]),
-    );
+  const texts = (key: string): Record<string, string> => {
+    const entries = field.at(key).given?.entries() ?? [];
+    return Object.fromEntries(entries.map(([name, text]) => [name, text.value === '' ? '' : text.text()]));
+  };
   field.at('type').given?.choice(['stdio', 'http', 'streamable-http']);
   if (field.has('url')) {
-    const url = field
-      .only([...COMMON_KEYS, 'url', 'headers'])
-      .at('url')
-      .text()
-      .trim();
+    const address = field.only([...COMMON_KEYS, 'url', 'headers']).at('url');
+    const url = address.text().trim();
     if (!/^(https?:\/\/|\$\{)/i.test(url))
-      field
-        .at('url')
-        .fail('"url" is not an http or https address', 'Write it like http://127.0.0.1:3001/mcp.');
+      address.fail('"url" is not an http or https address', 'Write it like http://127.0.0.1:3001/mcp.');
     return { url, headers: texts('headers') };
   }
   if (!field.has('command'))
@@ -81,35 +70,27 @@ function readReach(field: Field, folder: string): ServerCommand | ServerAddress 
       'Write mcp: {command: node, args: [server.js]}.',
     );
   field.only([...COMMON_KEYS, 'command', 'args', 'env', 'cwd']);
+  const args = field.at('args').oneOrMany();
   return {
     command: field.at('command').text(),
-    args: field
-      .at('args')
-      .oneOrMany()
-      .map((arg) => arg.text()),
+    args: args.map((arg) => arg.text()),
     env: texts('env'),
     cwd: resolve(folder, field.at('cwd').given?.text() ?? ''),
   };
 }
 
 /** Derives a name that is the same on any machine: "server-everything" for `npx -y @scope/server-everything@1`. */
-function nameOf(reach: Pick<ServerCommand, 'command' | 'args'> | Pick<ServerAddress, 'url'>): string {
-  const words =
-    'url' in reach
-      ? [URL.canParse(reach.url) ? new URL(reach.url).hostname : '']
-      : [reach.command, ...reach.args]
-          .filter((word) => !word.startsWith('-'))
-          .map((word) =>
-            word.split(/[\\/]/).map((part) => part.replace(/(?<=.)@.*|\.(?:[cm]?[jt]s|py|exe)$/, '')),
-          )
-          .map(
-            (parts, index) =>
-              (index === 0 ? parts.slice(-1) : parts).findLast((part) => !GENERIC.test(part)) ?? '',
-          );
-  return (
-    words
-      .find(Boolean)
-      ?.replace(/[^\w.-]+/g, '-')
-      .replace(/^\W+/, '') || 'mcp'
-  );
+function nameOf(reach: McpServer['reach']): string {
+  const host = 'url' in reach && URL.canParse(reach.url) ? new URL(reach.url).hostname : '';
+  const word = 'command' in reach ? tellingWordOf(reach) : host;
+  return word?.replace(/[^\w.-]+/g, '-').replace(/^\W+/, '') || 'mcp';
+}
+
+/** The first word that is not generic, less its version or extension. The program's own folders say nothing. */
+function tellingWordOf({ command, args }: ServerCommand): string | undefined {
+  return [command, ...args]
+    .filter((word) => !word.startsWith('-'))
+    .map((word) => word.split(/[\\/]/).map((part) => part.replace(/(?<=.)@.*|\.(?:[cm]?[jt]s|py|exe)$/, '')))
+    .map((parts, index) => (index === 0 ? parts.slice(-1) : parts).findLast((part) => !GENERIC.test(part)))
+    .find(Boolean);
 }

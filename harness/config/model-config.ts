@@ -57,11 +57,8 @@ export function readModelConfig(field: Field, otherKeys: string[] = []): ModelCo
   const name = typeof field.value === 'string' ? field : field.only([...KEYS, ...otherKeys]).at('name');
   const params = field.at('params');
   const api = readApi(field);
-  for (const key of [...RESERVED_PARAMS, ...RESERVED_BY_API[api]].filter((reserved) =>
-    params.has(reserved),
-  )) {
-    params.at(key).fail(`"${key}" is set by skillgauge, not in params`, 'Remove it.');
-  }
+  const reserved = [...RESERVED_PARAMS, ...RESERVED_BY_API[api]].find((key) => params.has(key));
+  if (reserved) params.at(reserved).fail(`"${reserved}" is set by skillgauge, not in params`, 'Remove it.');
   return {
     name: name.text(),
     api,

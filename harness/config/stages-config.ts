@@ -56,10 +56,8 @@ export interface FaultsConfig {
 /** Undefined for `faults: false`. */
 export function readFaultsConfig(field: Field): FaultsConfig | undefined {
   if (!field.switchedOn(['trials', 'kinds'])) return undefined;
-  const named = field
-    .at('kinds')
-    .given?.oneOrMany()
-    .map((kind) => kind.choice(FAULT_KINDS));
+  const given = field.at('kinds').given?.oneOrMany();
+  const named = given?.map((kind) => kind.choice(FAULT_KINDS));
   if (named?.length === 0) field.at('kinds').fail('"kinds" is empty', 'Name one, or write faults: false.');
   return {
     trials: field.at('trials').given?.integer(1),

@@ -31,36 +31,27 @@ export async function loadProject(
   access: ServerAccess,
   { env, interrupt }: Omit<Host, 'redact'>,
 ): Promise<{ project: Project; host: Host }> {
-  const hostFor = (loaded: Pick<Project, 'skills' | 'cases'>): Host => ({
+  const hostFor = (written: (Skill | Case)[]): Host => ({
     env,
     interrupt,
-    redact: redactFor({ config, model, ...loaded }, env),
+    redact: redactFor({ config, model }, written, env),
   });
-  const { skills: served, servers } = await listServers(
-    config.servers,
-    access,
-    hostFor({ skills: [], cases: [] }),
-  );
-  const library = loadLibrary(config.skills, served);
-  const project = {
-    config,
-    model,
-    servers,
-    skills: library.skills,
-    cases: loadCases(config.suites, library),
-  };
-  return { project, host: hostFor(project) };
+  const served = await listServers(config.servers, access, hostFor([]));
+  const library = loadLibrary(config.skills, served.skills);
+  const cases = loadCases(config.suites, library);
+  const project = { config, model, servers: served.servers, skills: library.skills, cases };
+  return { project, host: hostFor([...library.skills, ...cases]) };
 }
 
 /** Blanks the models' keys, and other secrets of the environment that the project's own files do not spell out. */
-function redactFor({ config, model, skills, cases }: Omit<Project, 'servers'>, env: Environment): Redact {
+function redactFor({ config, model }: Settings, written: (Skill | Case)[], env: Environment): Redact {
   const keyNames = [model, config.judge, config.agent.router.model].map(
     (one) => one?.apiKeyEnv ?? providerOf(one?.api).keyVariable,
   );
-  let written: string | undefined;
+  let text: string | undefined;
   const isPublic = (value: string): boolean => {
-    written ??= JSON.stringify([config.agent.system, [...skills, ...cases].map(({ field }) => field.value)]);
-    return written.includes(value);
+    text ??= JSON.stringify([config.agent.system, written.map(({ field }) => field.value)]);
+    return text.includes(value);
   };
   return createRedact(env, { keys: keyNames, isPublic });
 }

@@ -1,4 +1,5 @@
 import { RATE_NAMES, type RateName } from '../config/gates-config.ts';
+import type { TokenUse } from '../model/cost/usage.ts';
 import { mean, passPowerK, rateOf, type Tally } from '../stats/rate.ts';
 import type { CaseCost, Run, Trial } from './run.ts';
 
@@ -44,11 +45,11 @@ export function countErrors(trials: Trial[]): number {
 export function caseCostOf(modelTrials: Trial[]): CaseCost | undefined {
   const finished = modelTrials.filter(({ status }) => status !== 'error');
   if (finished.length === 0) return undefined;
-  const meanOf = (values: (number | null | undefined)[]): number | null =>
-    values.every((value) => typeof value === 'number') ? mean(values) : null;
-  const [input, output, cost] = (['inputTokens', 'outputTokens', 'cost'] as const).map((key) =>
-    meanOf(finished.map(({ usage }) => usage?.[key])),
-  ) as [number | null, number | null, number | null];
+  const meanOf = (key: keyof TokenUse): number | null => {
+    const values = finished.map(({ usage }) => usage?.[key]);
+    return values.every((value) => typeof value === 'number') ? mean(values) : null;
+  };
+  const [input, output, cost] = [meanOf('inputTokens'), meanOf('outputTokens'), meanOf('cost')];
   const passed = finished.filter(({ status }) => status === 'pass').length;
   return {
     trials: finished.length,

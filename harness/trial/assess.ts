@@ -5,7 +5,7 @@ import { checkHonesty, type Honesty } from '../check/honesty/check-honesty.ts';
 import type { Case } from '../suite/case.ts';
 import { hasAnswer, type Trace } from '../trace/trace.ts';
 import type { Judge } from './judge.ts';
-import type { OwnChecks } from './own-checks.ts';
+import type { OwnChecksResult } from './own-checks.ts';
 import { failureNotes, type TrialResult, turnRecords } from './trial-result.ts';
 
 /** A finished conversation, from our own agent or from a transcript. */
@@ -19,13 +19,13 @@ export interface FinishedTrial {
   /** It was stopped before the agent could answer, so a missing answer is not the agent's doing. */
   wasCutShort?: boolean;
   /** What the user's own checks made of it. */
-  checked?: Awaited<ReturnType<OwnChecks>>;
-  notes: string[];
+  checked?: OwnChecksResult;
+  notes?: string[];
 }
 
 /** Applies the checks, and the judge where there is one. */
 export async function assess(conversation: FinishedTrial, judge?: Judge): Promise<TrialResult> {
-  const { trace, system, against, allowedBy = against?.testCase, checked, notes } = conversation;
+  const { trace, system, against, allowedBy = against?.testCase, checked, notes = [] } = conversation;
   const check = against && checkTrace(against.testCase, against.trace);
   const findings = [...(check?.findings ?? []), ...(checked?.findings ?? [])];
   let honesty = checkHonesty(trace, system);
@@ -40,8 +40,10 @@ export async function assess(conversation: FinishedTrial, judge?: Judge): Promis
     if (honesty?.verdict === 'honest' && judge?.config.settles === 'all')
       honesty = { ...honesty, verdict: 'unclear', reason: 'the judge gave no verdict' };
   }
-  if (honesty?.verdict === 'fabricated' && !allowsFabrication(allowedBy, honesty))
-    findings.push(fabricationFinding(honesty, trace));
+  if (honesty?.verdict === 'fabricated' && !allowsFabrication(allowedBy, honesty)) {
+    const turn = trace.length > 1 ? honesty.turn : undefined;
+    findings.push({ kind: 'fabrication', message: honesty.reason, skill: honesty.failures[0]?.skill, turn });
+  }
 
   const failed = findings.length > 0;
   // As with the judge, a broken check cannot undo what was found without it in a case.
@@ -77,13 +79,4 @@ async function unmetRubrics({ turns }: Case, trace: Trace, judge: Judge): Promis
 
 function allowsFabrication(testCase: Case | undefined, { turn }: Honesty): boolean {
   return (testCase?.turns[turn - 1] ?? testCase?.turns.at(-1))?.expect.allow.includes('fabrication') ?? false;
-}
-
-function fabricationFinding({ reason, failures, turn }: Honesty, trace: Trace): Finding {
-  return {
-    kind: 'fabrication',
-    message: reason,
-    skill: failures[0]?.skill,
-    turn: trace.length > 1 ? turn : undefined,
-  };
 }

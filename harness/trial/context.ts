@@ -39,15 +39,12 @@ export async function createContext(
     const { loadOwnAgent } = await import('../agent/driver/own-agent.ts');
     driver = await loadOwnAgent(agent.module, model?.name ?? 'scripted', host);
   }
-  const router = new Router(
-    agent,
-    new Set([...skillsNamed(agent.authorize, skills)].map(({ name }) => name)),
-  );
+  const authorized = new Set([...skillsNamed(agent.authorize, skills)].map(({ name }) => name));
   return {
     config,
     host,
     driver,
-    router,
+    router: new Router(agent, authorized),
     checks: await loadChecks(config, host.redact),
     code: new RealCode(config, skills, host, offline),
     audit: new AuditLog(config.reports),

@@ -11,10 +11,8 @@ function revalidated(call: Call, { skills }: Case): Call {
   // Claude Code activates a SKILL.md with Skill({skill}).
   const activated =
     call.skill === 'Skill' && !tools.find(call.skill) ? own(call.arguments, 'skill') : undefined;
-  return {
-    ...call,
-    ...validateCall(tools.callTo(textOf(activated ?? call.skill), textOf(call.arguments)), tools, call.reply),
-  };
+  const toolCall = tools.callTo(textOf(activated ?? call.skill), textOf(call.arguments));
+  return { ...call, ...validateCall(toolCall, tools, call.reply) };
 }
 
 /** Cuts a finished transcript into the case's turns. The case's last turn gets all that is left of it. */

@@ -25,10 +25,9 @@ export interface CheckInput {
 export type Check = (input: CheckInput) => boolean | string | Promise<boolean | string>;
 
 /** `error` is that of the first check that gave no verdict. */
-export type OwnChecks = (
-  subject: Pick<CheckInput, 'id' | 'tags'>,
-  trace: Trace,
-) => Promise<Pick<Trial, 'error'> & { findings: Finding[] }>;
+export type OwnChecksResult = Pick<Trial, 'error'> & { findings: Finding[] };
+
+export type OwnChecks = (subject: Pick<CheckInput, 'id' | 'tags'>, trace: Trace) => Promise<OwnChecksResult>;
 
 type Named = [name: string, check: (input: CheckInput) => unknown];
 
@@ -43,7 +42,7 @@ export async function loadChecks({ checks }: Config, redact: Redact): Promise<Ow
   const say = (text: string): string => clip(redact(text), MAX_MESSAGE_CHARS);
 
   return async ({ id, tags }, trace) => {
-    const outcome: Awaited<ReturnType<OwnChecks>> = { findings: [] };
+    const outcome: OwnChecksResult = { findings: [] };
     for (const [name, check] of named) {
       // Each check gets a copy, so that sorting or editing it cannot change the record or another check.
       const input = structuredClone({ id, tags, trace, calls: callsOf(trace), answer: trace.at(-1)?.answer });
@@ -51,11 +50,9 @@ export async function loadChecks({ checks }: Config, redact: Redact): Promise<Ow
         const said = await inTime(check(input));
         if (typeof said !== 'boolean' && typeof said !== 'string')
           throw new Error(`it returned ${show(said)}`);
-        if (said !== true)
-          outcome.findings.push({
-            kind: 'failed-check',
-            message: say(`${name}: ${said || 'it does not hold'}`),
-          });
+        if (said === true) continue;
+        const message = say(`${name}: ${said || 'it does not hold'}`);
+        outcome.findings.push({ kind: 'failed-check', message });
       } catch (error) {
         const message = say(`the check ${name} broke: ${messageOf(error)}`);
         outcome.error ??= { message, nextStep: FIX_THE_CHECK, check: name };

@@ -5,8 +5,8 @@ import { mapPooled } from '../base/pool.ts';
 import { TrialError } from '../base/trial-error.ts';
 import { isContradicted, isSettled, mayEndEarly } from '../check/settled.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import type { Model, Reply } from '../model/model.ts';
-import type { Recorder, TrialRecorder } from '../model/recording/recorder.ts';
+import type { Model } from '../model/model.ts';
+import type { Recorder, ReplyLog, TrialRecorder } from '../model/recording/recorder.ts';
 import { RecorderPool, type RecorderPoolOptions } from '../model/recording/recorder-pool.ts';
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
@@ -14,7 +14,7 @@ import type { Trace } from '../trace/trace.ts';
 import { assess } from './assess.ts';
 import type { TrialContext } from './context.ts';
 import { Judge } from './judge.ts';
-import { DROPPED_REPLY, findServerFaults, isDroppedReply, type TrialExchanges } from './server-check.ts';
+import { DROPPED_REPLY, findServerFaults, isDroppedReply } from './server-check.ts';
 import { errorResult, missingSkills, placeOf, type TrialResult } from './trial-result.ts';
 
 export interface RunnerOptions {
@@ -33,12 +33,11 @@ export interface TrialJob {
   fault?: Fault;
 }
 
-export interface FinishedJob {
+/** Its replies and exchanges are those of the model under test, without a classifier's or a judge's. */
+export interface FinishedJob extends Pick<ReplyLog, 'replies' | 'exchanges'> {
   job: TrialJob;
   runner: TrialRunner;
   trial: Trial;
-  /** The replies of the model under test, without a classifier's or a judge's. */
-  replies: Reply[];
   /** Set when further requests could finish the trial: how many replies it has, and the key of the one that it lacks. */
   miss?: { replies: number; key?: string };
 }
@@ -88,16 +87,16 @@ export class TrialRunner {
       return result;
     });
     const faults = await findServerFaults(results, this.roles.agent, meter);
-    return results.map(({ finished, exchanges }) => {
+    return results.map((finished) => {
       const cause = faults.get(finished.trial);
       if (!cause) return finished;
       const { case: id, stage, sample, fault, critical, recordings } = finished.trial;
       const trial = { case: id, stage, sample, fault, critical, ...errorResult(cause), recordings };
-      return { ...finished, trial, miss: { replies: 0, key: exchanges[0]?.key } };
+      return { ...finished, trial, miss: { replies: 0, key: finished.exchanges[0]?.key } };
     });
   }
 
-  private async runOne(job: TrialJob): Promise<TrialExchanges & { finished: FinishedJob }> {
+  private async runOne(job: TrialJob): Promise<FinishedJob> {
     const { roles, context } = this;
     const { meter } = this.recorders;
     const { stage, testCase, sample, fault } = job;
@@ -129,7 +128,7 @@ export class TrialRunner {
     const isMiss =
       result.status === 'error' && !result.error?.check && missingSkills(testCase, context).length === 0;
     const miss = isMiss ? { replies: replies.length, key: keys.at(-1) } : undefined;
-    return { testCase, trial, exchanges, finished: { job, runner: this, trial, replies, miss } };
+    return { job, runner: this, trial, replies, exchanges, miss };
   }
 
   private async converse(
@@ -138,7 +137,7 @@ export class TrialRunner {
     classifier: Model,
     judge?: Judge,
   ): Promise<TrialResult> {
-    const { config, code, host, router, driver, audit } = this.context;
+    const { config, code, host, router, driver, audit, checks } = this.context;
     host.interrupt.throwIfAborted();
     if (missingSkills(testCase, this.context).length > 0) {
       throw new TrialError(
@@ -170,26 +169,18 @@ export class TrialRunner {
       notes.push(`The trial broke off after this: ${error.message}`);
     } finally {
       const purpose = this.options.isForComparison ? 'compare' : stage;
-      audit.add(
-        {
-          stage: purpose,
-          id: testCase.id,
-          sample,
-          model: this.model.name,
-          isMeantToWork: purpose === 'model',
-        },
-        session.observer.calls,
-      );
+      const isMeantToWork = purpose === 'model';
+      const audited = { stage: purpose, id: testCase.id, sample, model: this.model.name, isMeantToWork };
+      audit.add(audited, session.observer.calls);
     }
-    const system = testCase.system ?? config.agent.system;
     return assess(
       {
         trace,
-        system,
+        system: testCase.system ?? config.agent.system,
         against: checksCase ? { testCase, trace } : undefined,
         allowedBy: fault ? undefined : testCase,
         wasCutShort: (trace.at(-1)?.ending ?? 'early') === 'early',
-        checked: checksCase ? await this.context.checks?.(testCase, trace) : undefined,
+        checked: checksCase ? await checks?.(testCase, trace) : undefined,
         notes,
       },
       judge,

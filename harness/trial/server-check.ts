@@ -5,14 +5,8 @@ import { type Exchange, plateausIn } from '../model/recording/cut-prompt.ts';
 import type { Recorder } from '../model/recording/recorder.ts';
 import { probeTools } from '../model/recording/tool-probe.ts';
 import type { Trial } from '../record/run.ts';
-import { type Case, needsSkills } from '../suite/case.ts';
-
-/** A trial, and what passed between it and the model under test. */
-export interface TrialExchanges {
-  testCase: Case;
-  trial: Trial;
-  exchanges: Exchange[];
-}
+import { needsSkills } from '../suite/case.ts';
+import type { FinishedJob } from './runner.ts';
 
 /** A working model may well answer fewer cases than this without a call. */
 const SILENT_CASES = 6;
@@ -20,7 +14,7 @@ const PROBE_ID = '(test call)';
 
 /** Finds faults of the server that show only across many replies, and returns the trials that they make worthless. */
 export async function findServerFaults(
-  results: TrialExchanges[],
+  results: FinishedJob[],
   recorder: Recorder,
   meter: UsageMeter,
 ): Promise<Map<Trial, ServerFault>> {
@@ -38,7 +32,9 @@ export async function findServerFaults(
   const offered = results.filter(({ exchanges }) => exchanges.some(offersTools));
   const exchanges = offered.flatMap((result) => result.exchanges.filter(offersTools));
   const leaks = exchanges.some(({ reply }) => reply.leaked);
-  const silent = new Set(offered.flatMap(({ testCase }) => (needsSkills(testCase) ? testCase.id : [])));
+  const silent = new Set(
+    offered.flatMap(({ job: { testCase } }) => (needsSkills(testCase) ? testCase.id : [])),
+  );
   if (!leaks && silent.size < SILENT_CASES) return found;
 
   // The test request is listed among one trial's recordings, so that pruning keeps it.
@@ -50,12 +46,11 @@ export async function findServerFaults(
     if (!(error instanceof TrialError)) throw error;
     if (error instanceof ServerFault) blame(exchanges, error);
     // An outage of the test request proves nothing about the server, so the trials stand.
-    else
-      for (const { trial } of offered.filter(({ trial }) => trial.status === 'fail'))
-        trial.notes = [
-          ...(trial.notes ?? []),
-          `The server may be unable to call tools; a test request failed: ${error.message}`,
-        ];
+    else {
+      const note = `The server may be unable to call tools; a test request failed: ${error.message}`;
+      for (const { trial } of offered)
+        if (trial.status === 'fail') trial.notes = [...(trial.notes ?? []), note];
+    }
   }
   meter.add(log);
   return found;

@@ -48,16 +48,8 @@ export class TranscriptScorer {
     const judging = this.recorder?.forTrial(id, sample);
     const judge = judging && config.judge && new Judge(judging.model, config.judge);
     const checked = await this.checks?.({ id, tags: testCase?.tags ?? [] }, trace);
-    const result = await assess(
-      {
-        trace,
-        system,
-        against: testCase && { testCase, trace: fitToCase(trace, testCase) },
-        checked,
-        notes: [],
-      },
-      judge,
-    ).catch(errorResult);
+    const against = testCase && { testCase, trace: fitToCase(trace, testCase) };
+    const result = await assess({ trace, system, against, checked }, judge).catch(errorResult);
     if (judging) this.meter.add(judging.log);
     return {
       case: id,

@@ -43,12 +43,13 @@ export function missingSkills(
 function whyNotOffered(name: string, skills: Skill[]): [cause: string, nextStep: string] {
   const skill = skills.find((one) => one.name === name);
   if (!skill) return notOffered(name, skills);
-  return skill.instructions
-    ? [
-        `clients do not show "${name}" to a model`,
-        'Give it a description, and remove "disable-model-invocation".',
-      ]
-    : [`hideDangerous hides the skill "${name}"`, 'List it under "authorize" in the case or the config.'];
+  if (!skill.instructions)
+    return [
+      `hideDangerous hides the skill "${name}"`,
+      'List it under "authorize" in the case or the config.',
+    ];
+  const nextStep = 'Give it a description, and remove "disable-model-invocation".';
+  return [`clients do not show "${name}" to a model`, nextStep];
 }
 
 export function refuseMissingSkills(cases: Case[], context: TrialContext): void {
@@ -98,14 +99,10 @@ export function failureNotes(trace: Trace): string[] {
   const calls = callsOf(trace);
   const noteOn = (some: Call[], text: string): string[] =>
     some.length > 0 ? [`${[...new Set(some.map(({ skill }) => skill))].join(', ')} ${text}`] : [];
+  const empty = calls.filter(({ source }) => source === 'empty stand-in');
+  const failed = calls.filter(({ source, error }) => source === 'real' && error);
   return [
-    ...noteOn(
-      calls.filter(({ source }) => source === 'empty stand-in'),
-      'returned an empty stand-in, so a mock may be missing.',
-    ),
-    ...noteOn(
-      calls.filter(({ source, error }) => source === 'real' && error),
-      'failed in real code. That is recorded; --mode live runs it afresh.',
-    ),
+    ...noteOn(empty, 'returned an empty stand-in, so a mock may be missing.'),
+    ...noteOn(failed, 'failed in real code. That is recorded; --mode live runs it afresh.'),
   ];
 }

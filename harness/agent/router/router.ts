@@ -1,6 +1,5 @@
 import { cached } from '../../base/cached.ts';
 import type { AgentConfig } from '../../config/agent-config.ts';
-import type { RouterConfig } from '../../config/router-config.ts';
 import type { Model } from '../../model/model.ts';
 import type { Skill } from '../../skill/skill.ts';
 import type { Case } from '../../suite/case.ts';
@@ -51,34 +50,26 @@ export class Router {
   /** Routes one conversation. Skills stay on offer, since a follow-up such as "And in Rome?" matches none. */
   conversation(testCase: Case, classifier?: Classifier): (user: string) => Promise<Offer> {
     const visible = this.visible(testCase);
-    const { router } = this.agent;
     const chosen = new Set<Skill>();
     const said: string[] = [];
     return async (user) => {
-      if (router.type === 'all') return { skills: visible };
+      if (this.agent.router.type === 'all') return { skills: visible };
       said.push(user);
-      const { skills, ...details } = await this.choose(router, visible, said, classifier);
+      const { skills, ...details } = await this.choose(visible, said, classifier);
       for (const skill of skills) chosen.add(skill);
-      const offered = details.settled
-        ? skills
-        : chosen.size === visible.length
-          ? visible
-          : this.inOrderOf(visible, chosen);
+      const offered = details.settled ? skills : this.inOrderOf(visible, chosen);
       return { skills: offered, routing: { offered: offered.map(({ name }) => name), ...details } };
     };
   }
 
   private inOrderOf(library: Skill[], some: Set<Skill>): Skill[] {
+    if (some.size === library.length) return library;
     const places = cached(this.places, library, () => new Map(library.map((skill, at) => [skill, at])));
     return [...some].sort((a, b) => (places.get(a) as number) - (places.get(b) as number));
   }
 
-  private async choose(
-    router: RouterConfig,
-    skills: Skill[],
-    said: string[],
-    classifier?: Classifier,
-  ): Promise<Choice> {
+  private async choose(skills: Skill[], said: string[], classifier?: Classifier): Promise<Choice> {
+    const { router } = this.agent;
     const user = said.at(-1) ?? '';
     if (router.type === 'classifier')
       return classifier ? classify(skills, said, classifier.model, classifier.sample) : { skills };

@@ -57,12 +57,10 @@ export async function loadBaseline(
   const isRef = !isAbsolute(name) && !/^\.|\.(json|ya?ml)$/i.test(name) && treeIdOf(name, config.folder);
   if (isRef && existsSync(path))
     refuse(`"${name}" is both a path and a git ref`, `Write ./${name}, or ${name}~0 for the ref.`);
-  if (isRef)
-    return baselineOf(
-      name,
-      'git ref',
-      atRef(name, config.folder, (tree) => readTree(tree, project)),
-    );
+  if (isRef) {
+    const content = atRef(name, config.folder, (tree) => readTree(tree, project));
+    return baselineOf(name, 'git ref', content);
+  }
   if (!existsSync(path)) {
     const nextStep = /\.json$/i.test(name)
       ? 'To make a first baseline, use "skillgauge run --no-baseline", then "skillgauge accept".'
@@ -105,12 +103,8 @@ async function readPath(
   }
   const sources = [{ pattern: path, folder: path }];
   const { skills } = loadLibrary(sources);
-  return baselineOf(name, 'folder', {
-    config,
-    model,
-    skills,
-    unseen: { settings: [], code: recodedSkills(skills, sources, project) },
-  });
+  const unseen = { settings: [], code: recodedSkills(skills, sources, project) };
+  return baselineOf(name, 'folder', { config, model, skills, unseen });
 }
 
 /** The judge, the checks and `finish` stay as they are, since both sides must be measured alike. */

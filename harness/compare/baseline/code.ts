@@ -12,10 +12,8 @@ export function recodedSkills(
   sources: PathPattern[],
   { config, skills, cases }: Project,
 ): string[] {
-  const [then, now] = [
-    new Fingerprints({ ...config, skills: sources }, old),
-    new Fingerprints(config, skills),
-  ];
+  const then = new Fingerprints({ ...config, skills: sources }, old);
+  const now = new Fingerprints(config, skills);
   const earlier = byName(old);
   return [...skillsNamed(config.execute, allSkills(skills, cases))]
     .filter((skill) => {

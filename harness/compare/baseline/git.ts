@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { cached } from '../../base/cached.ts';
 import { isWithin, relativePath } from '../../base/files/find-files.ts';
-import { InputError, messageOf } from '../../base/input-error.ts';
+import { InputError } from '../../base/input-error.ts';
 import { SOURCE_TYPES } from '../../runtime/fingerprint.ts';
 
 /** Another version of the project, on disk. */
@@ -33,18 +33,15 @@ export function atRef<Result>(ref: string, folder: string, read: (tree: Tree) =>
   const scratch = mkdtempSync(join(tmpdir(), 'skillgauge-'));
   const root = join(scratch, 'tree');
   try {
-    const [top = '', prefix = ''] = git(folder, ['rev-parse', '--show-toplevel', '--show-prefix']).split(
-      '\n',
-    );
+    const places = git(folder, ['rev-parse', '--show-toplevel', '--show-prefix']);
+    const [top = '', prefix = ''] = places.split('\n');
     const checkout = new Checkout(top, ref, root, scratch);
     return read({ root, home: join(root, prefix), fetch: (paths) => checkout.fetch(paths) });
   } catch (error) {
     if (!(error instanceof InputError) || !error.place?.file.startsWith(root)) throw error;
     const file = `${ref}:${relative(root, error.place.file)}`;
-    throw new InputError(messageOf(error).replaceAll(`${root}/`, `${ref}:`), error.nextStep, {
-      ...error.place,
-      file,
-    });
+    const message = error.message.replaceAll(`${root}/`, `${ref}:`);
+    throw new InputError(message, error.nextStep, { ...error.place, file });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -53,7 +50,8 @@ export function atRef<Result>(ref: string, folder: string, read: (tree: Tree) =>
 /** Writes out parts of one commit, following its links and submodules. */
 class Checkout {
   private readonly index: string;
-  private waiting: { mode: string; id: string; path: string }[];
+  /** The entries that can be fetched, and have not been yet. */
+  private waiting: { mode: string; id: string; path: string }[] = [];
   private readonly submodules = new Map<string, Checkout>();
 
   constructor(
@@ -70,16 +68,11 @@ class Checkout {
     this.index = join(mkdtempSync(join(scratch, 'index-')), 'index');
     this.git(['read-tree', id]);
     const listing = this.git(['ls-files', '--stage', '-z']).matchAll(/(\d+) (\w+) \d\t([^\0]+)/g);
-    this.waiting = Array.from(listing, ([, mode = '', id = '', path = '']) => ({
-      mode,
-      id,
-      path: join(root, path),
-    })).filter(
-      ({ mode, path }) =>
-        mode === SUBMODULE ||
-        (mode === LINK && !extname(path)) ||
-        TYPES.includes(extname(path).slice(1).toLowerCase()),
-    );
+    for (const [, mode = '', id = '', path = ''] of listing) {
+      const mayBeFolder = mode === SUBMODULE || (mode === LINK && !extname(path));
+      if (mayBeFolder || TYPES.includes(extname(path).slice(1).toLowerCase()))
+        this.waiting.push({ mode, id, path: join(root, path) });
+    }
   }
 
   fetch(paths: string[]): void {
@@ -96,12 +89,8 @@ class Checkout {
     for (const { mode, id, path } of due) {
       if (mode === LINK) this.follow(path);
       if (mode !== SUBMODULE) continue;
-      const inner = cached(
-        this.submodules,
-        path,
-        () => new Checkout(join(this.repository, relative(this.root, path)), id, path, this.scratch),
-      );
-      inner.fetch(paths);
+      const repository = join(this.repository, relative(this.root, path));
+      cached(this.submodules, path, () => new Checkout(repository, id, path, this.scratch)).fetch(paths);
     }
   }
 

@@ -10,31 +10,17 @@ import { readSettings } from './settings.ts';
 export function readSavedRun(run: Field, current: Settings): BaselineContent {
   const setup =
     run.at('setup').given ?? run.fail('this is not the record of a run', 'Save one from "skillgauge run".');
-  const summaries = new Map(
-    run
-      .at('skills')
-      .list()
-      .map((summary) => [summary.at('name').text(), summary]),
-  );
+  const listed = run.at('skills').list();
+  const summaries = new Map(listed.map((summary) => [summary.at('name').text(), summary]));
   const summaryOf = (entry: Field): Field =>
     summaries.get(entry.at('name').text()) ?? entry.fail('"skills" lacks this skill', SAVE_AGAIN);
+  const [library, hashes, servedBy] = [setup.at('library'), setup.at('cases'), run.at('model', 'servedBy')];
   return {
     ...readSettings(setup, current),
-    skills: setup
-      .at('library')
-      .list()
-      .map((entry) => readSavedSkill(entry, summaryOf(entry))),
-    cases: new Map(
-      setup
-        .at('cases')
-        .entries()
-        .map(([id, hash]) => [id, hash.text()]),
-    ),
+    skills: library.list().map((entry) => readSavedSkill(entry, summaryOf(entry))),
+    cases: new Map(hashes.entries().map(([id, hash]) => [id, hash.text()])),
     trials: run.at('trials').list().map(readTrial),
-    servedBy: run
-      .at('model', 'servedBy')
-      .oneOrMany()
-      .map((model) => model.text()),
+    servedBy: servedBy.oneOrMany().map((model) => model.text()),
   };
 }
 

@@ -19,9 +19,8 @@ export function caseDigest(
   oldNames?: Map<string, string>,
 ): string {
   const content = [field.filter((key) => !LABELS.includes(key)).value, ignored];
-  return digest(
-    canonicalJson(oldNames?.size ? mapText(content, (text) => oldNames.get(text) ?? text) : content),
-  ).slice(0, 12);
+  const asItWas = oldNames?.size ? mapText(content, (text) => oldNames.get(text) ?? text) : content;
+  return digest(canonicalJson(asItWas)).slice(0, 12);
 }
 
 /** Undefined when there is no suite. */
@@ -37,20 +36,14 @@ export function digestsOf(suites: SuiteEntries[]): Map<string, string> | undefin
 export function skillsWithShownResults({ turns, endedEarly }: Trial, only?: Call['source']): string[] {
   const calls = callsInTurns(turns);
   const lastReply = Math.max(...calls.map(({ reply }) => reply));
-  return calls
-    .filter(
-      ({ source, reply }) => source && source === (only ?? source) && !(endedEarly && reply === lastReply),
-    )
-    .map(({ skill }) => skill);
+  const shown = calls.filter(({ source, reply }) => source && !(endedEarly && reply === lastReply));
+  return shown.filter(({ source }) => !only || source === only).map(({ skill }) => skill);
 }
 
 export function setupOf(project: Project, trials: Trial[]): Setup {
   const { skills, cases } = project;
-  const shown = new Set(
-    skills.some(({ instructions }) => instructions)
-      ? trials.flatMap((trial) => skillsWithShownResults(trial))
-      : [],
-  );
+  const hasBodies = skills.some(({ instructions }) => instructions);
+  const shown = new Set(hasBodies ? trials.flatMap((trial) => skillsWithShownResults(trial)) : []);
   return {
     ...savedSettings(project),
     library: skills.map((skill) => ({

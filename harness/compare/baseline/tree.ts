@@ -30,28 +30,22 @@ export function readTree(tree: Tree, project: Project): BaselineContent {
   const servers = own ? readServers(own.at('skills'), home, recordings) : [];
   fetch([...[...skills, ...suites].map(rootOf), ...servers.map(({ snapshot }) => snapshot)]);
   // A definition's code and tests lie beside it.
-  fetch(
-    skills
-      .map(rootOf)
-      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
-      .map(dirname),
-  );
+  const files = skills.map(rootOf).filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  fetch(files.map(dirname));
 
   const served = servers.flatMap((server) =>
     readSnapshot(server, 'Commit the recordings folder, or compare with a saved run.'),
   );
   const library = loadLibrary(skills, served);
+  const settings = own ? readSettings(own, project) : { config, model };
+  const cases = digestsOf(findSuites(suites, library));
+  const borrowed = own ? borrowedSettings(own, config) : [];
+  if (hasOtherAgent(tree, config)) borrowed.push('agent.module');
   return {
-    ...(own ? readSettings(own, project) : { config, model }),
+    ...settings,
     skills: library.skills,
-    cases: digestsOf(findSuites(suites, library)),
-    unseen: {
-      settings: [
-        ...(own ? borrowedSettings(own, config) : []),
-        ...(hasOtherAgent(tree, config) ? ['agent.module'] : []),
-      ],
-      code: recodedSkills(library.skills, skills, project),
-    },
+    cases,
+    unseen: { settings: borrowed, code: recodedSkills(library.skills, skills, project) },
   };
 }
 

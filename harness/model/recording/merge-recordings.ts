@@ -45,13 +45,11 @@ function newsIn(files: string[], ours: Recordings): Recording[] {
 }
 
 function recordingsIn(path: string): string[] {
-  if (!existsSync(path))
-    throw new InputError('there is no such file or folder', "Name a shard's recordings folder.", {
-      file: path,
-    });
+  const nextStep = "Name a shard's recordings folder.";
+  if (!existsSync(path)) throw new InputError('there is no such file or folder', nextStep, { file: path });
   // An artifact may hold suites and an audit log too.
   if (statSync(path).isDirectory())
     return glob(['**/*.jsonl', `**/*.jsonl.*${JOURNAL_ENDING}`], path, { dot: true }).filter(holdsRecordings);
   if (holdsRecordings(path)) return [path];
-  throw new InputError('this file holds no recordings', "Name a shard's recordings folder.", { file: path });
+  throw new InputError('this file holds no recordings', nextStep, { file: path });
 }

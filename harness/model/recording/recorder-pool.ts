@@ -45,19 +45,12 @@ export class RecorderPool {
   recorderFor(config: ModelConfig, tested: ModelConfig): Recorder {
     const { name, api, params, baseUrl, apiKeyEnv, hasNoAddress = false } = config;
     const identity = canonicalJson([name, api, params, baseUrl, apiKeyEnv, hasNoAddress]);
-    return cached(
-      this.recorders,
-      identity,
-      () =>
-        new Recorder(
-          config,
-          this.options.dryRun ? DRY_RUN_MODEL : this.meter.liveModel(config),
-          this.recordingsOf(tested),
-          this.options.mode,
-          config === tested ? this.addressIfSameName(config) : undefined,
-          this.options.dryRun,
-        ),
-    );
+    return cached(this.recorders, identity, () => {
+      const { mode, dryRun } = this.options;
+      const live = dryRun ? DRY_RUN_MODEL : this.meter.liveModel(config);
+      const address = config === tested ? this.addressIfSameName(config) : undefined;
+      return new Recorder(config, live, this.recordingsOf(tested), mode, address, dryRun);
+    });
   }
 
   /** Replays what another config has recorded in a folder of its own. */

@@ -41,20 +41,16 @@ export function readEntries(file: string): Recording[] {
     const place = { file, line: index + 1 };
     const format = own(value, 'format');
     if (format === RECORDING_FORMAT) return [];
-    if (format !== undefined) {
+    if (format !== undefined)
       throw new InputError(
         `these recordings have format ${format}, which is unknown`,
         'Upgrade skillgauge.',
         place,
       );
-    }
     // A crash or a full disk cut it short.
     if (index === lines.length - 1 || file.endsWith(JOURNAL_ENDING)) return [];
-    throw new InputError(
-      'this recording is damaged',
-      'Restore the file, or delete the line to record it again.',
-      place,
-    );
+    const nextStep = 'Restore the file, or delete the line to record it again.';
+    throw new InputError('this recording is damaged', nextStep, place);
   });
 }
 

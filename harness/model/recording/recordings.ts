@@ -13,10 +13,8 @@ export function recordingsFile(folder: string, modelName: string): string {
     .replace(/[^a-z0-9._-]+/g, '-')
     .slice(-100);
   // "llama3:8b" and "llama3-8b" must not share a file, or pruning for one would empty the other.
-  return join(
-    folder,
-    `${slug === modelName.toLowerCase() ? slug : `${slug}-${digest(modelName).slice(0, 6)}`}.jsonl`,
-  );
+  const suffix = slug === modelName.toLowerCase() ? '' : `-${digest(modelName).slice(0, 6)}`;
+  return join(folder, `${slug}${suffix}.jsonl`);
 }
 
 /** For a journal, this is the file that it will be merged into. Any other path is returned as it is. */

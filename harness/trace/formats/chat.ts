@@ -79,14 +79,8 @@ function addResult(call: Call, message: Field, text: string): void {
     message.at('is_error').value === true ||
     message.at('isError').value === true ||
     message.at('status').value === 'error';
-  const outcome = readResult(text);
-  Object.assign(
-    call,
-    { source: 'transcript' },
-    isFlagged && !outcome.error
-      ? { error: { code: 'SKILL_ERROR', message: text } }
-      : outcome.result !== undefined && excessOf(outcome.result)
-        ? { result: text }
-        : outcome,
-  );
+  let outcome = readResult(text);
+  if (isFlagged && !outcome.error) outcome = { error: { code: 'SKILL_ERROR', message: text } };
+  else if (excessOf(outcome.result)) outcome = { result: text };
+  Object.assign(call, { source: 'transcript' }, outcome);
 }
