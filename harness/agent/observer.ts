@@ -47,7 +47,6 @@ export class Observer {
     this.replyNumber++;
   }
 
-  /** Validates a call and adds it to the turn. */
   addCall(toolCall: Pick<ToolCall, 'name' | 'arguments'>): Call {
     const { turn, tools, tokens } = this;
     const validated = validateCall(toolCall, tools, this.replyNumber);

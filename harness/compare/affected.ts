@@ -17,7 +17,8 @@ const CLOSE_SHARE = 0.5;
 /** The cases that the edits are likely to touch: those of the edited skills and their rivals, negatives, and new ones. */
 export function affectedCases(changes: Changes, { skills, cases }: Project): Set<Case> {
   const { unseen, trials } = changes.baseline;
-  if (changes.edits.length > changes.skills.length || unseen.settings.length > 0) return new Set(cases);
+  const editsMoreThanSkills = changes.edits.length > changes.skills.length;
+  if (editsMoreThanSkills || unseen.settings.length > 0) return new Set(cases);
   const edited = new Set(changes.skills.map(({ name }) => name));
   const savedTrials = trials.filter(({ stage }) => stage === 'model');
   const confused = confusionOf(savedTrials)

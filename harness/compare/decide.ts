@@ -72,18 +72,18 @@ export async function decide(
   );
   const shifts = shiftsOf(proved, culprits);
 
-  const groupsGone = (direction: Direction): string[] =>
+  const groupsThatGot = (direction: Direction): string[] =>
     sorted(shifts.flatMap((shift) => (shift.direction === direction && shift.group) || []));
-  const hasGone = (way: Direction): boolean => proved.some(({ direction }) => direction === way);
+  const isProved = (way: Direction): boolean => proved.some(({ direction }) => direction === way);
   const outcome = (): Comparison['outcome'] => {
-    if (hasGone('worse')) return hasGone('better') ? 'mixed' : 'worse';
+    if (isProved('worse')) return isProved('better') ? 'mixed' : 'worse';
     if (mayHideRegression(pairings, flips, limitOf)) return 'undecided';
-    return hasGone('better') ? 'better' : 'unchanged';
+    return isProved('better') ? 'better' : 'unchanged';
   };
   return {
     outcome: outcome(),
-    regressed: groupsGone('worse'),
-    improved: groupsGone('better'),
+    regressed: groupsThatGot('worse'),
+    improved: groupsThatGot('better'),
     shifts,
     differences: Object.fromEntries(
       [...rates]

@@ -32,7 +32,7 @@ export interface Config {
   checks: Field[];
   /** A git ref, a folder of skills, a config file or a saved run. */
   baseline?: PathPattern;
-  /** Each is undefined when its stage is turned off. */
+  /** Each is undefined when its stage is turned off, as by `lint: false`. */
   lint?: LintConfig;
   fuzz?: FuzzConfig;
   faults?: FaultsConfig;

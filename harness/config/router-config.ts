@@ -22,7 +22,7 @@ export interface RouterConfig {
 }
 
 /** As a config would spell it, without the classifier's model. */
-export function spellRouter(router: RouterConfig): JsonObject {
+export function routerAsJson(router: RouterConfig): JsonObject {
   const keys = ['type' as const, ...OPTIONS[router.type]].filter((key) => key !== 'model');
   return Object.fromEntries(keys.map((key) => [key, router[key]]));
 }

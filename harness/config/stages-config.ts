@@ -6,7 +6,6 @@ export interface LintConfig {
   off: { rule: string; field: Field; only?: Field[] }[];
 }
 
-/** Undefined for `lint: false`. */
 export function readLintConfig(field: Field): LintConfig | undefined {
   if (!field.switchedOn(['off'])) return undefined;
   const off = field
@@ -28,7 +27,6 @@ export interface FuzzConfig {
   skip: Field[];
 }
 
-/** Undefined for `fuzz: false`. */
 export function readFuzzConfig(field: Field): FuzzConfig | undefined {
   if (!field.switchedOn(['runs', 'execute', 'skip'])) return undefined;
   return {
@@ -53,7 +51,6 @@ export interface FaultsConfig {
   kinds: FaultKind[];
 }
 
-/** Undefined for `faults: false`. */
 export function readFaultsConfig(field: Field): FaultsConfig | undefined {
   if (!field.switchedOn(['trials', 'kinds'])) return undefined;
   const given = field.at('kinds').given?.oneOrMany();

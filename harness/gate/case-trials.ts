@@ -17,7 +17,6 @@ export function caseTrials({ trials, selected }: GateInput, covers: CaseFilter):
   return trials.filter(isOfCases(selected.filter(covers).map(({ id }) => id)));
 }
 
-/** Picks the trials of these cases that `isCounted` accepts. */
 export function isOfCases(ids: Iterable<string> = [], isCounted = testsCaseAsWritten): TrialFilter {
   const set = new Set(ids);
   return (trial) => set.has(trial.case) && isCounted(trial);

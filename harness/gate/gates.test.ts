@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { liveProject, numberedCases, offlineProject } from '../../mocks/project.ts';
+import { run } from '../api/index.ts';
 
 const REPLIES = { P: ['a'], F: ['b'], E: { status: 400, body: {} } };
 
@@ -71,4 +72,10 @@ test('an outage after a forbidden call does not turn the failure into an error',
   const play = async (call) =>
     (await liveProject({ cases, replies: { u: [[call], REPLIES.E] } })).project.run();
   expect([(await play('b')).code, (await play('a')).code]).toEqual([1, 3]);
+});
+
+test('an interrupted count of tokens is no pass, although a finished one needs no gate', async () => {
+  const { folder } = offlineProject(numberedCases(1));
+  const verdictWith = async (signal) => (await run({ cwd: folder, only: ['tokens'], signal })).verdict;
+  expect([await verdictWith(), await verdictWith(AbortSignal.abort())]).toEqual(['pass', 'undecided']);
 });

@@ -24,7 +24,6 @@ export interface Served {
 /** Asks each server for its tools and keeps a snapshot of them, which a replay uses instead. */
 export async function listServers(servers: McpServer[], access: ServerAccess, host: Host): Promise<Served> {
   const lists = await Promise.allSettled(servers.map((server) => listServer(server, access, host)));
-  // Every server has been closed by now, so an error can be passed on.
   const served = lists.map((list) => {
     if (list.status === 'rejected') throw list.reason;
     return list.value;

@@ -1,4 +1,5 @@
 import { compareText } from '../base/json.ts';
+import { groupBy, sumOf, uniqueBy } from '../base/lists.ts';
 import type { Skill } from '../skill/skill.ts';
 import { allSkills, type Case, expectedCalls } from '../suite/case.ts';
 import type { Confusion, SkillSummary, Trial, TurnRecord } from './run.ts';
@@ -34,38 +35,27 @@ function routingPairs({ rows, ending }: TurnRecord): [expected: string, actual: 
 
 /** One entry for each skill of the library, and for each tool that a case brings along. */
 export function summariseSkills(library: Skill[], cases: Case[], confusion: Confusion[]): SkillSummary[] {
-  const summaries = new Map<string, SkillSummary>();
-  for (const { name, group, version, description, parameters } of allSkills(library, cases)) {
-    if (summaries.has(name)) continue;
-    summaries.set(name, {
+  const expecting = cases.flatMap((one) => [...new Set(expectedCalls(one).map(({ skill }) => skill))]);
+  const casesOf = groupBy(expecting, (name) => name);
+  const byExpected = groupBy(confusion, ({ expected }) => expected);
+  const byActual = groupBy(confusion, ({ actual }) => actual);
+  const total = (cells: Confusion[] = []): number => sumOf(cells, ({ count }) => count);
+  const skills = uniqueBy(allSkills(library, cases), ({ name }) => name);
+  return skills.map(({ name, group, version, description, parameters }) => {
+    const [expected, called] = [total(byExpected.get(name)), total(byActual.get(name))];
+    const right = total(byExpected.get(name)?.filter(({ actual }) => actual === name));
+    return {
       name,
       group,
       version,
       description,
       parameters: parameters.json,
-      cases: 0,
-      expected: 0,
-      called: 0,
-      right: 0,
-      precision: null,
-      recall: null,
-    });
-  }
-  const add = (name: string, field: 'cases' | 'expected' | 'called' | 'right', count: number): void => {
-    const summary = summaries.get(name);
-    if (summary) summary[field] += count;
-  };
-  for (const one of cases) {
-    for (const name of new Set(expectedCalls(one).map((call) => call.skill))) add(name, 'cases', 1);
-  }
-  for (const { expected, actual, count } of confusion) {
-    add(expected, 'expected', count);
-    add(actual, 'called', count);
-    if (expected === actual) add(actual, 'right', count);
-  }
-  return [...summaries.values()].map((summary) => ({
-    ...summary,
-    precision: summary.called > 0 ? summary.right / summary.called : null,
-    recall: summary.expected > 0 ? summary.right / summary.expected : null,
-  }));
+      cases: casesOf.get(name)?.length ?? 0,
+      expected,
+      called,
+      right,
+      precision: called > 0 ? right / called : null,
+      recall: expected > 0 ? right / expected : null,
+    };
+  });
 }

@@ -34,12 +34,10 @@ export function saveRun(run: Run, reports: string): string {
   return path;
 }
 
-/** `document` is a saved run. */
-export function refuseOtherFormat(document: Field): Field {
-  const format = document.at('format').value;
-  return format === RUN_FORMAT
-    ? document
-    : document.fail(`this saved run has format ${format}, which is unknown`, 'Upgrade skillgauge.');
+export function refuseOtherFormat(run: Field): Field {
+  const format = run.at('format').value;
+  if (format === RUN_FORMAT) return run;
+  return run.fail(`this saved run has format ${format}, which is unknown`, 'Upgrade skillgauge.');
 }
 
 export function readRun(file: string): Run {

@@ -37,6 +37,7 @@ const GATES: Gate[] = [
 ];
 
 export function decideGates(input: GateInput): GateResult[] {
+  // A run that only counts tokens does not list the model's gates as left out.
   const stages = input.stages
     .map(({ name }) => name)
     .filter((name) => !(needsModel(name) && onlyCountsTokens(input)));

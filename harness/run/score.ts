@@ -7,7 +7,7 @@ import { Recordings, recordingsFile } from '../model/recording/recordings.ts';
 import type { Project } from '../project/project.ts';
 import type { Run, Trial } from '../record/run.ts';
 import { loadChecks } from '../trial/own-checks.ts';
-import { TranscriptScorer } from '../trial/transcript-scorer.ts';
+import { ONE_A_LINE, TranscriptScorer } from '../trial/transcript-scorer.ts';
 import type { Collected } from './build-run.ts';
 import { buildRun } from './build-run.ts';
 
@@ -38,9 +38,7 @@ export async function scoreFile(
     if (mode !== 'replay') recordings?.close();
   }
   if (trials.length === 0 && !host.interrupt.aborted)
-    throw new InputError('the file has no transcripts', 'Give one {"id": ..., "messages": [...]} a line.', {
-      file,
-    });
+    throw new InputError('the file has no transcripts', ONE_A_LINE, { file });
 
   const scored = new Set(trials.map((trial) => trial.case));
   const withCase = trials.filter((trial) => scorer.cases.has(trial.case)).length;

@@ -13,6 +13,8 @@ import { Judge, refuseUnjudgedRubrics } from './judge.ts';
 import type { OwnChecks } from './own-checks.ts';
 import { errorResult, placeOf, type TrialResult } from './trial-result.ts';
 
+export const ONE_A_LINE = 'Give one {"id": ..., "messages": [...]} a line.';
+
 /** Turns each line of a transcript file into a trial. Lines that share an id are repeats. */
 export class TranscriptScorer {
   readonly meter: UsageMeter;
@@ -35,8 +37,7 @@ export class TranscriptScorer {
 
   async score(line: Field): Promise<Trial> {
     const { config } = this.project;
-    if (Array.isArray(line.value))
-      line.fail('the line is a list', 'Give one {"id": ..., "messages": [...]} a line.');
+    if (Array.isArray(line.value)) line.fail('the line is a list', ONE_A_LINE);
     line.object();
     const id = this.host.redact(line.at('id').given?.text() ?? `line ${line.place.line}`);
     const testCase = this.cases.get(id);

@@ -4,7 +4,7 @@ import { canonicalJson, type JsonObject, withKeys } from '../../base/json.ts';
 import { type AgentConfig, readAgentConfig, SWITCHES } from '../../config/agent-config.ts';
 import type { Config } from '../../config/config.ts';
 import { type ModelConfig, readApi } from '../../config/model-config.ts';
-import { spellRouter } from '../../config/router-config.ts';
+import { routerAsJson } from '../../config/router-config.ts';
 import { providerOf } from '../../model/api/endpoint.ts';
 import type { Settings } from '../../project/project.ts';
 import type { Comparison } from '../../record/comparison.ts';
@@ -26,6 +26,7 @@ const AGENT_KEYS = [
   ...SWITCHES.filter((name) => name !== 'finish'),
 ] as const;
 
+/** A baseline takes these from today's config, whatever its own says. */
 const BORROWED = [
   'model.baseUrl',
   'agent.router.model',
@@ -40,8 +41,8 @@ const GUARDS = ['hideDangerous', 'confirm'] as const;
 /** The settings that a saved run keeps. */
 export function savedSettings({ model, config: { agent } }: Settings): Pick<Setup, 'model' | 'agent'> {
   return {
-    model: model && { name: model.name, api: model.api, params: paramsThat(true, model.params) },
-    agent: spellAgent(agent),
+    model: model && { name: model.name, api: model.api, params: samplingParams(model.params) },
+    agent: agentAsJson(agent),
   };
 }
 
@@ -73,8 +74,8 @@ function modelWith(now: ModelConfig, old: Field): ModelConfig {
     // Another provider's default address would get today's key, or cases that were never meant for it.
     hasNoAddress: now.baseUrl === undefined && providerOf(api) !== providerOf(now.api),
     params: {
-      ...(api === now.api && paramsThat(false, now.params)),
-      ...paramsThat(true, old.at('params').given?.object() ?? {}),
+      ...(api === now.api && otherParams(now.params)),
+      ...samplingParams(old.at('params').given?.object()),
     },
   };
 }
@@ -83,7 +84,7 @@ function modelWith(now: ModelConfig, old: Field): ModelConfig {
 export function borrowedSettings(old: Field, config: Config): string[] {
   const valuesOf = (root: Field): JsonObject => ({
     ...Object.fromEntries(BORROWED.map((path) => [path, root.at(...path.split('.')).given?.value])),
-    'model.params': paramsThat(false, root.at('model', 'params').given?.object() ?? {}),
+    'model.params': otherParams(root.at('model', 'params').given?.object()),
   });
   const [before, after] = [valuesOf(old), valuesOf(config.field)];
   const addedGuards = GUARDS.filter((guard) => config.agent[guard] && !old.at('agent', guard).given?.flag());
@@ -99,7 +100,7 @@ export function settingsThatDiffer(before: Settings, after: Settings): Compariso
     'model.api': model?.api,
     'model.baseUrl': model?.baseUrl,
     'model.params': model?.params,
-    ...Object.fromEntries(Object.entries(spellAgent(agent)).map(([key, value]) => [`agent.${key}`, value])),
+    ...Object.fromEntries(Object.entries(agentAsJson(agent)).map(([key, value]) => [`agent.${key}`, value])),
     'agent.router.model': agent.router.model?.name,
     'agent.authorize': agent.authorize.map(({ value }) => value),
     'agent.module': agent.module && relative(folder, agent.module.file),
@@ -109,22 +110,26 @@ export function settingsThatDiffer(before: Settings, after: Settings): Compariso
   // An address or a param may hold a key.
   const shown = (name: string, value: unknown): unknown => {
     if (name === 'model.baseUrl') return value && new URL(String(value)).host;
-    return name === 'model.params' ? value && paramsThat(true, value as JsonObject) : value;
+    return name === 'model.params' ? value && samplingParams(value as JsonObject) : value;
   };
   return Object.keys(now)
     .filter((name) => canonicalJson(old[name]) !== canonicalJson(now[name]))
     .map((name) => ({ name, before: shown(name, old[name]), after: shown(name, now[name]) }));
 }
 
-function spellAgent(agent: AgentConfig): JsonObject {
+function agentAsJson(agent: AgentConfig): JsonObject {
   const { plan, router } = agent;
   return {
     ...Object.fromEntries(AGENT_KEYS.map((key) => [key, agent[key]])),
-    router: spellRouter(router),
+    router: routerAsJson(router),
     plan: plan && { retries: plan.retries, required: plan.required.map((field) => field.text()) },
   };
 }
 
-function paramsThat(steerSampling: boolean, params: JsonObject): JsonObject {
-  return withKeys(params, (key) => SAMPLING_PARAMS.includes(key) === steerSampling);
+function samplingParams(params: JsonObject = {}): JsonObject {
+  return withKeys(params, (key) => SAMPLING_PARAMS.includes(key));
+}
+
+function otherParams(params: JsonObject = {}): JsonObject {
+  return withKeys(params, (key) => !SAMPLING_PARAMS.includes(key));
 }

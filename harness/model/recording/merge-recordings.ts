@@ -26,18 +26,18 @@ export function mergeRecordings(sources: string[], folder: string): Merged[] {
   return [...groupBy(files, (file) => basename(mainFileOf(file)))]
     .map(([name, own]) => {
       const recordings = new Recordings(join(folder, name));
-      return { recordings, news: newsIn(own, recordings) };
+      return { recordings, newer: newerIn(own, recordings) };
     })
-    .map(({ recordings, news }) => {
-      const replaced = news.filter(({ key }) => recordings.get(key)).length;
-      for (const entry of news) recordings.adopt(entry);
+    .map(({ recordings, newer }) => {
+      const replaced = newer.filter(({ key }) => recordings.get(key)).length;
+      for (const entry of newer) recordings.adopt(entry);
       recordings.close();
-      return { file: recordings.file, added: news.length - replaced, replaced };
+      return { file: recordings.file, added: newer.length - replaced, replaced };
     });
 }
 
 /** Every shard also carries the recordings that it started from, which may since have been replaced. */
-function newsIn(files: string[], ours: Recordings): Recording[] {
+function newerIn(files: string[], ours: Recordings): Recording[] {
   return [...byKey(...files.map(readEntries)).values()].filter((entry) => {
     const own = ours.get(entry.key);
     return supersedes(entry, own) && JSON.stringify(entry) !== JSON.stringify(own);
