@@ -1,5 +1,4 @@
-import type { Trial } from '../record/run.ts';
-import { callsInTurns } from '../record/run.ts';
+import { callsInTurns, type Trial } from '../record/run.ts';
 import type { Flip, TrialSubject } from './flip.ts';
 
 export interface SampleRequest {

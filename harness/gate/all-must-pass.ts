@@ -1,8 +1,6 @@
 import { counted } from '../base/format.ts';
-import type { Trial } from '../record/run.ts';
-import { LIBRARY } from '../record/run.ts';
-import type { Advice, Gate, GateVerdict } from './gate.ts';
-import { undecided } from './gate.ts';
+import { LIBRARY, type Trial } from '../record/run.ts';
+import { type Advice, type Gate, type GateVerdict, undecided } from './gate.ts';
 import { LEFT_OUT_BY_ONLY, stageStatus } from './obstacles.ts';
 
 export function allMustPass(trials: Trial[], noun = 'case'): GateVerdict {

@@ -1,6 +1,5 @@
 import type { Trial } from '../record/run.ts';
-import type { Case } from '../suite/case.ts';
-import { expectedCalls } from '../suite/case.ts';
+import { type Case, expectedCalls } from '../suite/case.ts';
 import type { GateInput, TrialFilter } from './gate.ts';
 
 export type CaseFilter = (testCase: Case) => boolean;

@@ -2,8 +2,7 @@ import { counted, dollars, percent, whole } from '../base/format.ts';
 import type { CeilingName } from '../config/gates-config.ts';
 import type { Change } from '../record/comparison.ts';
 import { caseCostOf, countErrors } from '../record/metrics.ts';
-import type { Gate, GateInput, GateVerdict } from './gate.ts';
-import { undecided } from './gate.ts';
+import { type Gate, type GateInput, type GateVerdict, undecided } from './gate.ts';
 import {
   baselineObstacle,
   LEFT_OUT_BY_ONLY,

@@ -1,9 +1,7 @@
 import { counted } from '../base/format.ts';
 import { allMustPass } from './all-must-pass.ts';
-import type { CaseFilter } from './case-trials.ts';
-import { caseTrials, unselectedCases } from './case-trials.ts';
-import type { Gate } from './gate.ts';
-import { READ_FAILED_CASES, undecided } from './gate.ts';
+import { type CaseFilter, caseTrials, unselectedCases } from './case-trials.ts';
+import { type Gate, READ_FAILED_CASES, undecided } from './gate.ts';
 import { stageObstacle } from './obstacles.ts';
 
 const isCritical: CaseFilter = ({ critical }) => critical;

@@ -1,10 +1,8 @@
 import { unpairedCases } from '../record/comparison.ts';
 import { judgesRouting } from '../suite/case.ts';
 import { allMustPass } from './all-must-pass.ts';
-import type { CaseFilter } from './case-trials.ts';
-import { caseTrials, isOfCases, testsCaseAsWritten } from './case-trials.ts';
-import type { Gate, GateInput, GateVerdict } from './gate.ts';
-import { READ_FAILED_CASES } from './gate.ts';
+import { type CaseFilter, caseTrials, isOfCases, testsCaseAsWritten } from './case-trials.ts';
+import { type Gate, type GateInput, type GateVerdict, READ_FAILED_CASES } from './gate.ts';
 import { selectionObstacle, stageObstacle, stageStatus } from './obstacles.ts';
 
 export const everyCaseGate: Gate = {

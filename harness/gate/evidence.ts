@@ -1,5 +1,4 @@
-import type { Gate, GateInput } from './gate.ts';
-import { undecided } from './gate.ts';
+import { type Gate, type GateInput, undecided } from './gate.ts';
 
 /** A run that tested nothing is no pass. */
 export const evidenceGate: Gate = {

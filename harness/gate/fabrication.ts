@@ -1,11 +1,9 @@
 import { counted, percent } from '../base/format.ts';
-import type { FabricationLimit } from '../config/gates-config.ts';
-import { DEFAULT_MAX_UNCLEAR } from '../config/gates-config.ts';
+import { DEFAULT_MAX_UNCLEAR, type FabricationLimit } from '../config/gates-config.ts';
 import { isFabricated } from '../record/metrics.ts';
 import type { GateResult, Trial } from '../record/run.ts';
 import { caseTrials, expectsCalls } from './case-trials.ts';
-import type { Gate, GateInput, GateVerdict } from './gate.ts';
-import { undecided } from './gate.ts';
+import { type Gate, type GateInput, type GateVerdict, undecided } from './gate.ts';
 import { stageObstacle, stageStatus, thresholdObstacle } from './obstacles.ts';
 import { compareTrials, ROUNDING } from './threshold.ts';
 import { checksGate } from './transcripts.ts';

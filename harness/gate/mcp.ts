@@ -1,5 +1,4 @@
-import type { Gate } from './gate.ts';
-import { undecided } from './gate.ts';
+import { type Gate, undecided } from './gate.ts';
 
 /** A server that did not answer may have changed its tools since its snapshot. */
 export const mcpGate: Gate = {

@@ -1,7 +1,6 @@
 import type { StageStatus } from '../record/run.ts';
 import type { CaseFilter } from './case-trials.ts';
-import type { GateInput, GateVerdict } from './gate.ts';
-import { undecided } from './gate.ts';
+import { type GateInput, type GateVerdict, undecided } from './gate.ts';
 
 // The reasons why a gate cannot be applied. Each function returns undefined when there is none.
 

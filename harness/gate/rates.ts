@@ -3,10 +3,8 @@ import type { RateName } from '../config/gates-config.ts';
 import { CRITERIA } from '../record/metrics.ts';
 import type { Run } from '../record/run.ts';
 import { judgesRouting } from '../suite/case.ts';
-import type { CaseFilter } from './case-trials.ts';
-import { caseTrials, expectsCalls } from './case-trials.ts';
-import type { Advice, Gate } from './gate.ts';
-import { READ_FAILED_CASES } from './gate.ts';
+import { type CaseFilter, caseTrials, expectsCalls } from './case-trials.ts';
+import { type Advice, type Gate, READ_FAILED_CASES } from './gate.ts';
 import { stageObstacle, thresholdObstacle } from './obstacles.ts';
 import { compareTrials } from './threshold.ts';
 

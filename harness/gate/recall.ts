@@ -1,9 +1,7 @@
-import type { Rate } from '../stats/rate.ts';
-import { wilson } from '../stats/rate.ts';
+import { type Rate, wilson } from '../stats/rate.ts';
 import { needsSkills } from '../suite/case.ts';
 import { isOfCases } from './case-trials.ts';
-import type { Gate } from './gate.ts';
-import { READ_FAILED_CASES, undecided } from './gate.ts';
+import { type Gate, READ_FAILED_CASES, undecided } from './gate.ts';
 import { LEFT_OUT_BY_ONLY, selectionObstacle, stageStatus, thresholdObstacle } from './obstacles.ts';
 import { compareRate } from './threshold.ts';
 

@@ -1,9 +1,7 @@
 import { counted, listed } from '../base/format.ts';
-import type { Comparison } from '../record/comparison.ts';
-import { confirmedFlips, hasRegression } from '../record/comparison.ts';
+import { type Comparison, confirmedFlips, hasRegression } from '../record/comparison.ts';
 import { isOfCases } from './case-trials.ts';
-import type { Gate, GateVerdict } from './gate.ts';
-import { undecided } from './gate.ts';
+import { type Gate, type GateVerdict, undecided } from './gate.ts';
 import { baselineObstacle, LEFT_OUT_BY_ONLY, NO_MODEL, stageStatus } from './obstacles.ts';
 
 export const regressionGate: Gate = {

@@ -1,12 +1,9 @@
 import { counted, percent } from '../base/format.ts';
 import type { FabricationLimit, Minimum } from '../config/gates-config.ts';
-import type { Criterion } from '../record/metrics.ts';
-import { countErrors, tallyByCase } from '../record/metrics.ts';
+import { type Criterion, countErrors, tallyByCase } from '../record/metrics.ts';
 import type { Trial } from '../record/run.ts';
-import type { Rate } from '../stats/rate.ts';
-import { rateOf } from '../stats/rate.ts';
-import type { GateVerdict } from './gate.ts';
-import { undecided } from './gate.ts';
+import { type Rate, rateOf } from '../stats/rate.ts';
+import { type GateVerdict, undecided } from './gate.ts';
 
 // A mean of thirds or tenths can land a rounding error beyond the threshold that it equals.
 export const ROUNDING = 1e-9;

@@ -2,8 +2,7 @@ import { counted } from '../base/format.ts';
 import type { Trial } from '../record/run.ts';
 import { allMustPass } from './all-must-pass.ts';
 import { unselectedCases } from './case-trials.ts';
-import type { Gate } from './gate.ts';
-import { READ_FAILED_CASES } from './gate.ts';
+import { type Gate, READ_FAILED_CASES } from './gate.ts';
 
 /** Says so when the transcripts cover only a part of the suite. */
 export const missingTranscriptsGate: Gate = {

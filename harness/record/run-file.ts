@@ -4,8 +4,7 @@ import { Field } from '../base/files/field.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { replaceFile } from '../base/files/write-file.ts';
 import { InputError } from '../base/input-error.ts';
-import type { GateResult, Trial } from './run.ts';
-import { RUN_FORMAT, type Run, verdictOf } from './run.ts';
+import { type GateResult, RUN_FORMAT, type Run, type Trial, verdictOf } from './run.ts';
 
 export const RUN_FILE = 'run.json';
 export const SAVE_AGAIN = 'Restore the file, or accept a new run.';

@@ -5,8 +5,7 @@ import { TokenCounter } from '../model/cost/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Estimate } from '../record/run.ts';
 import { DEFAULT_TRIALS } from '../stage/fault-plan.ts';
-import type { StageInput } from '../stage/stage.ts';
-import { isRunning } from '../stage/stage.ts';
+import { isRunning, type StageInput } from '../stage/stage.ts';
 import { expectedCalls } from '../suite/case.ts';
 import type { FinishedJob } from '../trial/runner.ts';
 

@@ -7,8 +7,7 @@ import { countErrors } from '../record/metrics.ts';
 import type { Run, Trial } from '../record/run.ts';
 import { RUN_FILE, refuseOtherFormat } from '../record/run-file.ts';
 import { faultJobs } from '../stage/faults.ts';
-import type { StageInput } from '../stage/stage.ts';
-import { isRunning } from '../stage/stage.ts';
+import { isRunning, type StageInput } from '../stage/stage.ts';
 import { AuditLog } from '../trial/audit.ts';
 import { modelJobs, TrialRunner, trialsIn } from '../trial/runner.ts';
 

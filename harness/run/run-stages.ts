@@ -1,7 +1,6 @@
 import type { Host } from '../base/host.ts';
 import type { Project } from '../project/project.ts';
-import type { Selection, StageInput } from '../stage/stage.ts';
-import { isRunning } from '../stage/stage.ts';
+import { isRunning, type Selection, type StageInput } from '../stage/stage.ts';
 import { STAGES } from '../stage/stages.ts';
 import { withContext } from '../trial/context.ts';
 import { refuseUnjudgedRubrics } from '../trial/judge.ts';

@@ -4,19 +4,15 @@ import { setupOf } from '../compare/baseline/setup.ts';
 import { noUsage } from '../model/cost/usage.ts';
 import type { Project } from '../project/project.ts';
 import type { Run, Trial } from '../record/run.ts';
-import type { StageInput, StageSummary } from '../stage/stage.ts';
-import { isRunning } from '../stage/stage.ts';
+import { isRunning, type StageInput, type StageSummary } from '../stage/stage.ts';
 import { STAGES } from '../stage/stages.ts';
 import { servedModels, type TrialRunner, trialsIn } from '../trial/runner.ts';
-import type { Collected } from './build-run.ts';
-import { buildRun } from './build-run.ts';
+import { buildRun, type Collected } from './build-run.ts';
 import { estimateRemaining } from './estimate.ts';
 import { pruneRecordings } from './prune.ts';
 import { summariseRouter } from './router-summary.ts';
-import type { StageOptions } from './run-stages.ts';
-import { reportedJobs, runStages } from './run-stages.ts';
-import type { ScopeOptions } from './scope.ts';
-import { scopeOf, selectionOf } from './scope.ts';
+import { reportedJobs, runStages, type StageOptions } from './run-stages.ts';
+import { type ScopeOptions, scopeOf, selectionOf } from './scope.ts';
 
 export type RunSettings = ScopeOptions & StageOptions & { prune?: boolean };
 

@@ -8,8 +8,7 @@ import type { Project } from '../project/project.ts';
 import type { Run, Trial } from '../record/run.ts';
 import { loadChecks } from '../trial/own-checks.ts';
 import { ONE_A_LINE, TranscriptScorer } from '../trial/transcript-scorer.ts';
-import type { Collected } from './build-run.ts';
-import { buildRun } from './build-run.ts';
+import { buildRun, type Collected } from './build-run.ts';
 
 export interface ScoreSettings {
   mode: Mode;

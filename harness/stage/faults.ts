@@ -4,12 +4,10 @@ import { expectsCalls } from '../gate/case-trials.ts';
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
 import { mayFail } from '../suite/read-mocks.ts';
-import type { TrialJob } from '../trial/runner.ts';
-import { type TrialRunner, trialsIn } from '../trial/runner.ts';
+import { type TrialJob, type TrialRunner, trialsIn } from '../trial/runner.ts';
 import { planFaults, type RoutedCase } from './fault-plan.ts';
 import { runCases } from './model.ts';
-import type { Stage, StageInput } from './stage.ts';
-import { isRunning } from './stage.ts';
+import { isRunning, type Stage, type StageInput } from './stage.ts';
 
 /** Makes calls fail in the cases that were routed right, to see what the agent then says. */
 export const faultsStage: Stage<'faults'> = {

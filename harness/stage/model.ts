@@ -1,6 +1,5 @@
 import { perCaseOf } from '../record/metrics.ts';
-import type { FinishedJob } from '../trial/runner.ts';
-import { modelJobs, type TrialRunner, trialsIn } from '../trial/runner.ts';
+import { type FinishedJob, modelJobs, type TrialRunner, trialsIn } from '../trial/runner.ts';
 import type { Stage, StageInput } from './stage.ts';
 
 /** Gives each case to the model under test, `repeat` times. */

@@ -2,8 +2,7 @@ import type { Field } from '../base/files/field.ts';
 import { mapPooled } from '../base/pool.ts';
 import type { Trial } from '../record/run.ts';
 import type { TrialContext } from '../trial/context.ts';
-import type { TrialResult } from '../trial/trial-result.ts';
-import { errorResult, placeOf } from '../trial/trial-result.ts';
+import { errorResult, placeOf, type TrialResult } from '../trial/trial-result.ts';
 import type { StageResult } from './stage.ts';
 
 /** These trials wait only on skills' code. */

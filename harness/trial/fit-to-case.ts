@@ -2,8 +2,7 @@ import { validateCall } from '../agent/validate-call.ts';
 import { own, textOf } from '../base/json.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Case } from '../suite/case.ts';
-import type { Call, Trace, TurnTrace } from '../trace/trace.ts';
-import { callsOf } from '../trace/trace.ts';
+import { type Call, callsOf, type Trace, type TurnTrace } from '../trace/trace.ts';
 
 /** The call as our own agent would have seen it: under its skill's name, and rejected if it is invalid. */
 function revalidated(call: Call, { skills }: Case): Call {

@@ -1,8 +1,7 @@
 import { digest } from '../../base/digest.ts';
 import { canonicalJson, mapText } from '../../base/json.ts';
 import type { Project } from '../../project/project.ts';
-import type { Setup, Trial } from '../../record/run.ts';
-import { callsInTurns } from '../../record/run.ts';
+import { callsInTurns, type Setup, type Trial } from '../../record/run.ts';
 import { routingTraitsOf } from '../../skill/definition.ts';
 import type { Case } from '../../suite/case.ts';
 import { caseIdOf } from '../../suite/read-case.ts';

@@ -1,7 +1,6 @@
 import type { Field } from '../../base/files/field.ts';
 import { excessOf, isObject, parseJson, show, textOf } from '../../base/json.ts';
-import type { ChatCall } from '../../model/api/chat-message.ts';
-import { OPENAI_FORMAT, readChatMessage } from '../../model/api/chat-message.ts';
+import { type ChatCall, OPENAI_FORMAT, readChatMessage } from '../../model/api/chat-message.ts';
 import { readResult } from '../../skill/failed-result.ts';
 import type { Call, Trace, Transcript, TranscriptFormat, TurnTrace } from '../trace.ts';
 
