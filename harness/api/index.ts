@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Field } from '../base/files/field.ts';
 import { batchesOf } from '../base/files/write-file.ts';
 import { loadConfig } from '../config/config.ts';
+import type { Comparison } from '../record/comparison.ts';
 import type { Run, Trial } from '../record/run.ts';
 import { readRun } from '../record/run-file.ts';
 import { REPORTS } from '../report/reporters.ts';
@@ -15,7 +16,6 @@ export type { AgentInput } from '../agent/driver/own-agent.ts';
 export { InputError } from '../base/input-error.ts';
 export type { Finding } from '../check/finding.ts';
 export type { Honesty } from '../check/honesty/check-honesty.ts';
-export type { Comparison } from '../record/comparison.ts';
 export type { GateResult as Gate, Verdict } from '../record/run.ts';
 export type { Call, Trace, TurnTrace } from '../trace/trace.ts';
 export type { Check, CheckInput } from '../trial/own-checks.ts';
@@ -27,6 +27,7 @@ export {
   type ExpectedCalls,
 } from './conversation.ts';
 export type {
+  NamedComparison as Comparison,
   NamedRun as Run,
   NamedTrial as Trial,
   ProjectOptions,
@@ -37,9 +38,11 @@ export type {
 
 // Inside the harness a stage's name is any text, so that the record need not list the stages. Users get the exact names.
 type NamedTrial = Trial & { stage: StageName };
-type NamedRun = Omit<Run, 'trials' | 'stages'> & {
+type NamedComparison = Omit<Comparison, 'errors'> & { errors: NamedTrial[] };
+type NamedRun = Omit<Run, 'trials' | 'stages' | 'comparison'> & {
   trials: NamedTrial[];
   stages: (Run['stages'][number] & { name: StageName })[];
+  comparison?: NamedComparison;
 };
 
 export type Format = keyof typeof REPORTS;

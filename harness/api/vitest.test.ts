@@ -2,8 +2,17 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { liveProject, numberedCases, offlineProject } from '../../mocks/project.ts';
+import { liveProject, numberedCases, offlineProject, TestProject } from '../../mocks/project.ts';
 import { linkPackages, VITEST } from '../../scripts/consumer.ts';
+
+const TSC = resolve('node_modules/typescript/bin/tsc');
+const COMPILER_OPTIONS = {
+  strict: true,
+  module: 'nodenext',
+  types: ['node'],
+  noEmit: true,
+  skipLibCheck: true,
+};
 
 const TIMEOUT = 120_000;
 const DOWN = { status: 401, body: { error: { message: 'no' } } };
@@ -94,23 +103,13 @@ test("the docs' examples compile and pass", { timeout: TIMEOUT }, async () => {
     'checks.test.ts',
   ]);
   const { project } = await liveProject({ cases: numberedCases(1), replies: { c0: [['a']] }, files });
-  const compilerOptions = {
-    strict: true,
-    module: 'nodenext',
-    types: ['node'],
-    noEmit: true,
-    skipLibCheck: true,
-  };
   project.write({
     'skillgauge.yaml': project.read('skillgauge.yaml') + config,
-    'tsconfig.json': { compilerOptions },
+    'tsconfig.json': { compilerOptions: COMPILER_OPTIONS },
   });
   linkPackages(project.folder);
 
-  expect(await node(project, resolve('node_modules/typescript/bin/tsc'))).toMatchObject({
-    code: 0,
-    stdout: '',
-  });
+  expect(await node(project, TSC)).toMatchObject({ code: 0, stdout: '' });
   const { code, tests } = await vitest(project);
   expect([code, tests.map(({ status }) => status)]).toEqual([0, Array(5).fill('passed')]);
   project.write({ 'release.js': files['release.ts'] });
@@ -118,4 +117,18 @@ test("the docs' examples compile and pass", { timeout: TIMEOUT }, async () => {
     code: 0,
     stdout: expect.stringMatching(/^pass 1\n## ✅/),
   });
+});
+
+test('wherever the record names a stage, its type is one of the exact names', async () => {
+  const project = new TestProject({
+    'stages.ts': `import type { Run, Stage } from 'skillgauge';
+export const stagesOf = ({ stages, trials, comparison }: Run): Stage[] => [
+  ...stages.map(({ name }) => name),
+  ...trials.map(({ stage }) => stage),
+  ...(comparison?.errors ?? []).map(({ stage }) => stage),
+];`,
+    'tsconfig.json': { compilerOptions: COMPILER_OPTIONS },
+  });
+  linkPackages(project.folder);
+  expect(await node(project, TSC)).toMatchObject({ code: 0, stdout: '' });
 });
