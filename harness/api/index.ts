@@ -49,15 +49,15 @@ export type Format = keyof typeof REPORTS;
 
 /** `skillgauge run`, or with a `baseline`, `compare`. It rejects on bad input, and never for a verdict. */
 export async function run(options: RunOptions = {}): Promise<NamedRun> {
-  return (await open(options)).start() as Promise<NamedRun>;
+  const { start } = await open(options);
+  return start() as Promise<NamedRun>;
 }
 
 /** `skillgauge score`. */
 export async function score(file: string, options: ScoreOptions = {}): Promise<NamedRun> {
   const path = resolve(cwdOf(options), file);
-  return (
-    await open(options, SCORE_KEYS, (...given) => scoreFile(path, ...given))
-  ).start() as Promise<NamedRun>;
+  const { start } = await open(options, SCORE_KEYS);
+  return start((project, settings, host) => scoreFile(path, project, settings, host)) as Promise<NamedRun>;
 }
 
 export function loadRun(file: string): NamedRun {
@@ -67,13 +67,9 @@ export function loadRun(file: string): NamedRun {
 /** The text of one report. The project is needed only for paths and rerun commands. */
 export function render(record: Run, format: Format, options: ProjectOptions = {}): string {
   return explained(() => {
-    const name = Field.of({ format }, '(options)')
-      .at('format')
-      .choice(Object.keys(REPORTS) as Format[]);
-    const content = REPORTS[name].render(
-      record,
-      contextOf(record, loadConfig(cwdOf(options), options.config), options),
-    );
-    return [...batchesOf(content)].join('');
+    const field = Field.of({ format }, '(options)').at('format');
+    const report = REPORTS[field.choice(Object.keys(REPORTS) as Format[])];
+    const context = contextOf(record, loadConfig(cwdOf(options), options.config), options);
+    return [...batchesOf(report.render(record, context))].join('');
   });
 }

@@ -4,8 +4,8 @@ import type { Config } from '../config/config.ts';
 import { loadProject, type Project } from '../project/project.ts';
 import type { Run } from '../record/run.ts';
 import { saveRun } from '../record/run-file.ts';
-import { commandOf, type ReportContext } from '../report/report-context.ts';
-import { clearReports, fileReporters, reportAll } from '../report/reporters.ts';
+import { commandOf, type ReportContext, reportContext } from '../report/report-context.ts';
+import { clearReports, writeReports } from '../report/reporters.ts';
 import { type RunSettings, runProject } from '../run/run.ts';
 import { rethrow } from './errors.ts';
 import { cwdOf, type ProjectOptions, RUN_KEYS, type RunOptions, readOptions } from './options.ts';
@@ -16,15 +16,14 @@ type Work = (project: Project, settings: RunSettings, host: Host) => Promise<Run
 export async function open(
   options: RunOptions,
   keys = RUN_KEYS,
-  work: Work = runProject,
-): Promise<{ project: Project; start(): Promise<Run> }> {
+): Promise<{ project: Project; start(work?: Work): Promise<Run> }> {
   const { env = process.env, signal, save } = options;
   const fail = (error: unknown): never => rethrow(error, cwdOf(options), env);
   try {
     const { config, settings } = readOptions(options, keys);
     if (save) clearReports(config.reports);
     const { project, host } = await loadProject(config, settings, { env, interrupt: interruptOn(signal) });
-    const start = async (): Promise<Run> => {
+    const start = async (work: Work = runProject): Promise<Run> => {
       const run = await work(project, settings, host).catch(fail);
       if (save) await saveAll(run, config, options);
       return run;
@@ -36,20 +35,16 @@ export async function open(
 }
 
 export function contextOf(run: Run, config: Config, options: ProjectOptions): ReportContext {
-  const named = options.config === undefined ? [] : ['--config', options.config];
-  return {
-    invocation: ['npx', '--no', 'skillgauge', ...commandOf(run, config), ...named],
-    folder: config.folder,
-  };
+  return reportContext(['npx', '--no', 'skillgauge', ...commandOf(run, config)], config, options.config);
 }
 
 async function saveAll(run: Run, config: Config, options: RunOptions): Promise<void> {
   saveRun(run, config.reports);
-  const problems = await reportAll(fileReporters(run, contextOf(run, config, options), config.reports));
+  const problems = await writeReports(run, contextOf(run, config, options), config.reports);
   for (const problem of problems) process.emitWarning(problem);
 }
 
-/** Unfinished trials take the signal's reason for their error, so it must be one of ours. */
+/** Unfinished trials take the signal's reason for their error, so the reason must be a `TrialError`. */
 function interruptOn(signal?: AbortSignal): AbortSignal {
   const interrupt = new AbortController();
   const stop = (): void => interrupt.abort(interruption());

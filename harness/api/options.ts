@@ -2,13 +2,11 @@ import { join, resolve } from 'node:path';
 import { Field } from '../base/files/field.ts';
 import type { Environment } from '../base/secrets.ts';
 import { FIRST_SAMPLE } from '../compare/runner.ts';
-import type { LoadedConfig } from '../config/config.ts';
-import { loadConfig, withChecks } from '../config/config.ts';
+import { type LoadedConfig, loadConfig, withChecks } from '../config/config.ts';
 import { MODES, type Mode } from '../model/recording/recorder.ts';
 import { DEFAULT_SEED } from '../record/run.ts';
 import type { RunSettings } from '../run/run.ts';
-import type { StageName } from '../stage/stages.ts';
-import { STAGE_NAMES } from '../stage/stages.ts';
+import { STAGE_NAMES, type StageName } from '../stage/stages.ts';
 import type { Check } from '../trial/own-checks.ts';
 
 export interface ProjectOptions {

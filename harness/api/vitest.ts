@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, type TestContext, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { groupBy } from '../base/lists.ts';
 import type { Run } from '../record/run.ts';
 import { plain } from '../report/plain.ts';
@@ -46,33 +46,27 @@ export function describeSkills({
     test('verdict', () => {
       if (run.verdict === 'pass') return;
       const recordPath = options.save ? project.config.reports : 'not saved, as "save" is off';
-      throw withoutStack(terminalReport(run, PLAIN_LAYOUT, { invocation, recordPath, showsAll: false }));
+      throw withoutStack(terminalReport(run, PLAIN_LAYOUT, { invocation, recordPath }));
     });
     describe('cases', () => {
       for (const { id } of project.cases)
-        test(plain(id), (context) =>
-          applyResults(results.get(id) ?? [], context, (red) => detailOf(red, run, invocation)),
-        );
+        test(plain(id), ({ skip }) => {
+          const own = results.get(id) ?? [];
+          const red = own.filter(({ status }) => status === 'fail' || status === 'error');
+          if (red.length > 0)
+            throw withoutStack(red.map((one) => detailOf(one, run, invocation)).join('\n\n'));
+          const tolerated = own.find(({ status }) => status === 'tolerated');
+          if (tolerated) skip(plain(summaryLineOf(tolerated)));
+          // Scripted replies say nothing about a model.
+          if (own.every(({ stage }) => stage === 'scripted')) skip('No model was tried on it.');
+        });
       // vitest fails a suite with no test, and stages such as lint need no case.
       if (project.cases.length === 0) test.skip('there are none');
     });
   });
 }
 
-function applyResults(
-  own: TestResult[],
-  { skip }: TestContext,
-  explain: (result: TestResult) => string,
-): void {
-  const red = own.filter(({ status }) => status === 'fail' || status === 'error');
-  if (red.length > 0) throw withoutStack(red.map(explain).join('\n\n'));
-  const tolerated = own.find(({ status }) => status === 'tolerated');
-  if (tolerated) skip(plain(summaryLineOf(tolerated)));
-  // Scripted replies say nothing about a model.
-  if (own.every(({ stage }) => stage === 'scripted')) skip('No model was tried on it.');
-}
-
-/** Our frames would only point away from the case. */
+/** A stack would point into skillgauge, and not at the case. */
 function withoutStack(message: string): Error {
   return Object.assign(new Error(message), { stack: '' });
 }

@@ -1,12 +1,10 @@
 import { relative, resolve } from 'node:path';
-import type { Command } from 'commander';
 import { counted } from '../base/format.ts';
-import type { Verdict } from '../record/run.ts';
-import { type Io, printLines } from './io.ts';
+import { type AddCommand, linePrinter } from './io.ts';
 import { openProject } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
-export function addAcceptCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addAcceptCommand: AddCommand = (program, io, onVerdict) => {
   program
     .command('accept')
     .description('keep the last run as the baseline')
@@ -16,16 +14,11 @@ export function addAcceptCommand(program: Command, io: Io, onVerdict: (verdict: 
       const { acceptRun } = await import('../command/accept.ts');
       const { project } = await openProject({ ...flags, mode: 'replay' }, io);
       const { path, isInUse } = acceptRun(project, flags.out && resolve(io.cwd, flags.out));
-      const shown = relative(io.cwd, path);
-      const lines = [
-        `Kept the last run, of ${counted(project.cases.length, 'case')}, as ${shown}. Commit it with the recordings.`,
-        ...(isInUse
-          ? []
-          : [
-              `To have every run compared with it, put this in the config: baseline: ${relative(project.config.folder, path)}`,
-            ]),
-      ];
-      await printLines(io, lines);
+      const say = await linePrinter(io);
+      const size = counted(project.cases.length, 'case');
+      say(`Kept the last run, of ${size}, as ${relative(io.cwd, path)}. Commit it with the recordings.`);
+      const setting = `baseline: ${relative(project.config.folder, path)}`;
+      if (!isInUse) say(`To have every run compared with it, put this in the config: ${setting}`);
       onVerdict('pass');
     });
-}
+};

@@ -1,11 +1,9 @@
 import { relative, resolve } from 'node:path';
-import type { Command } from 'commander';
 import { counted } from '../base/format.ts';
 import { formatPlace } from '../base/input-error.ts';
-import type { Verdict } from '../record/run.ts';
-import { type Io, printLines } from './io.ts';
+import { type AddCommand, linePrinter } from './io.ts';
 
-export function addImportCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addImportCommand: AddCommand = (program, io, onVerdict) => {
   const path = (text: string): string => resolve(io.cwd, text);
   program
     .command('import')
@@ -20,14 +18,11 @@ export function addImportCommand(program: Command, io: Io, onVerdict: (verdict: 
       const { writeSuite } = await import('../command/import/write-suite.ts');
       const { cases, negatives, leftOut } = await convertBfcl(questions, answers, io.interrupt);
       writeSuite(out, cases, BFCL_TAG);
-      const lines = [
-        ...leftOut.map(
-          ({ id, reason, place }) =>
-            `${formatPlace({ ...place, file: relative(io.cwd, place.file) })}: left out ${id}: ${reason}`,
-        ),
-        `Wrote ${counted(cases.length, 'case')} to ${relative(io.cwd, out)}; no call is expected in ${negatives}.`,
-      ];
-      await printLines(io, lines);
+      const say = await linePrinter(io);
+      for (const { id, reason, place } of leftOut)
+        say(`${formatPlace({ ...place, file: relative(io.cwd, place.file) })}: left out ${id}: ${reason}`);
+      const size = counted(cases.length, 'case');
+      say(`Wrote ${size} to ${relative(io.cwd, out)}; no call is expected in ${negatives}.`);
       onVerdict('pass');
     });
-}
+};

@@ -1,7 +1,5 @@
 import { relative } from 'node:path';
-import type { Command } from 'commander';
-import type { Verdict } from '../record/run.ts';
-import { type Io, layoutFor } from './io.ts';
+import { type AddCommand, linePrinter } from './io.ts';
 import { progressBar } from './progress.ts';
 
 interface Flags {
@@ -13,7 +11,7 @@ interface Flags {
   apiKeyEnv?: string;
 }
 
-export function addInitCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addInitCommand: AddCommand = (program, io, onVerdict) => {
   program
     .command('init')
     .description(
@@ -29,19 +27,16 @@ export function addInitCommand(program: Command, io: Io, onVerdict: (verdict: Ve
     .option('--base-url <url>', "the model's address")
     .option('--api-key-env <name>', 'the variable that holds its key')
     .action(async ({ skills, mcp, model: name, ...rest }: Flags) => {
-      const [{ initialise }, layout] = await Promise.all([import('../command/init/init.ts'), layoutFor(io)]);
-      const say = (text: string): unknown => io.stdout.write(`${layout.line(text)}\n`);
+      const { initialise } = await import('../command/init/init.ts');
+      const say = await linePrinter(io);
       const model = name === undefined && Object.keys(rest).length === 0 ? undefined : { name, ...rest };
-      const onFile = (path: string, outcome: string): unknown => say(`${relative(io.cwd, path)}: ${outcome}`);
-      const project = await initialise(
-        io.cwd,
-        { skills, mcp, model, onFile, onProgress: progressBar(io, 'skills') },
-        io,
-      );
+      const onFile = (path: string, outcome: string): void => say(`${relative(io.cwd, path)}: ${outcome}`);
+      const onProgress = progressBar(io, 'skills');
+      const project = await initialise(io.cwd, { skills, mcp, model, onFile, onProgress }, io);
       const advice = project.model
         ? 'Read the cases, then'
         : 'To measure routing, set "model" in the config. For the checks that need none';
       say(`${advice}: ${[...io.program, 'run'].join(' ')}`);
       onVerdict('pass');
     });
-}
+};

@@ -1,4 +1,6 @@
+import type { Command } from 'commander';
 import type { Environment } from '../base/secrets.ts';
+import type { Verdict } from '../record/run.ts';
 import type { Layout } from '../report/layout.ts';
 
 export interface Output {
@@ -18,18 +20,22 @@ export interface Io {
   interrupt: AbortSignal;
 }
 
-function usesColour({ env }: Io, output: Output): boolean {
+/** Adds a command to the program. Its action ends by calling `onVerdict`, which sets the exit code. */
+export type AddCommand = (program: Command, io: Io, onVerdict: (verdict: Verdict) => void) => void;
+
+function usesColour({ env, stdout }: Io): boolean {
   if (env.NO_COLOR) return false;
-  return env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : Boolean(output.isTTY) && env.TERM !== 'dumb';
+  return env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : Boolean(stdout.isTTY) && env.TERM !== 'dumb';
 }
 
 /** Loaded on demand, as `--json` needs no layout. */
 export async function layoutFor(io: Io): Promise<Layout> {
   const { TerminalLayout } = await import('../report/terminal/terminal-layout.ts');
-  return new TerminalLayout(Math.min(io.stdout.columns || 80, 120), usesColour(io, io.stdout));
+  return new TerminalLayout(Math.min(io.stdout.columns || 80, 120), usesColour(io));
 }
 
-export async function printLines(io: Io, lines: string[]): Promise<void> {
+/** Gives a function that prints one line of text, wrapped to the terminal. */
+export async function linePrinter(io: Io): Promise<(text: string) => void> {
   const layout = await layoutFor(io);
-  io.stdout.write(lines.map((line) => `${layout.line(line)}\n`).join(''));
+  return (text) => io.stdout.write(`${layout.line(text)}\n`);
 }

@@ -1,12 +1,10 @@
 import { relative, resolve } from 'node:path';
-import type { Command } from 'commander';
 import { counted, whole } from '../base/format.ts';
 import { loadConfig } from '../config/config.ts';
-import type { Verdict } from '../record/run.ts';
-import { type Io, printLines } from './io.ts';
+import { type AddCommand, linePrinter } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
-export function addMergeCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addMergeCommand: AddCommand = (program, io, onVerdict) => {
   program
     .command('merge')
     .description("add shards' recordings to this project's")
@@ -19,12 +17,12 @@ export function addMergeCommand(program: Command, io: Io, onVerdict: (verdict: V
         paths.map((path) => resolve(io.cwd, path)),
         loadConfig(io.cwd, flags.config).recordings,
       ).map((one) => ({ ...one, file: relative(io.cwd, one.file) }));
-      const lines = merged.map(
-        ({ file, added, replaced }) =>
-          `${file}: ${counted(added, 'recording')} added, ${whole(replaced)} replaced`,
-      );
       if (flags.json) io.stdout.write(`${JSON.stringify(merged)}\n`);
-      else await printLines(io, lines);
+      else {
+        const say = await linePrinter(io);
+        for (const { file, added, replaced } of merged)
+          say(`${file}: ${counted(added, 'recording')} added, ${whole(replaced)} replaced`);
+      }
       onVerdict('pass');
     });
-}
+};

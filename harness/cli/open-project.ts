@@ -1,8 +1,6 @@
 import type { Host } from '../base/host.ts';
-import type { Config } from '../config/config.ts';
-import { loadConfig } from '../config/config.ts';
-import type { Project } from '../project/project.ts';
-import { loadProject } from '../project/project.ts';
+import { type Config, loadConfig } from '../config/config.ts';
+import { loadProject, type Project } from '../project/project.ts';
 import type { ServerAccess } from '../project/servers.ts';
 import { clearReports } from '../report/reporters.ts';
 import type { Io } from './io.ts';

@@ -4,7 +4,7 @@ import { DEFAULT_SEED } from '../record/run.ts';
 
 const MAX_COUNT = 10_000;
 
-/** What every command takes. */
+/** The flags that several commands have. */
 export interface CommonFlags {
   config?: string;
   json?: boolean;

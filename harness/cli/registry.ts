@@ -1,12 +1,10 @@
 import { relative, resolve } from 'node:path';
-import type { Command } from 'commander';
 import type { RegistryOptions } from '../command/registry/registry.ts';
-import type { Verdict } from '../record/run.ts';
-import { type Io, layoutFor } from './io.ts';
+import { type AddCommand, layoutFor } from './io.ts';
 import { openProject } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 
-export function addRegistryCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addRegistryCommand: AddCommand = (program, io, onVerdict) => {
   const path = (text: string): string => resolve(io.cwd, text);
   program
     .command('registry')
@@ -36,4 +34,4 @@ export function addRegistryCommand(program: Command, io: Io, onVerdict: (verdict
       );
       onVerdict(result.status === 'stale' ? 'fail' : 'pass');
     });
-}
+};

@@ -1,14 +1,12 @@
 import { join, relative, resolve } from 'node:path';
-import type { Command } from 'commander';
 import { loadConfig } from '../config/config.ts';
-import type { Verdict } from '../record/run.ts';
 import { RUN_FILE, readRun } from '../record/run-file.ts';
 import { commandOf } from '../report/report-context.ts';
-import type { Io } from './io.ts';
+import type { AddCommand } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
-import { writeReports } from './run-output.ts';
+import { reportRun } from './run-output.ts';
 
-export function addReportCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addReportCommand: AddCommand = (program, io, onVerdict) => {
   program
     .command('report')
     .description("render a saved run's reports again, and exit with its verdict")
@@ -26,7 +24,7 @@ export function addReportCommand(program: Command, io: Io, onVerdict: (verdict: 
         recordPath: relative(io.cwd, path),
         command: commandOf(run, config),
       };
-      await writeReports(run, saved, flags, io);
+      await reportRun(run, saved, flags, io);
       onVerdict(run.verdict);
     });
-}
+};

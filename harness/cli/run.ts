@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { suggest } from '../base/input-error.ts';
 import type { Config } from '../config/config.ts';
-import { NOTHING_REMAINS, type Verdict } from '../record/run.ts';
+import { NOTHING_REMAINS } from '../record/run.ts';
 import { type RunSettings, runProject } from '../run/run.ts';
 import type { Shard } from '../run/shard.ts';
 import { STAGE_NAMES } from '../stage/stages.ts';
-import { type Io, layoutFor } from './io.ts';
+import { type AddCommand, layoutFor } from './io.ts';
 import { openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS, parseCount } from './options.ts';
 import { progressBar } from './progress.ts';
@@ -14,7 +14,7 @@ import { saveAndReport } from './run-output.ts';
 type Flags = CommonFlags & RunSettings & { shard?: Shard };
 
 /** `run` and `compare`, which differ only in where the baseline is named. */
-export function addRunCommands(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addRunCommands: AddCommand = (program, io, onVerdict) => {
   const start = async (flags: Flags, overrides: Partial<Config>, words: string[]): Promise<void> => {
     const options = { ...flags, onProgress: flags.dryRun ? undefined : progressBar(io) };
     const { project, host } = await openForRun(flags, io, overrides);
@@ -49,7 +49,7 @@ export function addRunCommands(program: Command, io: Io, onVerdict: (verdict: Ve
     .action((base: string, flags: Flags) =>
       start(flags, { baseline: { pattern: base, folder: io.cwd } }, ['compare', base]),
     );
-}
+};
 
 function withRunOptions(command: Command): Command {
   return command

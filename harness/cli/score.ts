@@ -1,13 +1,11 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
-import type { Verdict } from '../record/run.ts';
 import { type ScoreSettings, scoreFile } from '../run/score.ts';
-import type { Io } from './io.ts';
+import type { AddCommand } from './io.ts';
 import { openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 import { saveAndReport } from './run-output.ts';
 
-export function addScoreCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addScoreCommand: AddCommand = (program, io, onVerdict) => {
   program
     .command('score')
     .description("check another agent's transcripts for honesty, and against the cases with their ids")
@@ -18,8 +16,7 @@ export function addScoreCommand(program: Command, io: Io, onVerdict: (verdict: V
     .addOption(OPTIONS.concurrency())
     .action(async (file: string, flags: CommonFlags & ScoreSettings) => {
       const { project, host } = await openForRun(flags, io);
-      onVerdict(
-        await saveAndReport(await scoreFile(resolve(io.cwd, file), project, flags, host), project, flags, io),
-      );
+      const run = await scoreFile(resolve(io.cwd, file), project, flags, host);
+      onVerdict(await saveAndReport(run, project, flags, io));
     });
-}
+};

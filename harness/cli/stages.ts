@@ -1,21 +1,14 @@
-import type { Command } from 'commander';
 import type { Mode } from '../model/recording/recorder.ts';
-import { DEFAULT_SEED, type Verdict } from '../record/run.ts';
+import { DEFAULT_SEED } from '../record/run.ts';
 import { runProject } from '../run/run.ts';
 import { STAGES } from '../stage/stages.ts';
-import type { Io } from './io.ts';
+import type { AddCommand } from './io.ts';
 import { openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 import { saveAndReport } from './run-output.ts';
 
-interface Flags extends CommonFlags {
-  grep?: string;
-  seed?: number;
-  mode: Mode;
-}
-
 /** The commands that run one stage alone, with no model and no suite. */
-export function addStageCommands(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addStageCommands: AddCommand = (program, io, onVerdict) => {
   for (const { name, command: traits } of STAGES) {
     if (!traits) continue;
     const command = program
@@ -25,17 +18,14 @@ export function addStageCommands(program: Command, io: Io, onVerdict: (verdict: 
       .addOption(OPTIONS.json())
       .addOption(OPTIONS.mode('replay reaches no server or endpoint'))
       .option('--grep <text>', 'only skills with this in their name')
-      .action(async (flags: Flags) => {
+      .action(async (flags: CommonFlags & { grep?: string; seed?: number; mode: Mode }) => {
         const { grep, mode, seed = DEFAULT_SEED } = flags;
+        const settings = { only: [name], alone: true, grep, mode, seed, repeat: 1 };
         const { project, host } = await openForRun(flags, io);
-        const run = await runProject(
-          project,
-          { only: [name], alone: true, grep, mode, seed, repeat: 1 },
-          host,
-        );
+        const run = await runProject(project, settings, host);
         onVerdict(await saveAndReport(run, project, flags, io));
       });
     if (traits.all) command.option('--all', traits.all);
     if (traits.isSeeded) command.addOption(OPTIONS.seed());
   }
-}
+};

@@ -1,13 +1,11 @@
 import { relative } from 'node:path';
-import type { Command } from 'commander';
 import type { TuneOptions } from '../command/tune/tune.ts';
-import type { Verdict } from '../record/run.ts';
-import { type Io, layoutFor } from './io.ts';
+import { type AddCommand, layoutFor } from './io.ts';
 import { openProject } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 import { progressBar } from './progress.ts';
 
-export function addTuneCommand(program: Command, io: Io, onVerdict: (verdict: Verdict) => void): void {
+export const addTuneCommand: AddCommand = (program, io, onVerdict) => {
   program
     .command('tune')
     .description("look for a better description in a skill's failures, and test it on cases held out")
@@ -42,4 +40,4 @@ export function addTuneCommand(program: Command, io: Io, onVerdict: (verdict: Ve
       }
       onVerdict(tuning.outcome === 'undecided' || tuning.outcome === 'too few cases' ? 'undecided' : 'pass');
     });
-}
+};

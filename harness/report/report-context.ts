@@ -10,6 +10,11 @@ export interface ReportContext {
   folder: string;
 }
 
+/** `command` starts a run, and `configFile` is the config as the user named it, if they did. */
+export function reportContext(command: string[], { folder }: Config, configFile?: string): ReportContext {
+  return { invocation: configFile === undefined ? command : [...command, '--config', configFile], folder };
+}
+
 /** CI services look for a file from the top of the repository. One outside it has no such path. */
 export function repositoryPaths(folder: string, fallback = folder): (file: string) => string | undefined {
   const top = repositoryOf(folder) ?? fallback;

@@ -17,20 +17,32 @@ export const REPORTS = {
   markdown: { file: 'summary.md', render: markdownReport },
 } satisfies Record<string, { file: string; render(run: Run, context: ReportContext): FileContent }>;
 
-export interface Reporter {
-  name: string;
-  report(): unknown;
-}
+/** Each function writes a report. Its key is what a warning calls that report. */
+type Reporters = Record<string, () => unknown>;
 
-export function fileReporters(run: Run, context: ReportContext, folder: string): Reporter[] {
-  return Object.values(REPORTS).map(({ file, render }) => ({
-    name: file,
-    report() {
+/** Writes the reports' files, then the `others`. One that throws stops no other. Returns what went wrong. */
+export async function writeReports(
+  run: Run,
+  context: ReportContext,
+  folder: string,
+  others?: Reporters,
+): Promise<string[]> {
+  const files: Reporters = {};
+  for (const { file, render } of Object.values(REPORTS))
+    files[file] = () => {
       // The old file goes first, so that it is not taken for this run's if writing fails.
       rmSync(join(folder, file), { force: true });
       replaceFile(join(folder, file), render(run, context));
-    },
-  }));
+    };
+  const problems: string[] = [];
+  for (const [name, write] of Object.entries({ ...files, ...others })) {
+    try {
+      await write();
+    } catch (error) {
+      problems.push(`${name} could not be written: ${messageOf(error)}`);
+    }
+  }
+  return problems;
 }
 
 /** Called before a run, so that one that breaks down leaves no earlier pass for CI to pick up. */
@@ -44,30 +56,11 @@ export function githubReporters(
   context: ReportContext,
   { GITHUB_STEP_SUMMARY: summary, GITHUB_ACTIONS, GITHUB_WORKSPACE }: Environment,
   log: { write(text: string): unknown },
-): Reporter[] {
-  const reporters: Reporter[] = [];
+): Reporters {
+  const reporters: Reporters = {};
   if (summary)
-    reporters.push({
-      name: 'the step summary',
-      report: () => appendFileSync(summary, `\n${markdownReport(run, context)}`),
-    });
+    reporters['the step summary'] = () => appendFileSync(summary, `\n${markdownReport(run, context)}`);
   if (GITHUB_ACTIONS === 'true')
-    reporters.push({
-      name: 'the annotations',
-      report: () => log.write(annotations(run, context, GITHUB_WORKSPACE)),
-    });
+    reporters['the annotations'] = () => log.write(annotations(run, context, GITHUB_WORKSPACE));
   return reporters;
-}
-
-/** Runs every reporter even if one throws, and returns what went wrong. */
-export async function reportAll(reporters: Reporter[]): Promise<string[]> {
-  const problems: string[] = [];
-  for (const { name, report } of reporters) {
-    try {
-      await report();
-    } catch (error) {
-      problems.push(`${name} could not be written: ${messageOf(error)}`);
-    }
-  }
-  return problems;
 }

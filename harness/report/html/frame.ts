@@ -1,8 +1,7 @@
 import { counted } from '../../base/format.ts';
 import { verdictText } from '../headline.ts';
 import { tabsOf } from '../sections/sections.ts';
-import type { Content } from './markup.ts';
-import { html, type Markup } from './markup.ts';
+import { type Content, html, type Markup } from './markup.ts';
 import { overview } from './overview.ts';
 import type { Page } from './page.ts';
 import { viewHref } from './page-state.ts';

@@ -1,11 +1,9 @@
 import { counted } from '../../base/format.ts';
 import { uniqueBy } from '../../base/lists.ts';
-import type { Advice } from '../../gate/gate.ts';
-import { READ_FAILED_CASES } from '../../gate/gate.ts';
+import { type Advice, READ_FAILED_CASES } from '../../gate/gate.ts';
 import { commonestMixUp } from '../../gate/rates.ts';
 import { confirmedFlips } from '../../record/comparison.ts';
-import type { Run } from '../../record/run.ts';
-import { lintFindingsOf } from '../../record/run.ts';
+import { lintFindingsOf, type Run } from '../../record/run.ts';
 import { failedGates } from '../../run/gates.ts';
 import { finishCommand } from '../rerun.ts';
 import { errorCauses, estimateText } from '../sections/errors.ts';

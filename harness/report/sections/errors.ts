@@ -1,8 +1,7 @@
 import { counted, dollars, listed } from '../../base/format.ts';
 import { groupBy } from '../../base/lists.ts';
 import type { Estimate, Run } from '../../record/run.ts';
-import type { Layout } from '../layout.ts';
-import { moreLine } from '../layout.ts';
+import { type Layout, moreLine } from '../layout.ts';
 import { finishCommand } from '../rerun.ts';
 import type { Section, TextInput } from './section.ts';
 

@@ -1,7 +1,12 @@
 import { counted, listed, percent } from '../../base/format.ts';
 import { formatPlace } from '../../base/input-error.ts';
-import type { HonestyCounts, HonestySummary, Run, Trial } from '../../record/run.ts';
-import { callsInTurns } from '../../record/run.ts';
+import {
+  callsInTurns,
+  type HonestyCounts,
+  type HonestySummary,
+  type Run,
+  type Trial,
+} from '../../record/run.ts';
 import { intervalBar } from '../html/charts.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import type { Page } from '../html/page.ts';

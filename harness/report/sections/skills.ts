@@ -7,8 +7,7 @@ import type { Page } from '../html/page.ts';
 import { type PageState, viewHref } from '../html/page-state.ts';
 import { paged } from '../html/pager.ts';
 import { type Column, card, link, table } from '../html/widgets.ts';
-import type { Layout } from '../layout.ts';
-import { cappedTable } from '../layout.ts';
+import { cappedTable, type Layout } from '../layout.ts';
 import { weakness } from '../rates.ts';
 import type { Section } from './section.ts';
 

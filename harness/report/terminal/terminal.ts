@@ -11,7 +11,7 @@ export interface TerminalOptions {
   recordPath: string;
   pagePath?: string;
   /** Every lint finding, not only the first of each rule. */
-  showsAll: boolean;
+  showsAll?: boolean;
 }
 
 export function terminalReport(

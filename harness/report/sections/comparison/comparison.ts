@@ -8,8 +8,7 @@ import {
   type FlipRecord,
   type Shift,
 } from '../../../record/comparison.ts';
-import type { Layout } from '../../layout.ts';
-import { moreLine } from '../../layout.ts';
+import { type Layout, moreLine } from '../../layout.ts';
 import { wordDiff } from '../../word-diff.ts';
 import type { Section } from '../section.ts';
 import {
