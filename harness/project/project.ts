@@ -45,9 +45,10 @@ export async function loadProject(
 
 /** Blanks the models' keys, and other secrets of the environment that the project's own files do not spell out. */
 function redactFor({ config, model }: Settings, written: (Skill | Case)[], env: Environment): Redact {
-  const keyNames = [model, config.judge, config.agent.router.model].map(
-    (one) => one?.apiKeyEnv ?? providerOf(one?.api).keyVariable,
-  );
+  const keyNames = [model, config.judge, config.agent.router.model].flatMap((one) => {
+    const { keyVariable, tokenVariable = [] } = providerOf(one?.api);
+    return one?.apiKeyEnv ?? [keyVariable, tokenVariable].flat();
+  });
   let text: string | undefined;
   const isPublic = (value: string): boolean => {
     text ??= JSON.stringify([config.agent.system, written.map(({ field }) => field.value)]);
