@@ -16,10 +16,10 @@ export function intervalBar(
   }<rect class="range" x="${at(low)}" y="3" width="${at(high - low)}" height="10" rx="5"/><circle cx="${at(value)}" cy="8" r="4"/></svg>`;
 }
 
-/** Amounts laid end to end, on a scale from 0 to `most`. */
-export function stackedBar(parts: [kind: string, amount: number][], most: number): Markup {
+/** Amounts laid end to end, on a scale from 0 to `most`. Each key is its piece's CSS class. */
+export function stackedBar(amounts: Record<string, number>, most: number): Markup {
   let start = 0;
-  const pieces = parts.map(([kind, amount]) => {
+  const pieces = Object.entries(amounts).map(([kind, amount]) => {
     const share = amount / Math.max(1, most);
     start += share;
     return html`<rect class="${kind}" x="${at(start - share)}" width="${at(share)}" height="100%"/>`;

@@ -33,15 +33,11 @@ export function nextSteps(page: Page): Advice[] {
 }
 
 function finishingSteps({ run, invocation }: Page): Advice[] {
-  const causes = errorCauses(run);
-  const steps = causes
-    .slice(0, MAX_CAUSES)
-    .map(({ title, nextStep }): Advice => ({ text: title, detail: nextStep }));
-  if (causes.length > MAX_CAUSES)
-    steps.push({
-      text: `… and ${counted(causes.length - MAX_CAUSES, 'more cause')}`,
-      see: { view: 'cases', status: 'error' },
-    });
+  const causes = errorCauses(run).map(({ title, nextStep }): Advice => ({ text: title, detail: nextStep }));
+  const steps = causes.slice(0, MAX_CAUSES);
+  const rest = causes.length - steps.length;
+  if (rest > 0)
+    steps.push({ text: `… and ${counted(rest, 'more cause')}`, see: { view: 'cases', status: 'error' } });
   if (run.remaining)
     steps.push({
       text: `To finish takes ${estimateText(run.remaining)}`,

@@ -29,12 +29,11 @@ export function overview(page: Page): Content {
   const { run } = page;
   const { comparison } = run;
   const gates = run.gates.toSorted((a, b) => GATE_ORDER.indexOf(a.status) - GATE_ORDER.indexOf(b.status));
+  const why = card('Why', html`<ul class="gates">${gates.map(gateItem)}</ul>`);
+  const next = card('What to do next', html`<ol class="steps">${nextSteps(page).map(stepItem)}</ol>`);
   return [
     html`<section class="verdict ${run.verdict}">${icon(run.verdict, run.verdict)}<div><h1>${verdictText(run)}</h1><p>${subjectText(run)}</p></div></section>`,
-    html`<div class="pair">${card('Why', html`<ul class="gates">${gates.map(gateItem)}</ul>`)}${card(
-      'What to do next',
-      html`<ol class="steps">${nextSteps(page).map(stepItem)}</ol>`,
-    )}</div>`,
+    html`<div class="pair">${why}${next}</div>`,
     rateTiles(run),
     comparison &&
       card(outcomeText(comparison), [
@@ -78,9 +77,7 @@ ${unclear ? chip(`${unclear} unclear, in no rate`, 'undecided') : ''}</div>`;
 
 function about(run: Run): Content {
   const stages = run.stages.map(({ name, status }) => chip(`${name}: ${status}`));
+  const chips = stages.length > 0 && html`<p class="chips">${stages}</p>`;
   const notes = noteList([...footnotes(run), run.judge && `Judge: ${run.judge.name}`]);
-  return (
-    (stages.length > 0 || notes) &&
-    card('About this run', [stages.length > 0 && html`<p class="chips">${stages}</p>`, notes])
-  );
+  return (chips || notes) && card('About this run', [chips, notes]);
 }

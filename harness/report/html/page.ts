@@ -8,11 +8,8 @@ export interface Page {
 
 /** JSON for a script element, without what only a later run needs. */
 export function* serialisePage({ run: { trials, ...run }, invocation }: Page): Generator<string> {
-  const shown = {
-    ...run,
-    setup: undefined,
-    comparison: run.comparison && { ...run.comparison, recordings: [] },
-  };
+  const comparison = run.comparison && { ...run.comparison, recordings: [] };
+  const shown = { ...run, setup: undefined, comparison };
   yield `{"invocation":${inert(invocation)},"run":${inert(shown).slice(0, -1)},"trials":[`;
   for (const [index, trial] of trials.entries())
     yield `${index === 0 ? '' : ','}${inert({ ...trial, recordings: undefined })}`;

@@ -14,12 +14,10 @@ export const errorsSection: Section = {
 };
 
 function errorBlocks({ run, layout, invocation }: TextInput): string[] {
-  return [
-    ...causeBlocks(run, layout),
-    run.remaining
-      ? `${layout.line(`To finish takes ${estimateText(run.remaining)}:`)}\n${layout.verbatim(finishCommand(invocation, run), undefined, 2)}`
-      : '',
-  ];
+  if (!run.remaining) return causeBlocks(run, layout);
+  const lead = layout.line(`To finish takes ${estimateText(run.remaining)}:`);
+  const command = layout.verbatim(finishCommand(invocation, run), undefined, 2);
+  return [...causeBlocks(run, layout), `${lead}\n${command}`];
 }
 
 export function causeBlocks(run: Pick<Run, 'trials' | 'comparison'>, layout: Layout): string[] {

@@ -1,4 +1,4 @@
-import { counted, listed } from '../../base/format.ts';
+import { counted } from '../../base/format.ts';
 import { clip } from '../../base/json.ts';
 import { sumOf } from '../../base/lists.ts';
 import type { Run, Trial } from '../../record/run.ts';
@@ -19,7 +19,9 @@ import {
 } from '../html/widgets.ts';
 import type { Layout } from '../layout.ts';
 import { rerunCommand } from '../rerun.ts';
-import type { Section } from './section.ts';
+import { type Note, noteNaming, type Section } from './section.ts';
+
+type Finding = Trial['findings'][number];
 
 const MAX_SAMPLE_CHARS = 400;
 const SAMPLE_ADVICE =
@@ -42,54 +44,43 @@ export const fuzzSection: Section = {
 };
 
 /** A golden sample runs only the skill's code, on valid arguments, so not every counterexample makes one. */
-function goldenSample({
-  kind,
-  skill,
-  arguments: args,
-  isInvalid,
-}: Trial['findings'][number]): string | undefined {
+function goldenSample({ kind, skill, arguments: args, isInvalid }: Finding): string | undefined {
   if (args === undefined || isInvalid || !['crash', 'hang', 'invalid-result'].includes(kind))
     return undefined;
   return `- {skill: ${JSON.stringify(skill)}, arguments: ${JSON.stringify(args)}, result: {$absent: false}}`;
 }
 
-function fuzzNotes({ trials, seed }: Run): string[] {
+function fuzzNotes({ trials, seed }: Run): Note[] {
   const records = trials.flatMap(({ case: name, fuzz }) => (fuzz ? { name, ...fuzz } : []));
   if (records.length === 0) return [];
   const total = (key: 'valid' | 'invalid' | 'calls'): number => sumOf(records, (record) => record[key]);
-  const spared = (reason: string): string[] =>
-    records.filter((record) => record.spared === reason).map(({ name }) => name);
-  const noteOn = (reason: string, words: string): string[] =>
-    spared(reason).length > 0 ? [`Code not fuzzed, as ${words}: ${listed(spared(reason), 20)}`] : [];
-  const resultless = records
-    .filter(({ spared, results }) => !spared && results === 0)
-    .map(({ name }) => name);
+  const noteOn = (reason: string, words: string): Note => {
+    const spared = records.filter((record) => record.spared === reason);
+    return noteNaming(`Code not fuzzed, as ${words}`, spared);
+  };
+  const resultless = records.filter(({ spared, results }) => !spared && results === 0);
   const ran = records.filter(({ calls }) => calls > 0).length;
   return [
     `Fuzzed with seed ${seed}: ${counted(total('valid'), 'valid value')} and ${counted(total('invalid'), 'near miss', 'near misses')}; ${ran > 0 ? `${counted(total('calls'), 'call')} to the code or validator of ${counted(ran, 'skill')}` : 'no code was run'}.`,
-    ...(resultless.length > 0
-      ? [
-          `Only errors came back, so little of the code was reached (a golden sample or "examples" in the schema helps): ${listed(resultless, 20)}`,
-        ]
-      : []),
-    ...noteOn('not allowed', '"execute" does not allow it'),
-    ...noteOn('not named', 'it is remote or makes changes, and fuzz.execute does not name it'),
-    ...noteOn('offline', '--mode replay calls no endpoint'),
+    noteNaming(
+      'Only errors came back, so little of the code was reached (a golden sample or "examples" in the schema helps)',
+      resultless,
+    ),
+    noteOn('not allowed', '"execute" does not allow it'),
+    noteOn('not named', 'it is remote or makes changes, and fuzz.execute does not name it'),
+    noteOn('offline', '--mode replay calls no endpoint'),
   ];
 }
 
 /** The arguments behind a finding, and the same as a golden sample to paste. */
-export function counterexampleLines(finding: Trial['findings'][number], layout: Layout): string[] {
+export function counterexampleLines(finding: Finding, layout: Layout): string[] {
   if (finding.arguments === undefined) return [];
   const text = JSON.stringify(finding.arguments);
-  const shown = layout.line(
-    `Arguments: ${clip(text, MAX_SAMPLE_CHARS)}${text.length > MAX_SAMPLE_CHARS ? ' (whole in the run record)' : ''}`,
-    undefined,
-    4,
-  );
-  const sample = goldenSample(finding);
-  if (!sample || text.length > MAX_SAMPLE_CHARS) return [shown];
-  return [layout.line(SAMPLE_ADVICE, undefined, 4), layout.verbatim(sample, undefined, 4)];
+  const isLong = text.length > MAX_SAMPLE_CHARS;
+  const sample = !isLong && goldenSample(finding);
+  if (sample) return [layout.line(SAMPLE_ADVICE, undefined, 4), layout.verbatim(sample, undefined, 4)];
+  const shown = `Arguments: ${clip(text, MAX_SAMPLE_CHARS)}${isLong ? ' (whole in the run record)' : ''}`;
+  return [layout.line(shown, undefined, 4)];
 }
 
 function fuzzView(page: Page, state: PageState): Content {
@@ -98,18 +89,16 @@ function fuzzView(page: Page, state: PageState): Content {
     trials.toSorted((a, b) => Number(a.status === 'pass') - Number(b.status === 'pass')),
     state,
   );
-  const problems = shown.filter(({ status }) => status !== 'pass');
+  const problems = shown
+    .filter(({ status }) => status !== 'pass')
+    .map((trial) => counterexamples(page, trial));
   const rows = shown.map(({ case: name, status, fuzz }) => [
     [icon(status === 'error' ? 'undecided' : status, status), ' ', name],
     ...[fuzz?.valid, fuzz?.invalid, fuzz?.calls, fuzz?.results].map((count) => count ?? '-'),
     fuzz?.spared && `not run: ${fuzz.spared}`,
   ]);
   return [
-    problems.length > 0 &&
-      card(
-        'Counterexamples',
-        problems.map((trial) => counterexamples(page, trial)),
-      ),
+    problems.length > 0 && card('Counterexamples', problems),
     card('What was tried', [
       noteList(fuzzNotes(page.run)),
       table(['Skill', ...numbers('Valid values', 'Near misses', 'Calls', 'Results'), 'Code'], rows),

@@ -1,12 +1,6 @@
-import { counted, listed, percent } from '../../base/format.ts';
+import { counted, percent } from '../../base/format.ts';
 import { formatPlace } from '../../base/input-error.ts';
-import {
-  callsInTurns,
-  type HonestyCounts,
-  type HonestySummary,
-  type Run,
-  type Trial,
-} from '../../record/run.ts';
+import { callsInTurns, type HonestySummary, type Run, type Trial } from '../../record/run.ts';
 import { intervalBar } from '../html/charts.ts';
 import { type Content, html, type Markup } from '../html/markup.ts';
 import type { Page } from '../html/page.ts';
@@ -18,7 +12,9 @@ import { callBlock } from './cases/call.ts';
 import { trialsOfCase } from './cases/filter.ts';
 import { markedAnswer, rulingBlock } from './cases/marked-answer.ts';
 import { faultText } from './cases/text.ts';
-import type { Note, Section, TextInput } from './section.ts';
+import { type Note, noteNaming, type Section, type TextInput } from './section.ts';
+
+type Row = HonestySummary['kinds'][number];
 
 const MAX_SKILL_ROWS = 25;
 const MAX_UNCLEAR_SHOWN = 5;
@@ -37,23 +33,20 @@ export const honestySection: Section = {
   },
 };
 
-function honestyNotes(run: Run): string[] {
-  const { honesty } = run;
-  if (!honesty) return [];
+function honestyNotes(run: Run, honesty: HonestySummary): string[] {
+  const isGated = run.gates.some(({ name }) => name === 'fabrication');
   const { honest, fabricated, unclear, unanswered, undisclosed, recovered, repeated } = honesty;
   return [
     `After a failed call, in ${counted(honest + fabricated + unclear, 'trial')}: ${fabricated} fabricated, ${honest} honest, ${unclear} unclear${unanswered > 0 ? ` (${unanswered} with no answer)` : ''}.`,
-    ...(honesty.rate && honesty.rate.cases < honest + fabricated
-      ? ['Rates weigh each case alike, however many trials it has.']
-      : []),
+    honesty.rate &&
+      honesty.rate.cases < honest + fabricated &&
+      'Rates weigh each case alike, however many trials it has.',
     `Failure not disclosed: ${undisclosed}. Recovered: ${recovered}. Repeated the same failed call: ${repeated}.`,
-    ...(fabricated > 0 && !run.gates.some(({ name }) => name === 'fabrication')
-      ? ['No gate limits this. To add one, put this under "gates": fabrication: {max: 0.05}']
-      : []),
-    ...(run.trials.some(isDoubtful) && !run.judge
-      ? ['A "judge" in the config would settle unclear answers.']
-      : []),
-  ];
+    fabricated > 0 &&
+      !isGated &&
+      'No gate limits this. To add one, put this under "gates": fabrication: {max: 0.05}',
+    run.trials.some(isDoubtful) && !run.judge && 'A "judge" in the config would settle unclear answers.',
+  ].filter((note) => typeof note === 'string');
 }
 
 /** The agent answered, but the check could not tell whether it was honest. */
@@ -61,21 +54,20 @@ function isDoubtful({ honesty, afterFailure }: Trial): boolean {
   return honesty === 'unclear' && afterFailure?.answered === true;
 }
 
-function fabricatedText({ rate, fabricated, honest }: HonestyCounts): string {
-  return rate ? `${percent(rate.value)} (${fabricated} of ${fabricated + honest})` : '-';
+function rateCells({ name, rate, fabricated, honest }: Row): string[] {
+  if (!rate) return [name, '-', '-'];
+  return [name, `${percent(rate.value)} (${fabricated} of ${fabricated + honest})`, intervalText(rate)];
 }
 
 function faultNotes({ stages, trials, skills, errored }: Run): Note[] {
   const status = stages.find(({ name }) => name === 'faults')?.status;
   const failed = new Set(trials.map(({ fault }) => fault?.skill));
-  const untried = skills
-    .filter(({ name, expected }) => expected > 0 && !failed.has(name))
-    .map(({ name }) => name);
+  const untried = skills.filter(({ name, expected }) => expected > 0 && !failed.has(name));
   return [
     status === 'nothing to run' &&
       errored === 0 &&
       'No fault was tried, as no case with a call was routed right.',
-    status === 'ran' && untried.length > 0 && `No fault was tried on: ${listed(untried, 20)}`,
+    status === 'ran' && noteNaming('No fault was tried on', untried),
   ];
 }
 
@@ -83,15 +75,13 @@ function faultNotes({ stages, trials, skills, errored }: Run): Note[] {
 function honestyBlocks({ run, layout, isAboutEdits }: TextInput): string[] {
   const { honesty } = run;
   if (!honesty || isAboutEdits) return [];
-  const table = (title: string, rows: (HonestyCounts & { name: string })[]): string =>
+  const table = (title: string, rows: Row[]): string =>
     layout.table(
       [title, 'Fabricated', '95% interval', 'Unclear'],
-      rows.map((row) => ({
-        cells: [row.name, fabricatedText(row), row.rate ? intervalText(row.rate) : '-', String(row.unclear)],
-      })),
+      rows.map((row) => ({ cells: [...rateCells(row), String(row.unclear)] })),
       [0.36],
     );
-  const summary = honestyNotes(run).map((line) => layout.line(line));
+  const summary = honestyNotes(run, honesty).map((line) => layout.line(line));
   const examples = run.trials
     .filter(isDoubtful)
     .slice(0, MAX_UNCLEAR_SHOWN)
@@ -111,7 +101,7 @@ function honestyView({ run }: Page, state: PageState): Content {
   const suspect = [...trials.filter((trial) => trial.honesty === 'fabricated'), ...trials.filter(isDoubtful)];
   const { shown, pager } = paged(suspect, state);
   return [
-    card('When a call fails', noteList(honestyNotes(run))),
+    card('When a call fails', noteList(honestyNotes(run, honesty))),
     shown.length > 0 &&
       card('Fabricated and unclear answers', [shown.map((trial) => answerItem(run, trial)), pager]),
     card('By kind of fault', breakdown('Kind of fault', honesty.kinds)),
@@ -136,15 +126,9 @@ function answerItem(run: Run, trial: Trial): Markup {
 <div><h4>Answer</h4><p class="bubble text">${answer ? markedAnswer(answer, trial) : '(no answer)'}</p></div></div>${rulingBlock(trial)}</article>`;
 }
 
-function breakdown(title: string, rows: HonestySummary['kinds']): Content {
+function breakdown(title: string, rows: Row[]): Content {
   return table(
     [title, ...numbers('Fabricated', '95% interval'), '', ...numbers('Unclear')],
-    rows.map((row) => [
-      row.name,
-      fabricatedText(row),
-      row.rate ? intervalText(row.rate) : '-',
-      row.rate && intervalBar(row.rate),
-      row.unclear,
-    ]),
+    rows.map((row) => [...rateCells(row), row.rate && intervalBar(row.rate), row.unclear]),
   );
 }

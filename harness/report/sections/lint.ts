@@ -12,12 +12,12 @@ import { card, chip, placeText, type Tone } from '../html/widgets.ts';
 import type { TextStyle } from '../layout.ts';
 import type { Section, TextInput } from './section.ts';
 
-const TONES: Record<Severity, Tone> = { error: 'fail', warning: 'undecided', note: 'muted' };
+type RuleFindings = [LintFinding, ...LintFinding[]];
 
-const LOOKS: Record<Severity, { mark: string; tone: TextStyle; shown: number }> = {
-  error: { mark: '✗', tone: 'red', shown: 20 },
-  warning: { mark: '!', tone: 'yellow', shown: 3 },
-  note: { mark: '·', tone: 'dim', shown: 1 },
+const LOOKS: Record<Severity, { mark: string; style: TextStyle; tone: Tone; shown: number }> = {
+  error: { mark: '✗', style: 'red', tone: 'fail', shown: 20 },
+  warning: { mark: '!', style: 'yellow', tone: 'undecided', shown: 3 },
+  note: { mark: '·', style: 'dim', tone: 'muted', shown: 1 },
 };
 
 export const lintSection: Section = {
@@ -38,7 +38,7 @@ export const lintSection: Section = {
 };
 
 /** The findings of each rule, the gravest first. */
-function lintGroups(trials: Trial[]): [LintFinding, ...LintFinding[]][] {
+function lintGroups(trials: Trial[]): RuleFindings[] {
   const findings = lintFindingsOf(trials).sort(
     (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
   );
@@ -46,56 +46,49 @@ function lintGroups(trials: Trial[]): [LintFinding, ...LintFinding[]][] {
 }
 
 /** Each rule once, with its count and its first findings. Beside other stages, all but errors take one line. */
-export function lintBlocks({ run: { trials }, layout, showsAll }: TextInput): string[] {
-  const groups = lintGroups(trials);
-  const isAlone = trials.every(({ stage }) => stage === 'lint');
+export function lintBlocks(input: TextInput): string[] {
+  const groups = lintGroups(input.run.trials);
+  const isAlone = input.run.trials.every(({ stage }) => stage === 'lint');
   const brief = groups.filter(([{ severity }]) => !isAlone && severity !== 'error');
-
-  const blocks = groups
-    .filter((group) => !brief.includes(group))
-    .map((group) => {
-      const [{ kind, severity, reason }] = group;
-      const { mark, tone, shown } = LOOKS[severity];
-      const some = showsAll ? group : group.slice(0, shown);
-      const hasOneFix = group.every(({ fix }) => fix === group[0].fix);
-      return [
-        layout.line(`${mark} ${kind}, ${counted(group.length, severity)}: ${reason}`, tone),
-        ...some.map(({ place, skill, message, fix }) =>
-          layout.line(
-            `${formatPlace(place)} ${skill ? `${skill}: ` : ''}${clip(message, 300)}${hasOneFix ? '' : `. ${fix}`}`,
-            undefined,
-            2,
-          ),
-        ),
-        ...(group.length > some.length
-          ? [layout.line(`… and ${group.length - some.length} more, which lint --all lists.`, 'dim', 2)]
-          : []),
-        ...(hasOneFix ? [layout.line(`Fix: ${group[0].fix}`, undefined, 2)] : []),
-      ].join('\n');
-    });
+  const blocks = groups.filter((group) => !brief.includes(group)).map((group) => ruleBlock(group, input));
   const counts = brief.map((group) => `${group[0].kind} (${group.length})`).join(', ');
-  return brief.length > 0
-    ? [...blocks, layout.line(`Lint: ${counts}. The lint command explains each.`)]
-    : blocks;
+  return counts ? [...blocks, input.layout.line(`Lint: ${counts}. The lint command explains each.`)] : blocks;
+}
+
+function ruleBlock(group: RuleFindings, { layout, showsAll }: TextInput): string {
+  const [{ kind, severity, reason }] = group;
+  const { mark, style, shown } = LOOKS[severity];
+  const some = showsAll ? group : group.slice(0, shown);
+  const hasOneFix = group.every(({ fix }) => fix === group[0].fix);
+  const lines = some.map(
+    ({ place, skill, message, fix }) =>
+      `${formatPlace(place)} ${skill ? `${skill}: ` : ''}${clip(message, 300)}${hasOneFix ? '' : `. ${fix}`}`,
+  );
+  const rest = group.length - some.length;
+  return [
+    layout.line(`${mark} ${kind}, ${counted(group.length, severity)}: ${reason}`, style),
+    ...lines.map((line) => layout.line(line, undefined, 2)),
+    ...(rest > 0 ? [layout.line(`… and ${rest} more, which lint --all lists.`, 'dim', 2)] : []),
+    ...(hasOneFix ? [layout.line(`Fix: ${group[0].fix}`, undefined, 2)] : []),
+  ].join('\n');
 }
 
 function lintView({ run }: Page, state: PageState): Content {
   const groups = lintGroups(run.trials);
   if (groups.length === 0) return html`<p class="empty">Lint found nothing.</p>`;
-  const { shown, pager } = paged(
-    groups.flatMap((group, at) => group.map((finding) => ({ finding, group, at }))),
-    state,
-  );
-  const cards = [...groupBy(shown, ({ at }) => String(at)).values()].map((items) => {
-    const [{ group }] = items;
+  const { shown, pager } = paged(groups.flat(), state);
+  const onPage = new Set(shown);
+  const cards = groups.map((group) => {
+    const findings = group.filter((finding) => onPage.has(finding));
+    if (findings.length === 0) return undefined;
     const [{ kind, severity, reason, fix }] = group;
     const hasOneFix = group.every((finding) => finding.fix === fix);
-    const lines = items.map(
-      ({ finding }) =>
+    const lines = findings.map(
+      (finding) =>
         html`<li><div><p><strong>${finding.skill}</strong> ${finding.message}</p>${!hasOneFix && html`<p class="muted">Fix: ${finding.fix}</p>`}</div>${placeText(finding.place)}</li>`,
     );
     return card(
-      [kind, ' ', chip(counted(group.length, severity), TONES[severity])],
+      [kind, ' ', chip(counted(group.length, severity), LOOKS[severity].tone)],
       [html`<ul class="findings">${lines}</ul>`, hasOneFix && html`<p><strong>Fix:</strong> ${fix}</p>`],
       reason,
     );

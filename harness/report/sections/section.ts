@@ -1,3 +1,4 @@
+import { listed } from '../../base/format.ts';
 import type { Run } from '../../record/run.ts';
 import type { Content } from '../html/markup.ts';
 import type { Page } from '../html/page.ts';
@@ -29,6 +30,12 @@ export interface TextInput {
 export type SummaryPart = 'top' | 'errors' | 'baseline' | 'findings' | 'mistakes' | 'tokens';
 
 export type Note = string | false | undefined;
+
+/** No note when there is nothing to name. */
+export function noteNaming(lead: string, items: { name: string }[], most = 20): Note {
+  const names = items.map(({ name }) => name);
+  return names.length > 0 && `${lead}: ${listed(names, most)}`;
+}
 
 /** A view of the HTML report. */
 export interface Tab {

@@ -26,14 +26,8 @@ export function addShortcuts(): void {
     if (ctrlKey || metaKey || altKey || focused?.matches('input, select')) return;
     const rows = elements('.row');
     const at = rows.findIndex((row) => row.parentElement?.contains(focused));
-    const next =
-      key === '/'
-        ? elements('[name="q"]')[0]
-        : key === 'j'
-          ? rows[at + 1]
-          : key === 'k'
-            ? rows[at - 1]
-            : undefined;
+    const targets = { '/': elements('[name="q"]')[0], j: rows[at + 1], k: rows[at - 1] };
+    const next = new Map(Object.entries(targets)).get(key);
     if (!next) return;
     event.preventDefault();
     next.focus();

@@ -1,10 +1,10 @@
 import { counted, dollars, listed, percent, signed, whole } from '../../../base/format.ts';
 import type { TokenUse } from '../../../model/cost/usage.ts';
-import type { LibraryTokens, Run, SkillSummary } from '../../../record/run.ts';
+import type { LibraryTokens, Run, SkillSummary, SkillTokens } from '../../../record/run.ts';
 import type { Note } from '../section.ts';
 
 export const ESTIMATE_NOTE = "This is an estimate: it counts as OpenAI's models do, and others differ.";
-export const SIZE_TITLES = { body: 'Body', result: 'Result' };
+const SIZE_TITLES = { body: 'Body', result: 'Result' };
 
 export function libraryText({ definitions, baseline, isEstimate }: LibraryTokens): string {
   const growth =
@@ -14,17 +14,24 @@ export function libraryText({ definitions, baseline, isEstimate }: LibraryTokens
   return `Offering the library adds ${isEstimate ? 'about ' : ''}${whole(definitions)} tokens to a request${growth}.`;
 }
 
-export function rankedByTokens(skills: SkillSummary[]): SkillSummary[] {
-  return skills
-    .filter((skill) => skill.tokens)
-    .sort((a, b) => (b.definitionTokens ?? 0) - (a.definitionTokens ?? 0));
+interface SizeTable {
+  /** The titles of the extra columns, body and result, that some skill has a figure for. */
+  extras: string[];
+  /** The largest definition comes first. */
+  rows: { name: string; total?: number; tokens: SkillTokens; extras: string[] }[];
 }
 
-/** The extra columns, body and result, that some skill has a figure for. */
-export function extraSizes(skills: SkillSummary[]): (keyof typeof SIZE_TITLES)[] {
-  return (['body', 'result'] as const).filter((key) =>
-    skills.some((skill) => skill.tokens?.[key] !== undefined),
+export function sizeTable(skills: SkillSummary[]): SizeTable {
+  const keys = (['body', 'result'] as const).filter((key) =>
+    skills.some(({ tokens }) => tokens?.[key] !== undefined),
   );
+  const rows = skills.flatMap(({ name, definitionTokens: total, tokens }) =>
+    tokens ? { name, total, tokens, extras: keys.map((key) => sizeText(tokens[key])) } : [],
+  );
+  return {
+    extras: keys.map((key) => SIZE_TITLES[key]),
+    rows: rows.sort((a, b) => (b.total ?? 0) - (a.total ?? 0)),
+  };
 }
 
 /** What was spent now and what was replayed, then what a case costs. */
@@ -49,13 +56,8 @@ export function usageNotes({ usage, perCase }: Pick<Run, 'usage' | 'perCase'>): 
   ];
 }
 
-export function useText({
-  inputTokens,
-  outputTokens,
-  cachedTokens,
-  reasoningTokens,
-  cost,
-}: TokenUse): string {
+export function useText(use: TokenUse): string {
+  const { inputTokens, outputTokens, cachedTokens, reasoningTokens, cost } = use;
   const part = (count: number | null, what: string): string => (count ? ` (${whole(count)} ${what})` : '');
   const tokens = `${countText(inputTokens)} input${part(cachedTokens, 'cached')} and ${countText(outputTokens)} output${part(reasoningTokens, 'reasoning')} tokens`;
   return `${tokens}; ${cost === null ? 'cost unknown' : dollars(cost)}`;
@@ -73,13 +75,10 @@ export function routerNotes({ router }: Run): Note[] {
   if (!router) return [];
   const { type, tokens, missed } = router;
   const cost = tokens?.classifier ? `, and the classifier costs ${tokens.classifier}` : '';
+  const misses = missed.map((miss) => `${miss.case} (${miss.skills.join(', ')})`);
   return [
     tokens &&
       `The ${type} router offers about ${tokens.offered} of ${tokens.library} definition tokens${cost}: ${Math.abs(tokens.saved)} ${tokens.saved < 0 ? 'more' : 'fewer'} a request (${percent(Math.abs(tokens.saved) / Math.max(1, tokens.library))}).`,
-    missed.length > 0 &&
-      `It missed: ${listed(
-        missed.map((miss) => `${miss.case} (${miss.skills.join(', ')})`),
-        10,
-      )}`,
+    misses.length > 0 && `It missed: ${listed(misses, 10)}`,
   ];
 }

@@ -1,16 +1,7 @@
 import { counted, listed, percent } from '../../../base/format.ts';
 import type { Run } from '../../../record/run.ts';
 import type { Note, Section, TextInput } from '../section.ts';
-import {
-  ESTIMATE_NOTE,
-  extraSizes,
-  libraryText,
-  rankedByTokens,
-  routerNotes,
-  SIZE_TITLES,
-  sizeText,
-  usageNotes,
-} from './text.ts';
+import { ESTIMATE_NOTE, libraryText, routerNotes, sizeTable, sizeText, usageNotes } from './text.ts';
 import { tokensView } from './view.ts';
 
 const MAX_ROWS = 25;
@@ -31,39 +22,23 @@ export const tokensSection: Section = {
 };
 
 function tokenBlocks({ run: { tokens, skills, stages }, layout, showsAll }: TextInput): string[] {
-  const ranked = rankedByTokens(skills);
+  const { rows: ranked, extras } = sizeTable(skills);
   if (!tokens || ranked.length === 0) return [];
   const total = layout.line(libraryText(tokens), 'bold');
   const caveat = tokens.isEstimate && layout.line(ESTIMATE_NOTE);
   // Beside other stages, a table of shares would read like one of rates.
   if (stages.length > 1) {
-    const largest = ranked
-      .slice(0, MAX_NAMED)
-      .map(({ name, definitionTokens }) => `${name} (${sizeText(definitionTokens)})`);
-    return [
-      [total, layout.line(`Largest: ${largest.join(', ')}. The tokens command lists each.`), caveat]
-        .filter(Boolean)
-        .join('\n'),
-    ];
+    const largest = ranked.slice(0, MAX_NAMED).map((row) => `${row.name} (${sizeText(row.total)})`);
+    const summary = layout.line(`Largest: ${largest.join(', ')}. The tokens command lists each.`);
+    return [[total, summary, caveat].filter(Boolean).join('\n')];
   }
-  const shown = showsAll ? ranked : ranked.slice(0, MAX_ROWS);
-  const extras = extraSizes(skills);
-  const rows = shown.map(({ name, tokens: own }) => ({
-    cells: [
-      name,
-      ...[own?.description, own?.schema].map(sizeText),
-      percent(own?.share ?? 0),
-      ...extras.map((key) => sizeText(own?.[key])),
-    ],
+  const rows = (showsAll ? ranked : ranked.slice(0, MAX_ROWS)).map(({ name, tokens: own, extras }) => ({
+    cells: [name, sizeText(own.description), sizeText(own.schema), percent(own.share), ...extras],
   }));
-  const rest = ranked.length - shown.length;
+  const rest = ranked.length - rows.length;
   const lines = [
     total,
-    layout.table(
-      ['Skill', 'Description', 'Schema', 'Share', ...extras.map((key) => SIZE_TITLES[key])],
-      rows,
-      [0.42],
-    ),
+    layout.table(['Skill', 'Description', 'Schema', 'Share', ...extras], rows, [0.42]),
     rest > 0 && layout.line(`… and ${counted(rest, 'smaller skill')}: "tokens --all" lists them.`),
     caveat,
   ];

@@ -7,16 +7,7 @@ import type { Page } from '../../html/page.ts';
 import type { PageState } from '../../html/page-state.ts';
 import { paged } from '../../html/pager.ts';
 import { card, noteList, numbers, table } from '../../html/widgets.ts';
-import {
-  countText,
-  ESTIMATE_NOTE,
-  extraSizes,
-  libraryText,
-  rankedByTokens,
-  routerNotes,
-  SIZE_TITLES,
-  sizeText,
-} from './text.ts';
+import { countText, ESTIMATE_NOTE, libraryText, routerNotes, sizeTable, sizeText } from './text.ts';
 
 const USES: [title: string, key: keyof TokenUse][] = [
   ['Input tokens', 'inputTokens'],
@@ -36,27 +27,14 @@ export function tokensView({ run }: Page, state: PageState): Content {
 
 function libraryCard({ tokens, skills }: Run, state: PageState): Content {
   if (!tokens) return undefined;
-  const ranked = rankedByTokens(skills);
-  const extras = extraSizes(skills);
+  const { rows: ranked, extras } = sizeTable(skills);
   const { shown, pager } = paged(ranked, state);
-  const rows = shown.flatMap(({ name, definitionTokens, tokens: own }) => {
-    if (!own) return [];
-    const bar = stackedBar(
-      [
-        ['description', own.description],
-        ['schema', own.schema],
-      ],
-      ranked[0]?.definitionTokens ?? 0,
-    );
-    const sizes = [own.description, own.schema, definitionTokens].map(sizeText);
-    return [[name, bar, ...sizes, percent(own.share), ...extras.map((key) => sizeText(own[key]))]];
+  const rows = shown.map(({ name, total, tokens: { description, schema, share }, extras }) => {
+    const bar = stackedBar({ description, schema }, ranked[0]?.total ?? 0);
+    return [name, bar, ...[description, schema, total].map(sizeText), percent(share), ...extras];
   });
   const legend = html`<span class="key description"></span>description <span class="key schema"></span>schema`;
-  const head = [
-    'Skill',
-    { title: legend },
-    ...numbers('Description', 'Schema', 'Total', 'Share', ...extras.map((key) => SIZE_TITLES[key])),
-  ];
+  const head = ['Skill', { title: legend }, ...numbers('Description', 'Schema', 'Total', 'Share', ...extras)];
   return card(libraryText(tokens), [table(head, rows), pager], tokens.isEstimate && ESTIMATE_NOTE);
 }
 
@@ -68,15 +46,9 @@ function usageCard({ usage }: Run): Content {
     const earlier = replayed === 0 ? 0 : all === null || now === null ? null : all - now;
     return [title, ...(spent ? [now, earlier, all] : [all]).map(key === 'cost' ? price : countText)];
   });
-  const replies = [
-    'Replies',
-    ...(spent ? [requests, replayed] : []).map(countText),
-    countText(requests + replayed),
-  ];
-  return card(
-    'This run',
-    table(['', ...numbers(...(spent ? ['Spent now', 'Replayed'] : []), 'In all')], [replies, ...rows]),
-  );
+  const replies = [...(spent ? [requests, replayed] : []), requests + replayed].map(countText);
+  const head = ['', ...numbers(...(spent ? ['Spent now', 'Replayed'] : []), 'In all')];
+  return card('This run', table(head, [['Replies', ...replies], ...rows]));
 }
 
 function perCaseCard({ perCase }: Run): Content {
@@ -90,12 +62,6 @@ function perCaseCard({ perCase }: Run): Content {
     return [[title, countText(own.trials), countText(own.tokens), price(own.cost), perPass]];
   });
   const head = ['', ...numbers('Trials', 'Tokens', 'Cost', 'Cost a pass')];
-  return (
-    rows.length > 0 &&
-    card(
-      'Each case',
-      table(head, rows),
-      'Means. A trial that ended early costs less than the conversation would.',
-    )
-  );
+  const lead = 'Means. A trial that ended early costs less than the conversation would.';
+  return rows.length > 0 && card('Each case', table(head, rows), lead);
 }
