@@ -20,11 +20,9 @@ import { scalarsOf } from './scalars.ts';
  * code that rejects one odd value early from hiding its bugs with the others. Some values may be invalid.
  */
 export function edgeCasesOf(node: SchemaNode, base?: unknown, depth = 0): Iterable<unknown> {
-  return interleave(
-    formsOf(node).map((form) =>
-      edgeCasesOfForm(form, isOfForm(base, form) ? base : undefined, depthOf(node, depth)),
-    ),
-  );
+  const ofForm = (form: Form): Iterable<unknown> =>
+    edgeCasesOfForm(form, isOfForm(base, form) ? base : undefined, depthOf(node, depth));
+  return interleave(formsOf(node).map(ofForm));
 }
 
 function* edgeCasesOfForm(form: Form, given: unknown, depth: number): Generator<unknown> {
@@ -35,18 +33,16 @@ function* edgeCasesOfForm(form: Form, given: unknown, depth: number): Generator<
   if (base === undefined) return;
   yield base;
   if (depth >= FULL_DEPTH) return;
-  yield* isObject(base)
-    ? edgeCasesOfObject(shape, base, depth)
-    : edgeCasesOfList(shape, base as unknown[], depth);
+  if (isObject(base)) yield* edgeCasesOfObject(shape, base, depth);
+  else yield* edgeCasesOfList(shape, base as unknown[], depth);
 }
 
 function* edgeCasesOfObject(shape: Shape, base: JsonObject, depth: number): Generator<unknown> {
   const required = new Set(shape.required);
   const names = [...new Set([...shape.propertyNames, ...required])];
-  const filled = names.map(
-    (name) => [name, own(base, name) ?? plainOf(shape.property(name), depth + 1)] as const,
-  );
-  const full = filled.filter(([, value]) => value !== undefined);
+  const full = names
+    .map((name) => [name, own(base, name) ?? plainOf(shape.property(name), depth + 1)] as const)
+    .filter(([, value]) => value !== undefined);
   const withKey = (name: string, value: unknown): JsonObject => ({ ...base, [name]: value });
   const keys = freeKeysOf(shape);
   yield Object.fromEntries(full);

@@ -63,6 +63,10 @@ function typeOf(value: unknown): string {
   return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
 }
 
+function isScalar({ type }: Form): boolean {
+  return type !== 'object' && type !== 'array';
+}
+
 /** A quick guess at whether the value has this form, by its type and its required keys. */
 export function isOfForm(value: unknown, { shape, type, choices }: Form): boolean {
   if (choices) return choices.includes(value);
@@ -75,12 +79,10 @@ export function isOfForm(value: unknown, { shape, type, choices }: Form): boolea
 /** An ordinary value with nothing optional in it; undefined when none was found. */
 export function plainOf(node: SchemaNode, depth = 0): unknown {
   if (depth > MAX_DEPTH) return undefined;
-  // Deep down, scalar branches come first, so that a recursive union ends.
-  const isNested = ({ type }: Form): number =>
-    Number(depth > FULL_DEPTH && (type === 'object' || type === 'array'));
-  for (const form of formsOf(node)
-    .toSorted((a, b) => isNested(a) - isNested(b))
-    .slice(0, depth > FULL_DEPTH ? 1 : undefined)) {
+  const forms = formsOf(node);
+  // Deep down, only one branch is tried, a scalar if there is one, so that a recursive union ends.
+  const simplest = forms.find(isScalar) ?? forms[0];
+  for (const form of depth > FULL_DEPTH && simplest ? [simplest] : forms) {
     const value = plainOfForm(form, depth);
     if (value !== undefined) return value;
   }
@@ -91,10 +93,8 @@ export function plainOfForm({ shape, type, choices }: Form, depth: number): unkn
   if (choices) return choices[0];
   if (type === 'array') {
     const [least, most] = lengthsOf(shape);
-    const items = Array.from(
-      { length: Math.min(most, Math.max(least, Number(depth < FULL_DEPTH))) },
-      (_item, index) => plainItem(shape, index, depth),
-    );
+    const length = Math.min(most, Math.max(least, Number(depth < FULL_DEPTH)));
+    const items = Array.from({ length }, (_item, index) => plainItem(shape, index, depth));
     return items.includes(undefined) ? (least === 0 ? [] : undefined) : items;
   }
   if (type !== 'object') return scalarsOf(shape, type).edges[0];
@@ -111,9 +111,10 @@ export function plainOfForm({ shape, type, choices }: Form, depth: number): unkn
 function plainItem(shape: Shape, index: number, depth: number): unknown {
   const node = shape.item(index);
   const [form] = formsOf(node);
-  const isScalar = form && form.type !== 'object' && form.type !== 'array';
   const distinct =
-    shape.json.uniqueItems && isScalar ? (form.choices ?? scalarsOf(form.shape, form.type).edges) : [];
+    shape.json.uniqueItems && form && isScalar(form)
+      ? (form.choices ?? scalarsOf(form.shape, form.type).edges)
+      : [];
   return distinct[index] ?? plainOf(node, depth + 1);
 }
 
@@ -125,10 +126,8 @@ export function resized(list: unknown[], length: number, shape: Shape, depth: nu
 export function lengthsOf({ json }: Shape): [least: number, most: number] {
   const tuple = [json.prefixItems, json.items].find(Array.isArray);
   const isClosed = tuple && (json.items === false || json.additionalItems === false);
-  const least = Math.max(
-    Number(json.minItems ?? 0),
-    json.contains === undefined ? 0 : Number(json.minContains ?? 1),
-  );
+  const contained = json.contains === undefined ? 0 : Number(json.minContains ?? 1);
+  const least = Math.max(Number(json.minItems ?? 0), contained);
   return [
     Math.min(least, 5 * MAX_ITEMS),
     Math.min(Number(json.maxItems ?? Math.max(least, MAX_ITEMS)), isClosed ? tuple.length : 5 * MAX_ITEMS),

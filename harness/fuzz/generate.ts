@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isObject, type JsonObject } from '../base/json.ts';
+import { isObject, own } from '../base/json.ts';
 import type { Schema } from '../schema/schema.ts';
 import { SchemaNode } from '../schema/schema-node.ts';
 import { arbitraryOf } from './arbitrary.ts';
@@ -35,13 +35,10 @@ export function validValues(schema: Schema, { runs, seed, bases = [] }: Generati
   const wanted = Math.max(Math.ceil(runs / 2), runs - edgeCases.size);
   for (let round = 0; round < TRIES_PER_VALUE && random.length < wanted; round++) {
     // The generator ignores some keywords, such as "not", but arbitrary JSON may satisfy them by chance.
-    const source =
-      round > 1 && random.length === 0
-        ? fc.oneof(arbitraryOf(node), fc.jsonValue({ maxDepth: 2 }))
-        : arbitraryOf(node);
-    random.push(
-      ...fc.sample(source, { seed: seed * TRIES_PER_VALUE + round, numRuns: wanted }).filter(isValid),
-    );
+    const isStuck = round > 1 && random.length === 0;
+    const source = isStuck ? fc.oneof(arbitraryOf(node), fc.jsonValue({ maxDepth: 2 })) : arbitraryOf(node);
+    const drawn = fc.sample(source, { seed: seed * TRIES_PER_VALUE + round, numRuns: wanted });
+    random.push(...drawn.filter(isValid));
   }
   return [...edgeCases.values(), ...random.slice(0, wanted)];
 }
@@ -64,20 +61,17 @@ export function invalidValues(schema: Schema, valid: unknown[], runs: number): N
 /** The parameters that no valid value has. */
 export function untestedParameters(schema: Schema, valid: unknown[]): string[] {
   const shapes = formsOf(new SchemaNode(schema)).map(({ shape }) => shape);
-  const isForbidden = (name: string): boolean =>
-    (schema.json.properties as JsonObject | undefined)?.[name] === false;
-  const names = [...new Set(shapes.flatMap(({ propertyNames }) => propertyNames))];
-  return names.filter(
-    (name) => !isForbidden(name) && !valid.some((value) => isObject(value) && Object.hasOwn(value, name)),
-  );
+  const names = new Set(shapes.flatMap(({ propertyNames }) => propertyNames));
+  const isTested = (name: string): boolean =>
+    valid.some((value) => isObject(value) && Object.hasOwn(value, name));
+  return [...names].filter((name) => own(schema.json.properties, name) !== false && !isTested(name));
 }
 
 /** How many edge cases it takes to try every value of the largest enum. */
 function countChoices(node: SchemaNode): number {
-  const [root] = formsOf(node);
-  const sizes = (root?.shape.propertyNames ?? []).map(
-    (name) => formsOf(root?.shape.property(name) ?? node)[0]?.choices?.length ?? 0,
-  );
+  const shape = formsOf(node)[0]?.shape;
+  const sizes =
+    shape?.propertyNames.map((name) => formsOf(shape.property(name))[0]?.choices?.length ?? 0) ?? [];
   return Math.max(0, ...sizes) * (sizes.length + 2);
 }
 

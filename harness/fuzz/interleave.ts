@@ -1,15 +1,12 @@
 /** One item from each source in turn, so that a limit on the total leaves none of them out. */
 export function* interleave<Item>(sources: Iterable<Item>[]): Generator<Item> {
-  let unfinished = sources.map((source) => source[Symbol.iterator]());
-  while (unfinished.length > 0) {
-    const remaining: Iterator<Item>[] = [];
+  const unfinished = new Set(sources.map((source) => source[Symbol.iterator]()));
+  while (unfinished.size > 0) {
     for (const iterator of unfinished) {
       const { done, value } = iterator.next();
-      if (done) continue;
-      remaining.push(iterator);
-      yield value;
+      if (done) unfinished.delete(iterator);
+      else yield value;
     }
-    unfinished = remaining;
   }
 }
 

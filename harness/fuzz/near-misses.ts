@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own, type Path, withKeys } from '../base/json.ts';
+import { isObject, type JsonObject, type Path, withKeys } from '../base/json.ts';
 import type { SchemaNode, Shape } from '../schema/schema-node.ts';
 import { FORMAT_MISSES, LONG_TEXT_CHARS } from './edge-values.ts';
 import { type Form, FULL_DEPTH, formsOf, isOfForm, MAX_ITEMS, plainOf, resized } from './forms.ts';
@@ -31,9 +31,7 @@ export function* nearMisses(node: SchemaNode, base: unknown, depth = 0): Generat
   );
   const inner = isObject(base)
     ? missesInObject(form.shape, base, depth)
-    : Array.isArray(base)
-      ? [missesInList(form.shape, base, depth)]
-      : [];
+    : [missesInList(form.shape, base, depth)];
   yield* interleave([...inner, interleave(own)]);
 }
 
@@ -97,26 +95,23 @@ function missesInObject(shape: Shape, base: JsonObject, depth: number): Iterable
   const names = [...new Set([...required, ...shape.propertyNames, ...Object.keys(base)])];
   return names.map(function* (name): Generator<NearMiss> {
     const node = shape.property(name);
-    const value = Object.hasOwn(base, name) ? own(base, name) : plainOf(node, depth + 1);
+    const value = Object.hasOwn(base, name) ? base[name] : plainOf(node, depth + 1);
     const rest = withKeys(base, (key) => key !== name);
     const isRequired = required.has(name);
     if (value === undefined) return;
     if (isRequired) yield { value: rest, path: [name], mistake: 'missing' };
     if (isRequired || shape.json.additionalProperties === false) {
       const wrongName = misspelt(name);
-      yield {
-        value: { ...rest, [wrongName]: value },
-        path: [isRequired ? name : wrongName],
-        mistake: 'misspelt',
-      };
+      const path = [isRequired ? name : wrongName];
+      yield { value: { ...rest, [wrongName]: value }, path, mistake: 'misspelt' };
     }
     for (const miss of nearMisses(node, value, depth + 1))
       yield { ...miss, value: { ...rest, [name]: miss.value }, path: [name, ...miss.path] };
   });
 }
 
-function* missesInList(shape: Shape, base: unknown[], depth: number): Generator<NearMiss> {
-  if (base.length === 0) return;
+function* missesInList(shape: Shape, base: unknown, depth: number): Generator<NearMiss> {
+  if (!Array.isArray(base) || base.length === 0) return;
   for (const miss of nearMisses(shape.item(0), base[0], depth + 1))
     yield { ...miss, value: base.with(0, miss.value), path: [0, ...miss.path] };
 }

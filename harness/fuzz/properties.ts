@@ -78,10 +78,8 @@ function crashOrHangOf(skill: Skill, error: SkillError): Violation {
       'Check its address and key, and run again.',
     );
   if (error.code === 'TIMEOUT') return { kind: 'hang', message: error.message };
-  const hasCrashed = error.code === 'CRASH' || (isHttp(skill) && /^HTTP_5/.test(error.code));
-  return hasCrashed
-    ? { kind: 'crash', message: error.code === 'CRASH' ? clip(error.message, 300) : brief(error) }
-    : undefined;
+  if (error.code === 'CRASH') return { kind: 'crash', message: clip(error.message, 300) };
+  return isHttp(skill) && /^HTTP_5/.test(error.code) ? { kind: 'crash', message: brief(error) } : undefined;
 }
 
 function describe({ path, mistake }: NearMiss): string {

@@ -65,9 +65,8 @@ function textsOf({ format, pattern, minLength = 0, maxLength }: JsonObject): Sca
   if (formatted)
     return { edges: formatted, random: format === 'date' ? dates() : fc.constantFrom(...formatted) };
 
-  const [least, most] = [Number(minLength), Number(maxLength ?? LONG_TEXT_CHARS)].map((length) =>
-    Math.min(length, 10 * LONG_TEXT_CHARS),
-  ) as [number, number];
+  const least = Math.min(Number(minLength), 10 * LONG_TEXT_CHARS);
+  const most = Math.min(Number(maxLength ?? LONG_TEXT_CHARS), 10 * LONG_TEXT_CHARS);
   const matching = typeof pattern === 'string' ? matchingTexts(pattern) : undefined;
   const free = fc.oneof(
     ...(['grapheme-ascii', 'grapheme'] as const).map((unit) => fc.string({ unit, maxLength: 20 })),

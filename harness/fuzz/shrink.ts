@@ -7,18 +7,13 @@ export async function shrink(
   stillFails: (value: unknown) => Promise<boolean>,
   tries: number,
 ): Promise<unknown> {
-  let [simplest, left] = [value, tries];
-  for (let hasShrunk = true; hasShrunk; ) {
-    hasShrunk = false;
-    for (const candidate of simpler(simplest)) {
-      if (!isAllowed(candidate)) continue;
-      if (left-- <= 0) return simplest;
-      if (!(await stillFails(candidate))) continue;
-      [simplest, hasShrunk] = [candidate, true];
-      break;
-    }
+  let left = tries;
+  for (const candidate of simpler(value)) {
+    if (!isAllowed(candidate)) continue;
+    if (left-- <= 0) break;
+    if (await stillFails(candidate)) return shrink(candidate, isAllowed, stillFails, left);
   }
-  return simplest;
+  return value;
 }
 
 /** The largest simplifications come first. Each makes the value strictly smaller, so shrinking ends. */

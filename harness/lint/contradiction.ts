@@ -21,11 +21,8 @@ function conflictOfChoices({ shape, choices = [] }: Form, node: SchemaNode): str
 
 /** With nothing but a type beside its choices, there is no need to compile a validator. */
 function isBareEnum({ nodes }: Shape): boolean {
-  return nodes.every(({ json }) =>
-    Object.keys(json).every((key) =>
-      /^(?:type|enum|const|description|title|default|anyOf|oneOf|\$ref)$/.test(key),
-    ),
-  );
+  const bare = /^(?:type|enum|const|description|title|default|anyOf|oneOf|\$ref)$/;
+  return nodes.every(({ json }) => Object.keys(json).every((key) => bare.test(key)));
 }
 
 function conflictIn({ nodes, required, json }: Shape, type: string): string | undefined {
@@ -38,12 +35,8 @@ function conflictIn({ nodes, required, json }: Shape, type: string): string | un
     return least > limit(Math.min, `max${counted}`) ? `max${counted} is below ${least}` : undefined;
   }
   if (type !== 'number' && type !== 'integer') return undefined;
-  const [low, high, above, below] = [
-    limit(Math.max, 'minimum'),
-    limit(Math.min, 'maximum'),
-    limit(Math.max, 'exclusiveMinimum'),
-    limit(Math.min, 'exclusiveMaximum'),
-  ];
+  const [low, high] = [limit(Math.max, 'minimum'), limit(Math.min, 'maximum')];
+  const [above, below] = [limit(Math.max, 'exclusiveMinimum'), limit(Math.min, 'exclusiveMaximum')];
   const step = Number(json.multipleOf ?? Number(type === 'integer'));
   const first =
     step > 0

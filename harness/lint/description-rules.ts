@@ -16,6 +16,8 @@ const REFERENCE = new RegExp(
   `(?:\\b(?:[Uu]se|[Uu]sing|[Cc]all|[Cc]alling|[Ss]ee|[Pp]refer|[Tt]ry|instead of)(?: the)? |(?:调用|使用|改用|请用|用) ?)[\`'"“]?(${IDENTIFIER})(?![\\w.-]*[/@=:]|\\.\\w)|[\`'"]?\\b(${IDENTIFIER})[\`'"]? ?(?:tool|skill|工具|技能)\\b`,
   'g',
 );
+const ORDINARY_PREFIX =
+  /^(?:case|read|well|built|real|full|multi|non|pre|sub|third|comma|up|one|long|short)-/i;
 
 function saysWhenToUse({ description, instructions }: Skill): boolean {
   if (instructions?.whenToUse) return true;
@@ -28,27 +30,23 @@ function saysWhenToUse({ description, instructions }: Skill): boolean {
   );
 }
 
-function wordingRule(
-  id: string,
-  reason: string,
-  passes: (skill: Skill) => boolean,
-  issue: Pick<Issue, 'message' | 'fix'>,
-): Rule {
-  const check = eachSkill(
+/** For a rule about what a description leaves unsaid. A skill without one is another rule's matter. */
+function eachDescription(passes: (skill: Skill) => boolean, message: string, fix: string): Rule['check'] {
+  return eachSkill(
     (skill) =>
-      skill.description !== '' && !passes(skill) && { field: skill.field.at('description'), ...issue },
+      skill.description !== '' && !passes(skill) && { field: skill.field.at('description'), message, fix },
   );
-  return { id, severity: 'note', reason, check };
 }
 
 function danglingReferences({ skills }: LintInput): Issue[] {
   const names = skills.map(({ name }) => name);
   const known = new Set(names.flatMap((name) => [name, name.split(/[./]|__/).at(-1)]));
   return skills.flatMap((skill) => {
-    const named = new Set(
-      Array.from(skill.description.matchAll(REFERENCE), ([, after, before]) => after ?? before ?? ''),
+    const named = Array.from(
+      skill.description.matchAll(REFERENCE),
+      ([, after, before]) => after ?? before ?? '',
     );
-    const missing = [...named].filter((name) => !known.has(name) && isStyledLike(name, skill.name));
+    const missing = [...new Set(named)].filter((name) => !known.has(name) && isStyledLike(name, skill.name));
     // A description may also mention a parameter, a value or a field of the result.
     const ownWords = missing.length > 0 ? wordsOfSchemas(skill) : new Set();
     const field = skill.field.at('description');
@@ -66,12 +64,9 @@ function danglingReferences({ skills }: LintInput): Issue[] {
 
 /** Hyphens and capitals are common in prose, so they mark a name only where skills are named that way. */
 function isStyledLike(word: string, name: string): boolean {
-  return word.includes('_')
-    ? word !== word.toUpperCase() && !/_case$|^[a-z]{2}_[A-Z]{2}$/.test(word)
-    : word.includes('-')
-      ? name.includes('-') &&
-        !/^(?:case|read|well|built|real|full|multi|non|pre|sub|third|comma|up|one|long|short)-/i.test(word)
-      : /[a-z][A-Z]/.test(name);
+  if (word.includes('_')) return word !== word.toUpperCase() && !/_case$|^[a-z]{2}_[A-Z]{2}$/.test(word);
+  if (word.includes('-')) return name.includes('-') && !ORDINARY_PREFIX.test(word);
+  return /[a-z][A-Z]/.test(name);
 }
 
 function wordsOfSchemas({ parameters, returns }: Skill): Set<unknown> {
@@ -91,24 +86,26 @@ export const DESCRIPTION_RULES: Rule[] = [
         : [],
     ),
   },
-  wordingRule(
-    'no-when-to-use',
-    'A model matches a request to an occasion more easily than to a function.',
-    saysWhenToUse,
-    {
-      message: 'does not say when to use it',
-      fix: 'Add "Use it when …", in the words of a user.',
-    },
-  ),
-  wordingRule(
-    'no-when-not-to-use',
-    'Without a boundary, a skill takes requests that only sound like its own.',
-    ({ description }) => WHEN_NOT_TO_USE.test(description),
-    {
-      message: 'does not say when not to use it',
-      fix: 'Add "Not for …", with the nearest thing that it cannot do.',
-    },
-  ),
+  {
+    id: 'no-when-to-use',
+    severity: 'note',
+    reason: 'A model matches a request to an occasion more easily than to a function.',
+    check: eachDescription(
+      saysWhenToUse,
+      'does not say when to use it',
+      'Add "Use it when …", in the words of a user.',
+    ),
+  },
+  {
+    id: 'no-when-not-to-use',
+    severity: 'note',
+    reason: 'Without a boundary, a skill takes requests that only sound like its own.',
+    check: eachDescription(
+      ({ description }) => WHEN_NOT_TO_USE.test(description),
+      'does not say when not to use it',
+      'Add "Not for …", with the nearest thing that it cannot do.',
+    ),
+  },
   {
     id: 'dangling-reference',
     severity: 'warning',

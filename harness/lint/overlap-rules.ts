@@ -58,12 +58,10 @@ function hasOwnSubject({ subject }: Profile, { leading }: Profile): boolean {
 }
 
 function sharedTriggers({ skills }: LintInput): Issue[] {
-  const uses = skills.flatMap((skill) =>
-    [...new Set(skill.triggerKeywords.map((word) => foldText(word).trim()))].map((keyword) => ({
-      skill,
-      keyword,
-    })),
-  );
+  const uses = skills.flatMap((skill) => {
+    const keywords = new Set(skill.triggerKeywords.map((word) => foldText(word).trim()));
+    return Array.from(keywords, (keyword) => ({ skill, keyword }));
+  });
   return [...groupBy(uses, ({ keyword }) => keyword).values()].flatMap(([first, ...others]) =>
     others.map(({ skill, keyword }) => ({
       skill,

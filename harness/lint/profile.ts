@@ -47,20 +47,14 @@ export function profilesOf(skills: Skill[]): Profile[] {
       words: [...new Set([...named, ...described])],
     };
   });
-  const uses = groupBy(
-    documents.flatMap(({ words }) => words),
-    (word) => word,
-  );
+  const allWords = documents.flatMap(({ words }) => words);
+  const uses = groupBy(allWords, (word) => word);
+  // Rare words count more, but in a small library hardly so.
+  const rarityOf = (word: string): number =>
+    1 + Math.log((skills.length + 10) / ((uses.get(word)?.length ?? 0) + 10));
   return documents.map(({ words, ...traits }) => {
-    // Rare words count more, but in a small library hardly so.
-    const rarities = words.map(
-      (word) => 1 + Math.log((skills.length + 10) / ((uses.get(word)?.length ?? 0) + 10)),
-    );
-    const length = Math.hypot(...rarities);
-    return {
-      weights: new Map(words.map((word, at) => [word, (rarities[at] as number) / length])),
-      ...traits,
-    };
+    const length = Math.hypot(...words.map(rarityOf));
+    return { weights: new Map(words.map((word) => [word, rarityOf(word) / length])), ...traits };
   });
 }
 

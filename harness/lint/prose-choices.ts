@@ -1,6 +1,7 @@
 const WORD = String.raw`[\w.+-]{1,30}|\p{sc=Han}{1,6}`;
 const CHOICE = `["'\`“]?(?:${WORD})["'\`”]?`;
-const CHOICES = `${CHOICE}(?:(?: ?[,|/、，] ?(?:or |and )?| or |或者?|和)${CHOICE})+`;
+const SEPARATOR = ' ?[,|/、，] ?(?:or |and )?| or |或者?|和';
+const CHOICES = `${CHOICE}(?:(?:${SEPARATOR})${CHOICE})+`;
 const LISTS = [
   `\\b(?:one of|either|(?:options?|choices|values?|modes?)(?: are| is)?:|(?:valid|allowed|possible|supported|accepted) \\w+(?: are)?|must be|can be):? (${CHOICES})(?= ?(?:[.;)(]|$))`,
   `(?:可选值?|取值|只能是|枚举值?)[为是有]?[:：]? ?(${CHOICES})`,
@@ -15,12 +16,8 @@ const KINDS_OF_VALUE =
 /** The values that a description gives as the only ones; empty if it gives none, or only examples. */
 export function choicesIn(description: string): string[] {
   const text = description.slice(0, 1000);
-  const listed = OPEN_ENDED.test(text)
-    ? undefined
-    : LISTS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
-  const choices =
-    listed
-      ?.split(/ ?[,|/、，] ?(?:or |and )?| or |或者?|和/)
-      .map((choice) => choice.replace(/["'`“”]|\.$/g, '')) ?? [];
+  const listed = !OPEN_ENDED.test(text) && LISTS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+  if (!listed) return [];
+  const choices = listed.split(new RegExp(SEPARATOR)).map((choice) => choice.replace(/["'`“”]|\.$/g, ''));
   return choices.some((choice) => KINDS_OF_VALUE.test(choice)) ? [] : choices;
 }

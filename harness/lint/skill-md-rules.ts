@@ -43,20 +43,15 @@ function checkLengths({ field }: Skill): Found {
   return Object.entries(MAX_LENGTHS).map(([key, longest]) => {
     const { value } = field.at(key);
     const length = typeof value === 'string' ? [...value.trim()].length : 0;
-    return (
-      length > longest && {
-        field: field.at(key),
-        message: `has a ${key} of ${length} characters`,
-        fix: `Cut it to ${longest}.`,
-      }
-    );
+    const message = `has a ${key} of ${length} characters`;
+    return length > longest && { field: field.at(key), message, fix: `Cut it to ${longest}.` };
   });
 }
 
 function checkKeys({ field }: Skill): Found {
   const others = Object.keys(field.object()).filter((key) => !SPECIFIED_KEYS.includes(key));
-  const [misspelt, meant] =
-    others.flatMap((key) => [[key, nearest(key, SPECIFIED_KEYS)]]).find(([, known]) => known) ?? [];
+  const misspelt = others.find((key) => nearest(key, SPECIFIED_KEYS));
+  const meant = misspelt && nearest(misspelt, SPECIFIED_KEYS);
   const metadata = field.at('metadata').given;
   const isFlat =
     isObject(metadata?.value) && Object.values(metadata.value).every((value) => typeof value === 'string');
@@ -85,48 +80,37 @@ function checkKeys({ field }: Skill): Found {
   ];
 }
 
+function checkDescription({ description, field }: Skill): Found {
+  const fix = 'Start the file with "---", "name: …", "description: …" and "---", each on a line.';
+  return description === '' && { field: field.at('description'), message: 'has no description', fix };
+}
+
+function checkFrontmatter({ field }: Skill, { fault }: Instructions): Found {
+  if (!fault) return undefined;
+  return {
+    field: new Field(undefined, { file: field.origin.file, lineOf: () => fault.line ?? 1 }),
+    message: `has faulty frontmatter: ${fault.message}`,
+    fix: 'Quote the value, and indent with plain spaces.',
+  };
+}
+
+function checkBody({ field }: Skill, { body = '' }: Instructions): Found {
+  if (body === '') return { field, message: 'has no instructions', fix: 'Write them under the frontmatter.' };
+  const lines = body.split('\n').length;
+  const fix = `Keep it under ${MAX_BODY_LINES}, and move details to files that it links to.`;
+  return lines > MAX_BODY_LINES && { field, message: `has a body of ${lines} lines`, fix };
+}
+
 export const SKILL_MD_RULES: Rule[] = [
-  rule(
-    'no-description',
-    'error',
-    'Clients skip such a skill, so no model ever sees it.',
-    ({ description, field }) => [
-      description === '' && {
-        field: field.at('description'),
-        message: 'has no description',
-        fix: 'Start the file with "---", "name: …", "description: …" and "---", each on a line.',
-      },
-    ],
-  ),
+  rule('no-description', 'error', 'Clients skip such a skill, so no model ever sees it.', checkDescription),
   rule(
     'yaml',
     'warning',
     'Strict clients skip or misread the skill, and lenient ones may each read it differently.',
-    ({ field }, { fault }) => [
-      fault && {
-        field: new Field(undefined, { file: field.origin.file, lineOf: () => fault.line ?? 1 }),
-        message: `has faulty frontmatter: ${fault.message}`,
-        fix: 'Quote the value, and indent with plain spaces.',
-      },
-    ],
+    checkFrontmatter,
   ),
   rule('name', 'warning', 'Validators refuse it, and clients disagree on what it is called.', checkName),
   rule('length', 'warning', 'Validators refuse it, and clients may cut it short.', checkLengths),
   rule('keys', 'note', 'Validators refuse them, though some clients read some.', checkKeys),
-  rule(
-    'body',
-    'note',
-    'All of the body enters the context whenever the skill is used.',
-    ({ field }, { body = '' }) => {
-      const lines = body.split('\n').length;
-      return [
-        body === '' && { field, message: 'has no instructions', fix: 'Write them under the frontmatter.' },
-        lines > MAX_BODY_LINES && {
-          field,
-          message: `has a body of ${lines} lines`,
-          fix: `Keep it under ${MAX_BODY_LINES}, and move details to files that it links to.`,
-        },
-      ];
-    },
-  ),
+  rule('body', 'note', 'All of the body enters the context whenever the skill is used.', checkBody),
 ];
