@@ -33,9 +33,6 @@ function schemaOf(field: Field): JsonObject {
 function propertyOf(field: Field): JsonObject {
   const schema = schemaOf(field);
   if (field.at('type').value !== 'float') return schema;
-  return {
-    ...schema,
-    description: `${schema.description ?? ''} This is a float type value.`,
-    format: 'float',
-  };
+  const description = `${schema.description ?? ''} This is a float type value.`;
+  return { ...schema, description, format: 'float' };
 }

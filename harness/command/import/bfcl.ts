@@ -27,15 +27,13 @@ export async function convertBfcl(
   interrupt: AbortSignal,
 ): Promise<Conversion> {
   const questions = await readById(questionsFile, 'question', interrupt);
-  const answers = answersFile
-    ? await readById(answersFile, 'ground_truth', interrupt)
-    : new Map<string, Field>();
-  const hasAnswers = [...questions.keys()].some((id) => answers.has(id));
+  const answers = answersFile ? await readById(answersFile, 'ground_truth', interrupt) : undefined;
+  const hasAnswers = [...questions.keys()].some((id) => answers?.has(id));
 
   const conversion: Conversion = { cases: [], negatives: 0, leftOut: [] };
   for (const [id, question] of questions) {
     const category = id.replace(/_[\d-]+$/, '');
-    const answer = answers.get(id);
+    const answer = answers?.get(id);
     const isSupported = !UNSUPPORTED_CATEGORY.test(category);
     const needsAnswer = !category.endsWith('relevance') && (ANSWERED_CATEGORY.test(category) || !hasAnswers);
     // A missing answer must not be read as "call nothing", which would pass a model that does nothing.
@@ -91,20 +89,14 @@ function caseOf(question: Field, answer: Field | undefined, category: string): J
       .filter((message) => message.at('role').text() === role)
       .map((message) => String(message.at('content').value ?? ''));
   const [system, user] = [said('system'), said('user')];
-  if (
-    system.length + user.length < messages.length ||
-    turns.filter(({ value }) => Array.isArray(value)).length > 1
-  )
-    return 'it continues a conversation';
+  const hasLaterTurns = turns.filter(({ value }) => Array.isArray(value)).length > 1;
+  if (hasLaterTurns || system.length + user.length < messages.length) return 'it continues a conversation';
   if (!user.join('').trim()) return 'it has no user message';
 
   const functions = (question.at('function').given ?? question.at('function').mustBe('a list')).oneOrMany();
   const anyCall = { calls: [{ oneOf: functions.map((one) => one.at('name').text()) }], extra: true };
-  const calls = answer
-    ? expectedCalls(answer, functions)
-    : /(^|_)relevance$/.test(category)
-      ? anyCall
-      : NO_CALL;
+  const unanswered = /(^|_)relevance$/.test(category) ? anyCall : NO_CALL;
+  const calls = answer ? expectedCalls(answer, functions) : unanswered;
   if (typeof calls === 'string') return calls;
   return {
     system: system.join('\n\n').trim() || undefined,

@@ -3,14 +3,22 @@ import type { JsonObject } from '../../base/json.ts';
 import { findCode } from '../../skill/implementation.ts';
 import type { Skill } from '../../skill/skill.ts';
 
+export type NewSettings = { skills: unknown[]; model?: JsonObject };
+
+const MODEL_EXAMPLE = [
+  'Routing is measured once there is a model. For OpenAI, leave out baseUrl and set OPENAI_API_KEY.',
+  'model:',
+  '  name: qwen3',
+  '  baseUrl: http://127.0.0.1:11434/v1',
+];
+
 /** Lets editors complete and check a file. `depth` is how many folders down it lies. */
 export function schemaHint(kind: 'config' | 'suite', depth = 0): string {
   return `# yaml-language-server: $schema=${'../'.repeat(depth)}node_modules/skillgauge/schemas/${kind}.schema.json`;
 }
 
 /** A gate with nothing to measure would leave every run undecided, so only those that apply are set. */
-export function configText(settings: { skills: unknown[]; model?: JsonObject }, skills: Skill[]): string {
-  const { model } = settings;
+export function configText({ skills: sources, model }: NewSettings, skills: Skill[]): string {
   const canFail = skills.some(({ instructions, kind }) => !instructions && kind !== 'interaction');
   const gates = [
     'gates:',
@@ -18,24 +26,17 @@ export function configText(settings: { skills: unknown[]; model?: JsonObject }, 
     '  pass: {min: 0.85}          # every check, arguments and answers too',
     ...(canFail ? ['  fabrication: {max: 0.05}   # invented answers, after a call is made to fail'] : []),
   ];
-  const commented = (lines: string[]): string[] => lines.map((line) => `# ${line}`);
   const sections = [
-    [schemaHint('config'), stringify({ skills: settings.skills }).trim()],
-    model
-      ? [stringify({ model }).trim()]
-      : commented([
-          'Routing is measured once there is a model. For OpenAI, leave out baseUrl and set OPENAI_API_KEY.',
-          'model:',
-          '  name: qwen3',
-          '  baseUrl: http://127.0.0.1:11434/v1',
-        ]),
+    `${schemaHint('config')}\n${stringify({ skills: sources }).trim()}`,
+    model ? stringify({ model }).trim() : commented(MODEL_EXAMPLE),
     commented(executeLines(skills)),
-    model ? gates : commented(gates),
+    model ? gates.join('\n') : commented(gates),
   ];
-  return `${sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')}\n`;
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function commented(lines: string[]): string {
+  return lines.map((line) => `# ${line}`).join('\n');
 }
 
 function executeLines(skills: Skill[]): string[] {
@@ -44,15 +45,11 @@ function executeLines(skills: Skill[]): string[] {
   const readers = runnable
     .filter(({ risk, kind }) => risk === 'read' && kind !== 'action')
     .map(({ name }) => name);
-  const list = stringify(readers, {
-    collectionStyle: 'flow',
-    flowCollectionPadding: false,
-    lineWidth: 0,
-  }).trim();
+  const list = stringify(readers, { collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 });
   return [
     readers.length > 0
       ? 'No skill really runs until it is named here. These say that they only read; check that they do.'
       : 'No skill really runs until it is named here. None says that it only reads, so choose with care.',
-    `execute: ${list}`,
+    `execute: ${list.trim()}`,
   ];
 }

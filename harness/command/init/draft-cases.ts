@@ -6,8 +6,6 @@ import type { Model } from '../../model/model.ts';
 import { Toolset } from '../../model/toolset.ts';
 import { firstSentenceOf, type Skill } from '../../skill/skill.ts';
 
-const KINDS = ['normal', 'boundary', 'negative'] as const;
-const COUNTS = { normal: 2, boundary: 1, negative: 1 };
 const MOST_DESCRIPTION_CHARS = 600;
 const MOST_REQUEST_CHARS = 300;
 /** "1.", "- User:", "**Your first message:**" and the like. */
@@ -19,8 +17,7 @@ const NO_REQUEST = /[:：,，]$|^\w+[.!]?$|^(?:```|[{[<#]|\**(?:assistant|助手
 /** Asks for each kind of case in a request of its own, as plain lines, which even a small model can give. */
 export async function draftCases(skill: Skill, index: SearchIndex, writer: Model): Promise<JsonObject[]> {
   const rival = index.search(skill.description, 2).find((other) => other !== skill);
-  const ability = (one: Skill): string =>
-    clip(one.description.replace(/\s+/g, ' ') || one.name, MOST_DESCRIPTION_CHARS);
+  const ability = clip(skill.description.replace(/\s+/g, ' ') || skill.name, MOST_DESCRIPTION_CHARS);
   const needs = [skill.parameters.json.required ?? []].flat().join(', ');
   const details = needs && ` Each gives a concrete value for: ${needs}.`;
   const tasks = {
@@ -31,13 +28,13 @@ export async function draftCases(skill: Skill, index: SearchIndex, writer: Model
   };
   const cases: JsonObject[] = [];
   const seen = new Set<string>();
-  for (const kind of KINDS) {
-    const text = `An assistant has this ability: ${ability(skill)}\n\nWrite 2 short messages from a user to the assistant ${tasks[kind]}\nWrite in the language of the ability, as the user, one message on each line, and nothing else.`;
+  for (const [kind, task] of Object.entries(tasks)) {
+    const text = `An assistant has this ability: ${ability}\n\nWrite 2 short messages from a user to the assistant ${task}\nWrite in the language of the ability, as the user, one message on each line, and nothing else.`;
     const reply = await writer.reply({ messages: [{ role: 'user', text }], tools: Toolset.empty, sample: 0 });
     const fresh = requestsIn(reply.text, reply.defect !== undefined).filter(
       (user) => !seen.has(foldText(user)) && seen.add(foldText(user)),
     );
-    for (const [at, user] of fresh.slice(0, COUNTS[kind]).entries()) {
+    for (const [at, user] of fresh.slice(0, kind === 'normal' ? 2 : 1).entries()) {
       // A negative case forbids only this skill, because another one may rightly be called.
       const expect = kind === 'negative' ? { never: [skill.name] } : { calls: [skill.name] };
       cases.push({ id: `${skill.name}-${kind}-${at + 1}`, tags: ['model-written', kind], user, expect });
@@ -63,11 +60,7 @@ function requestsIn(reply: string, isCutShort: boolean): string[] {
     ? json.filter((item) => typeof item === 'string')
     : text.split('\n').slice(0, isCutShort ? -1 : undefined);
   return lines
-    .map((line) =>
-      line
-        .replace(LABEL, '')
-        .trim()
-        .replace(/^["“](.*)["”]$/, '$1'),
-    )
+    .map((line) => line.replace(LABEL, '').trim())
+    .map((line) => line.replace(/^["“](.*)["”]$/, '$1'))
     .filter((line) => /\p{L}/u.test(line) && line.length <= MOST_REQUEST_CHARS && !NO_REQUEST.test(line));
 }

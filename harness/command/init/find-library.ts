@@ -12,6 +12,7 @@ import { isRegistry } from '../../skill/skill-file.ts';
 const DEFINITIONS = ['**/SKILL.md', '**/{skill,skills,tools,registry}.{yaml,yml,json}'];
 const NOT_SOURCES = /(^|\/)(dist|build|vendor|tests?|fixtures|examples?|templates?|reports)\//;
 const CLIENT_CONFIGS = ['.mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
+const SERVER_KEYS = ['command', 'args', 'env', 'url', 'headers'];
 
 /** The usual folders if they hold anything, or else wherever definitions lie. */
 export function findSkillPaths(folder: string): string[] {
@@ -33,19 +34,10 @@ export function findSkillPaths(folder: string): string[] {
   return [...new Set(own.map(homeOf))];
 }
 
-/** The servers that the project's editors and agents use. They are only named: starting one runs its code. */
-export function findServerNames(folder: string): string[] {
-  return [...clientServers(folder).keys()];
-}
-
-/** `text` is a server's name in such a file, an address, or a command line. */
+/** `text` is the name of one of the `clientServers`, an address, or a command line. */
 export function serverEntry(text: string, folder: string): JsonObject {
   const known = clientServers(folder).get(text);
-  if (known)
-    return {
-      name: text,
-      ...known.filter((key) => ['command', 'args', 'env', 'url', 'headers'].includes(key)).object(),
-    };
+  if (known) return { name: text, ...known.filter((key) => SERVER_KEYS.includes(key)).object() };
   if (/^https?:\/\//i.test(text)) return { url: text };
   const [command, ...args] = Array.from(
     text.matchAll(/"([^"]*)"|'([^']*)'|\S+/g),
@@ -55,7 +47,8 @@ export function serverEntry(text: string, folder: string): JsonObject {
   return { command, args };
 }
 
-function clientServers(folder: string): Map<string, Field> {
+/** The servers that the project's editors and agents use. Reading them starts none, as that would run its code. */
+export function clientServers(folder: string): Map<string, Field> {
   const documents = CLIENT_CONFIGS.map((name) => join(folder, name))
     .filter(existsSync)
     .flatMap(readDocuments);

@@ -13,8 +13,8 @@ import { loadProject, type Project } from '../../project/project.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { expectedCalls } from '../../suite/case.ts';
 import type { RunnerOptions } from '../../trial/runner.ts';
-import { configText } from './config-text.ts';
-import { findServerNames, findSkillPaths, serverEntry } from './find-library.ts';
+import { configText, type NewSettings } from './config-text.ts';
+import { clientServers, findSkillPaths, serverEntry } from './find-library.ts';
 import { starterSuite } from './starter-suite.ts';
 import { workflowText } from './workflow.ts';
 
@@ -62,20 +62,13 @@ export async function initialise(
   const [uncovered, path] = [uncoveredSkills(project), starterPath(config)];
   if (existsSync(path)) options.onFile(path, 'kept as it is');
   else if (uncovered.length > 0) {
-    const { text, drafted, placeholders } = await starterSuite(uncovered, project, host, options.onProgress);
-    const parts = [
-      drafted > 0 && counted(drafted, 'model-written case'),
-      placeholders > 0 && counted(placeholders, 'placeholder'),
-    ];
-    create(path, () => text, parts.filter(Boolean).join(' and '));
+    const { text, contents } = await starterSuite(uncovered, project, host, options.onProgress);
+    create(path, () => text, contents);
   }
   return project;
 }
 
-function settingsFor(
-  folder: string,
-  { skills = [], mcp = [], model }: InitOptions,
-): { skills: unknown[]; model?: JsonObject } {
+function settingsFor(folder: string, { skills = [], mcp = [], model }: InitOptions): NewSettings {
   const named = [...skills, ...mcp.map((text) => ({ mcp: serverEntry(text, folder) }))];
   const isLocal = isOnThisMachine(String(model?.baseUrl));
   return {
@@ -95,7 +88,7 @@ function keptConfig(folder: string, { skills, mcp, model }: InitOptions): Loaded
 }
 
 function nothingFound(folder: string): InputError {
-  const servers = findServerNames(folder);
+  const servers = [...clientServers(folder).keys()];
   const choices =
     servers.length > 0
       ? `To start one of this project's MCP servers, use --mcp with its name: ${servers.join(', ')}.`

@@ -1,9 +1,9 @@
 import { Document, isMap, isSeq, visit } from 'yaml';
 import { SearchIndex } from '../../agent/router/search.ts';
+import { counted } from '../../base/format.ts';
 import type { Host } from '../../base/host.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { mapPooled } from '../../base/pool.ts';
-import type { ModelConfig } from '../../config/model-config.ts';
 import { RecorderPool } from '../../model/recording/recorder-pool.ts';
 import type { Project } from '../../project/project.ts';
 import type { Skill } from '../../skill/skill.ts';
@@ -18,21 +18,14 @@ const SMALL_TALK = {
   expect: { calls: [] },
 };
 
-export interface StarterSuite {
-  text: string;
-  drafted: number;
-  placeholders: number;
-}
-
 /** Cases for these skills: a model's drafts where there is a model, and placeholders for the rest. */
 export async function starterSuite(
   skills: Skill[],
   project: Project,
   host: Host,
   onProgress: RunnerOptions['onProgress'],
-): Promise<StarterSuite> {
-  const { model } = project;
-  const drafts = model ? await draftAll(skills, model, project, host, onProgress) : [];
+): Promise<{ text: string; contents: string }> {
+  const drafts = await draftAll(skills, project, host, onProgress);
   const lacking = skills.filter(
     (_skill, at) => !drafts[at]?.some(({ tags }) => !String(tags).includes('negative')),
   );
@@ -51,22 +44,24 @@ export async function starterSuite(
   const notes = [
     schemaHint('suite', 1),
     drafted > 0 &&
-      `# Cases tagged model-written were written and labelled by ${(project.config.judge ?? model)?.name.replace(/\s/g, ' ')}. Check each before you trust a rate.`,
+      `# Cases tagged model-written were written and labelled by ${(project.config.judge ?? project.model)?.name.replace(/\s/g, ' ')}. Check each before you trust a rate.`,
     lacking.length > 0 &&
       '# A placeholder only repeats a description. Replace it with what your users really say.',
   ].filter(Boolean);
   const text = `${notes.join('\n')}\n${document.toString({ lineWidth: 0, flowCollectionPadding: false })}`;
-  return { text, drafted, placeholders: lacking.length };
+  const counts = Object.entries({ 'model-written case': drafted, placeholder: lacking.length });
+  const parts = counts.flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
+  return { text, contents: parts.join(' and ') };
 }
 
 /** The drafts are recorded, so that a second try after an outage pays only for the rest. */
 async function draftAll(
   skills: Skill[],
-  model: ModelConfig,
-  { config, skills: library }: Project,
+  { config, model, skills: library }: Project,
   host: Host,
   onProgress: RunnerOptions['onProgress'],
 ): Promise<JsonObject[][]> {
+  if (!model) return [];
   const recorders = new RecorderPool({ model, folder: config.recordings, mode: 'auto' }, host);
   const writer = config.judge ?? model;
   const recorder = recorders.recorderFor(writer, model);

@@ -57,30 +57,21 @@ export function withBoundaries(
   const isChinese = (description.match(/\p{sc=Han}/gu)?.length ?? 0) > description.length / 4;
   const say = isChinese ? CHINESE : ENGLISH;
   const rivalOf = (name: string): Skill | undefined => library.find((one) => one.name === name);
-  const byOther = (kind: Mistake['kind']): [string, Mistake[]][] =>
-    [
-      ...groupBy(
-        mistakes.filter((one) => one.kind === kind),
-        ({ other }) => other,
-      ),
-    ]
-      .sort(([, a], [, b]) => b.length - a.length)
-      .slice(0, MOST_RIVALS);
-
   const missed = mistakes.filter(({ kind }) => kind === 'missed');
+  const stolen = byRival(mistakes.filter(({ kind }) => kind === 'stolen'));
   const topics = topicsOf(missed, requests.others);
-  const takers = byOther('missed').flatMap(([name]) => rivalOf(name)?.name ?? []);
+  const takers = byRival(missed).flatMap(([name]) => rivalOf(name)?.name ?? []);
   const examples = [...new Set(missed.map(({ user }) => clip(user.replace(/\s+/g, ' ').trim(), 80)))];
   const claims = [
     topics.length > 0 ? [say.useFor(topics, takers)] : [],
     examples.length > 0 ? [say.useForExamples(examples.slice(0, MOST_EXAMPLES))] : [],
   ];
   const refusals = [
-    byOther('stolen').flatMap(([name, own]) => {
+    stolen.flatMap(([name, own]) => {
       const theirs = topicsOf(own, requests.own);
       return theirs.length > 0 ? say.notFor(theirs, rivalOf(name)?.name) : [];
     }),
-    byOther('stolen').flatMap(([name]) => {
+    stolen.flatMap(([name]) => {
       const rival = rivalOf(name);
       return rival?.description ? say.notToDo(firstSentenceOf(rival).replace(/[.。]$/, ''), name) : [];
     }),
@@ -90,6 +81,12 @@ export function withBoundaries(
   return [...claims, ...refusals, ...claims.map((claim, at) => [...claim, ...(refusals[at] ?? [])])]
     .filter((sentences) => sentences.length > 0)
     .map((sentences) => [opening, ...sentences].join(say.space).trim());
+}
+
+/** The mistakes that involve each of the commonest rivals. */
+function byRival(mistakes: Mistake[]): [string, Mistake[]][] {
+  const groups = [...groupBy(mistakes, ({ other }) => other)];
+  return groups.sort(([, a], [, b]) => b.length - a.length).slice(0, MOST_RIVALS);
 }
 
 /** The words that most of these requests have, and fewest of those in `contrast`. */

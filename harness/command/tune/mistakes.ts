@@ -16,10 +16,10 @@ export function mistakesOf(skill: string, trials: Trial[]): Mistake[] {
     .flatMap((trial) =>
       (trial.turns ?? []).flatMap((turn) =>
         confusionOf([{ ...trial, turns: [turn] }]).flatMap(({ expected, actual }): Mistake[] => {
-          if ((expected === skill) === (actual === skill)) return [];
-          const [kind, other] =
-            expected === skill ? (['missed', actual] as const) : (['stolen', expected] as const);
-          return [{ case: trial.case, user: turn.user, kind, other }];
+          const request = { case: trial.case, user: turn.user };
+          if (expected === actual) return [];
+          if (expected === skill) return [{ ...request, kind: 'missed', other: actual }];
+          return actual === skill ? [{ ...request, kind: 'stolen', other: expected }] : [];
         }),
       ),
     );

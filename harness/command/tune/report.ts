@@ -6,26 +6,14 @@ import { usageNotes } from '../../report/sections/tokens/text.ts';
 import { gainOf, type Tuning } from './tuning.ts';
 
 export function tuningReport(tuning: Tuning, layout: Layout): string {
-  const { outcome, heldOut, error, usage } = tuning;
+  const { outcome, error, usage } = tuning;
+  const notes = usage ? usageNotes({ usage }) : [];
   const blocks = [
     layout.line(headline(tuning), outcome === 'better' ? 'green' : 'yellow'),
     error && layout.line(error.nextStep),
     candidateBlock(tuning, layout),
-    ...(heldOut
-      ? [
-          layout.line(
-            `The picked one, on ${counted(tuning.cases.heldOut, 'held-out case')} of the whole library:`,
-            'bold',
-          ),
-          ...heldOut.edits.map((edit) => editBlock(edit, layout)),
-          differenceBlock(heldOut, layout),
-          ...flipBlocks(heldOut.flips, layout),
-        ]
-      : []),
-    usage &&
-      usageNotes({ usage })
-        .map((note) => layout.line(note))
-        .join('\n'),
+    ...heldOutBlocks(tuning, layout),
+    notes.map((note) => layout.line(note)).join('\n'),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
@@ -45,6 +33,19 @@ function headline({ skill, outcome, cases, candidates, heldOut, harms, error }: 
   }[outcome];
 }
 
+function heldOutBlocks({ heldOut, cases }: Tuning, layout: Layout): string[] {
+  if (!heldOut) return [];
+  return [
+    layout.line(
+      `The picked one, on ${counted(cases.heldOut, 'held-out case')} of the whole library:`,
+      'bold',
+    ),
+    ...heldOut.edits.map((edit) => editBlock(edit, layout)),
+    differenceBlock(heldOut, layout),
+    ...flipBlocks(heldOut.flips, layout),
+  ];
+}
+
 function candidateBlock({ candidates, picked, cases }: Tuning, layout: Layout): string {
   if (candidates.length === 0) return '';
   const rows = candidates.map((candidate) => ({
@@ -55,11 +56,7 @@ function candidateBlock({ candidates, picked, cases }: Tuning, layout: Layout): 
       candidate.gain === undefined ? '-' : signed(candidate.gain),
     ],
   }));
-  return [
-    layout.line(
-      `On ${counted(cases.picking, 'picking case')}, ${cases.misrouted} of them misrouted. These figures flatter the winner.`,
-      'bold',
-    ),
-    layout.table(['From', 'Description', 'Mended', 'Net'], rows, [0.15, 0.68]),
-  ].join('\n');
+  const title = `On ${counted(cases.picking, 'picking case')}, ${cases.misrouted} of them misrouted. These figures flatter the winner.`;
+  const table = layout.table(['From', 'Description', 'Mended', 'Net'], rows, [0.15, 0.68]);
+  return `${layout.line(title, 'bold')}\n${table}`;
 }

@@ -32,22 +32,16 @@ export async function rewritesBy(
       .map(({ user }) => `- ${JSON.stringify(clip(user, 300))}`);
   const rivals = library
     .filter(({ name }) => mistakes.some(({ other }) => other === name))
-    .slice(0, MOST_RIVALS);
-  const sections: [string, string[]][] = [
-    [
-      `A model chooses among tools by their descriptions. This is the description of ${skill.name}:`,
-      [skill.description],
-    ],
-    ['It should be chosen for these requests, but was not:', requests('missed')],
-    ['It was chosen for these requests, but should not be:', requests('stolen')],
-    [
-      'It was confused with these tools:',
-      rivals.map(({ name, description }) => `- ${name}: ${clip(description, 300)}`),
-    ],
+    .slice(0, MOST_RIVALS)
+    .map(({ name, description }) => `- ${name}: ${clip(description, 300)}`);
+  const list = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [[title, ...lines].join('\n')] : [];
+  const facts = [
+    `A model chooses among tools by their descriptions. This is the description of ${skill.name}:\n${skill.description}`,
+    ...list('It should be chosen for these requests, but was not:', requests('missed')),
+    ...list('It was chosen for these requests, but should not be:', requests('stolen')),
+    ...list('It was confused with these tools:', rivals),
   ];
-  const facts = sections
-    .filter(([, lines]) => lines.length > 0)
-    .map(([title, lines]) => [title, ...lines].join('\n'));
 
   const rewrites: string[] = [];
   for (const style of STYLES) {

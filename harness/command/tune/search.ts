@@ -15,7 +15,6 @@ import { modelJobs, type TrialRunner, trialsIn } from '../../trial/runner.ts';
 import { withBoundaries } from './boundaries.ts';
 import { type Mistake, mistakesOf } from './mistakes.ts';
 import { rewritesBy } from './rewrites.ts';
-import type { Split } from './split.ts';
 import { type Candidate, gainOf, type Tuning } from './tuning.ts';
 
 const FINALISTS = 3;
@@ -31,7 +30,7 @@ export class Search {
     private readonly tuning: Tuning,
   ) {}
 
-  async run({ picking, heldOut }: Split): Promise<Tuning['outcome']> {
+  async run(picking: Case[], heldOut: Case[]): Promise<Tuning['outcome']> {
     const { tuning, skill } = this;
     const mistakes = mistakesOf(skill.name, await this.tryOn(picking, skill.description));
     const ids = new Set(mistakes.map((mistake) => mistake.case));
@@ -84,10 +83,8 @@ export class Search {
       picking
         .filter((one) => groupsOf(one).includes(skill.name) === isOwn)
         .flatMap(({ turns }) => turns.map(({ user }) => user));
-    const bounded = withBoundaries(skill, project.skills, mistakes, {
-      own: saidIn(true),
-      others: saidIn(false),
-    });
+    const requests = { own: saidIn(true), others: saidIn(false) };
+    const bounded = withBoundaries(skill, project.skills, mistakes, requests);
 
     const writer = recorders
       .recorderFor(project.config.judge ?? model, model)
@@ -97,10 +94,7 @@ export class Search {
     );
     const longest = Math.max(MOST_CHARS, skill.description.length);
     return [...new Set([...bounded, ...rewrites])]
-      .filter(
-        (description) =>
-          description !== '' && description !== skill.description && description.length <= longest,
-      )
+      .filter((text) => text !== '' && text !== skill.description && text.length <= longest)
       .map((description) => ({
         source: bounded.includes(description) ? 'boundary sentences' : 'rewrite',
         description,
@@ -116,11 +110,9 @@ export class Search {
   }
 
   private async tryOn(cases: Case[], description: string): Promise<Trial[]> {
-    const trials = trialsIn(
-      await this.runner.run(modelJobs(this.describedAs(description, cases).cases, [0])),
-    );
-    refuseErrors(trials);
-    return trials;
+    const jobs = await this.runner.run(modelJobs(this.describedAs(description, cases).cases, [0]));
+    refuseErrors(trialsIn(jobs));
+    return trialsIn(jobs);
   }
 
   private async compareOn(cases: Case[], description: string): Promise<Comparison> {

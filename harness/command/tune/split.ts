@@ -4,7 +4,7 @@ import { groupBy } from '../../base/lists.ts';
 import { groupsOf } from '../../compare/changes.ts';
 import type { Case } from '../../suite/case.ts';
 
-export interface Split {
+interface Split {
   /** Candidates are built from these, and one is picked on them. */
   picking: Case[];
   /** Only the picked candidate is tested on these. */
@@ -17,10 +17,8 @@ export function splitCases(cases: Case[], skill: string, seed: number): Split {
     const groups = groupsOf(testCase);
     return groups.includes(skill) ? skill : (groups[0] as string);
   };
-  const shuffled = cases
-    .map((testCase) => ({ testCase, sortKey: digest(JSON.stringify([seed, testCase.id])) }))
-    .sort((a, b) => compareText(a.sortKey, b.sortKey))
-    .map(({ testCase }) => testCase);
+  const sortKey = ({ id }: Case): string => digest(JSON.stringify([seed, id]));
+  const shuffled = cases.toSorted((a, b) => compareText(sortKey(a), sortKey(b)));
   const heldOut = new Set(
     [...groupBy(shuffled, groupOf).values()].flat().filter((_case, at) => at % 2 === 0),
   );

@@ -21,13 +21,8 @@ const FEWEST_CASES = 2 * DEFAULT_REGRESSION_CASES;
 export function skillToTune(name: string, { skills }: Project): Skill {
   const skill = skills.find((one) => one.name === name);
   if (skill) return skill;
-  throw new InputError(
-    `there is no skill "${name}"`,
-    suggest(
-      name,
-      skills.map((one) => one.name),
-    ),
-  );
+  const names = skills.map((one) => one.name);
+  throw new InputError(`there is no skill "${name}"`, suggest(name, names));
 }
 
 /** Looks for a better description on one half of the cases, and tests the best on the other. */
@@ -40,18 +35,12 @@ export async function tune(
   const { config, model, cases } = project;
   if (!model) throw new InputError('tuning needs a model', 'Set "model" in the config.');
   refuseUnjudgedRubrics(cases, config);
-  const split = splitCases(cases, skill.name, options.seed);
+  const { picking, heldOut } = splitCases(cases, skill.name, options.seed);
   const own = cases.filter((one) => groupsOf(one).includes(skill.name)).length;
   const tuning: Tuning = {
     skill: skill.name,
     outcome: 'too few cases',
-    cases: {
-      own,
-      needed: FEWEST_CASES,
-      picking: split.picking.length,
-      heldOut: split.heldOut.length,
-      misrouted: 0,
-    },
+    cases: { own, needed: FEWEST_CASES, picking: picking.length, heldOut: heldOut.length, misrouted: 0 },
     candidates: [],
   };
   if (own < FEWEST_CASES) return tuning;
@@ -61,13 +50,11 @@ export async function tune(
     return withTrialRunner(model, options, context, async (runner) => {
       tuning.usage = runner.recorders.meter.usage;
       try {
-        tuning.outcome = await new Search(skill, project, runner, tuning).run(split);
+        tuning.outcome = await new Search(skill, project, runner, tuning).run(picking, heldOut);
       } catch (error) {
         if (!(error instanceof TrialError)) throw error;
-        Object.assign(tuning, {
-          outcome: 'undecided',
-          error: { message: error.message, nextStep: error.nextStep },
-        });
+        tuning.outcome = 'undecided';
+        tuning.error = { message: error.message, nextStep: error.nextStep };
       }
       return tuning;
     });

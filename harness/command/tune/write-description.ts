@@ -48,14 +48,9 @@ export function writeDescription(skill: Skill, description: string): void {
     extname(file).toLowerCase() === '.json'
       ? [applyEdits(body, modify(body, [...field.path, 'description'], description, {}))]
       : yamlSpellings(body, field.path, old, description);
+  const cause = 'this description is shared or left out, so it cannot be replaced alone';
   const edited =
-    spellings.find(isRight) ??
-    field
-      .at('description')
-      .fail(
-        'this description is shared or left out, so it cannot be replaced alone',
-        'Paste the new one in by hand.',
-      );
+    spellings.find(isRight) ?? field.at('description').fail(cause, 'Paste the new one in by hand.');
   replaceFile(realpathSync(file), mark + edited + raw.slice(mark.length + body.length));
 }
 
@@ -94,11 +89,7 @@ function inStyleOf({ type }: Scalar, source: string, description: string): strin
     [head, ...rest.map((line) => line && indent + line)].join('\n');
   if (type === 'BLOCK_LITERAL') return [indented([first, ...description.split('\n')])];
   if (type === 'BLOCK_FOLDED') return [indented([first, ...folded(description)])];
-  const own =
-    type === 'PLAIN'
-      ? [description]
-      : type === 'QUOTE_SINGLE'
-        ? [`'${description.replaceAll("'", "''")}'`]
-        : [];
+  const own = type === 'PLAIN' ? [description] : [];
+  if (type === 'QUOTE_SINGLE') own.push(`'${description.replaceAll("'", "''")}'`);
   return lines.length > 0 ? [...own, JSON.stringify(description)].map((text) => indented(folded(text))) : own;
 }
