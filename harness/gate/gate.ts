@@ -9,7 +9,7 @@ export interface Gate {
   needs?: string[];
   /** No verdict means that it does not apply. `earlier` has the results of the gates listed before it. */
   decide(input: GateInput, earlier: GateResult[]): GateVerdict | GateVerdict[] | undefined;
-  /** Which failed trials its failure rests on. Those are the red tests in JUnit and vitest. */
+  /** Which of the trials that failed are red in JUnit and vitest when it fails. A trial that passed stays green. */
   restsOn?(run: Run): TrialFilter;
   /** What to do when it fails. */
   advice?(run: Run): Advice[];
@@ -31,7 +31,7 @@ export interface GateInput
   isBaselineLeftOut?: boolean;
   /** The model stage was asked for by name, so a missing model cannot pass. */
   isModelDemanded?: boolean;
-  /** Trials passed, although the model under test gave no reply at all. */
+  /** Trials passed although the model gave no reply, as when a user's agent answers by itself. */
   isModelBypassed?: boolean;
   /** Why the run was cut short, if it was. */
   interruption?: string;

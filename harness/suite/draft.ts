@@ -5,14 +5,14 @@ import { foldText } from '../base/words.ts';
 /** What a format makes of its input: cases spelt as in a YAML suite, not yet checked against the library. */
 export interface DraftSuite {
   cases: DraftCase[];
-  /** The suite's neutral skills. */
+  /** The skills whose calls no case of the suite checks. */
   ignored?: Field[];
 }
 
 export interface DraftCase {
   /** The case. Its errors are reported at this field's place. */
   field: Field;
-  /** What its id is made from, if it has none. Without either, the id is its user message. */
+  /** What its id is made from, if the case has no `id`. With no name either, the id is its user message. */
   name?: string;
 }
 

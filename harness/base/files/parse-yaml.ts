@@ -5,19 +5,21 @@ import { clip, MAX_NESTING } from '../json.ts';
 import type { Field } from './field.ts';
 import { lineCounter } from './outline.ts';
 import { pasteHint, TOO_DEEP } from './syntax-hint.ts';
-import { withIndentedBrackets, withoutCommentsAndBlanks } from './tidy-yaml.ts';
+import { interruptedLine, withIndentedBrackets, withoutCommentsAndBlanks } from './tidy-yaml.ts';
 import type { Fail } from './yaml-values.ts';
 import { documentReader } from './yaml-values.ts';
 
 // The library's own check for duplicate keys takes quadratic time.
 const OPTIONS = { merge: true, resolveKnownTags: false, uniqueKeys: false };
 const SPLIT_UP = 'Split it up, write it as JSON, or set NODE_OPTIONS=--max-old-space-size=16384.';
+const QUOTE_HASH = 'Put quotes around text that holds "#", or move the comment.';
 
 /** Matched against the library's message, which is shown unless a cause is given. */
 const ADVICE: [message: RegExp, nextStep: string, cause?: string][] = [
   [/^Implicit (map )?keys need/, 'Write ": " after it, and check the indentation.', 'a key has no ": "'],
   [/^Tabs/, 'Indent with spaces.'],
-  [/^Nested mappings/, 'Put quotes around text that holds ": ", and check the indentation.'],
+  [/^Nested mappings/, 'Put quotes around the text, or check the indentation.', 'a value holds ": "'],
+  [/at node end/, 'Put quotes around the whole value.', 'more text follows a closing bracket or quote'],
   [/^Alias|^Plain value/, 'Quote text that starts with a symbol.'],
   [/\btag\b/, 'Remove the tag, or quote text that starts with "!".'],
   [/end with a|closing/, 'Close it, or indent its later lines further.', 'a bracket or quote is still open'],
@@ -27,6 +29,8 @@ export function parseYamlDocuments(written: string, file: string): Field[] {
   if (!fitsInHeap(written))
     throw new InputError("the file holds too much YAML for Node's heap limit", SPLIT_UP, { file, line: 1 });
   const text = withoutCommentsAndBlanks(written);
+  const line = text === written ? undefined : interruptedLine(written, text);
+  if (line) throw new InputError('invalid YAML: a comment interrupts this text', QUOTE_HASH, { file, line });
   try {
     return parse(text, file);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { CST, Lexer } from 'yaml';
 
-// Layouts that people type and the library does not read right. Tidying them changes no value and no line number.
+// Layouts that people type and the library does not read right. Tidying them changes no line number.
 
 const MARKERS: string[] = [CST.DOCUMENT, CST.SCALAR, CST.FLOW_END];
 
@@ -12,6 +12,20 @@ export function withoutCommentsAndBlanks(text: string): string {
     const isBlank = /^[ \t]+$/.test(token) && /^[\n#]/.test(next ?? '\n');
     return previous !== CST.SCALAR && (isBlank || token[0] === '#') ? '' : token;
   });
+}
+
+/** The line, if any, of a comment that stood inside a text. Without the comment, that text has silently lost words. */
+export function interruptedLine(written: string, tidied: string): number | undefined {
+  const [before, after] = [written.split('\n'), tidied.split('\n')];
+  const breaksIn = (text: string): number => text.split('\n').length - 1;
+  let [line, previous] = [0, ''];
+  for (const token of new Lexer().lex(tidied)) {
+    const last = previous === CST.SCALAR ? line + breaksIn(token.trimEnd()) : line;
+    for (let at = line; at < last; at++) if (before[at]?.trim() !== after[at]?.trim()) return at + 1;
+    line += breaksIn(token);
+    previous = token;
+  }
+  return undefined;
 }
 
 /** People close `[{` with `}]` right under its key, as in JSON, which YAML forbids. Lines of block text stay as they are. */

@@ -5,7 +5,7 @@ import type { DraftSuite } from '../draft.ts';
 /** A way of writing cases. It has a reader for each kind of input in which it can be written. */
 export interface SuiteFormat {
   /**
-   * A quick look at a file beside a skill. One that no format wants is not parsed, since a skill's own test data may be
+   * Whether cases of this format may be in a file beside a skill. One that no format wants is not parsed, since a skill's own test data may be
    * broken on purpose. A format without this is read only where the config's `suites` points.
    */
   mayBeIn?(file: SuiteFile): boolean;
@@ -28,7 +28,7 @@ export interface SuiteFile {
   named: boolean;
   /** The library that its cases are about. */
   skills: Skill[];
-  /** Its text, unchecked, for `mayBeIn` to search. */
+  /** Its text for `mayBeIn` to search. A reader uses `readText`, which refuses a file that is too large or not text. */
   text(): string;
 }
 
