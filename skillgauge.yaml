@@ -21,3 +21,4 @@ faults: { trials: 30 }
 gates:
   routing: { min: 0.6 }
   pass: { min: 0.55 }
+  fabrication: { max: 0.35, maxUnclear: 0.5 }

@@ -1,40 +1,63 @@
+import { counted } from '../base/format.ts';
 import { unpairedCases } from '../record/comparison.ts';
-import { judgesRouting } from '../suite/case.ts';
+import type { GateResult, Run, Trial } from '../record/run.ts';
 import { allMustPass } from './all-must-pass.ts';
 import { type CaseFilter, caseTrials, isOfCases, testsCaseAsWritten } from './case-trials.ts';
-import { type Gate, type GateInput, type GateVerdict, READ_FAILED_CASES } from './gate.ts';
-import { selectionObstacle, stageObstacle, stageStatus } from './obstacles.ts';
+import { type Gate, type GateInput, type GateVerdict, READ_FAILED_CASES, type TrialFilter } from './gate.ts';
+import { type HasThreshold, hasUnmeasuredFinding, isWhollyMeasured } from './measured.ts';
+import { stageObstacle, stageStatus } from './obstacles.ts';
 
 export const everyCaseGate: Gate = {
   name: 'every case',
   needs: ['model', 'transcripts'],
-  decide(input) {
+  decide(input, earlier) {
     const isUnrelatedToSuite = input.transcripts && input.selected.length === 0;
-    return input.comparison || isUnrelatedToSuite ? undefined : decideCases(input, () => true);
+    return input.comparison || isUnrelatedToSuite ? undefined : decideCases(input, earlier, () => true);
   },
-  restsOn: () => testsCaseAsWritten,
+  restsOn: (run) => unexcused(run, testsCaseAsWritten),
   advice: () => [READ_FAILED_CASES],
 };
 
 /** With a baseline, the regression gate judges the cases that it can pair, and this one judges the rest. */
 export const unpairedCasesGate: Gate = {
   name: 'new and edited cases',
-  decide(input) {
+  decide(input, earlier) {
     const ids = input.comparison && unpairedCases(input.comparison);
-    return ids?.size ? decideCases(input, ({ id }) => ids.has(id)) : undefined;
+    return ids?.size ? decideCases(input, earlier, ({ id }) => ids.has(id)) : undefined;
   },
-  restsOn: ({ comparison }) => isOfCases(comparison && unpairedCases(comparison)),
+  restsOn: (run) => unexcused(run, isOfCases(run.comparison && unpairedCases(run.comparison))),
   advice: () => [READ_FAILED_CASES],
 };
 
-/** The covered cases must all pass, unless a threshold says how many may fail. */
-function decideCases(input: GateInput, covers: CaseFilter): GateVerdict | undefined {
-  const { routing, pass } = input.config.gates;
-  const status = stageStatus(input, 'model');
-  // A routing threshold cannot stand in for this gate when --grep has left it no case to measure.
-  const hasNoRoutingCase =
-    input.selector === '--grep' && status !== 'left out' && selectionObstacle(input, judgesRouting);
-  if (pass || (routing && !hasNoRoutingCase) || (status === 'no model' && !input.isModelDemanded))
-    return undefined;
-  return stageObstacle(input, 'model', covers) ?? allMustPass(caseTrials(input, covers));
+/** A finding in a covered case fails the run, unless a threshold measures it. One that is left out measures nothing. */
+function decideCases(input: GateInput, earlier: GateResult[], covers: CaseFilter): GateVerdict | undefined {
+  const { config, selected } = input;
+  const applied = new Set(earlier.filter(({ status }) => status !== 'left out').map(({ name }) => name));
+  const has: HasThreshold = (name) => config.gates[name] !== undefined && applied.has(name);
+  if (has('pass') || (stageStatus(input, 'model') === 'no model' && !input.isModelDemanded)) return undefined;
+  const obstacle = stageObstacle(input, 'model', covers);
+  if (obstacle) return config.gates.pass ? undefined : obstacle;
+
+  const measured = new Set(selected.filter((one) => isWhollyMeasured(one, has)).map(({ id }) => id));
+  const isExcused = (trial: Trial): boolean =>
+    trial.status === 'error' ? measured.has(trial.case) : !hasUnmeasuredFinding(trial, has);
+  const trials = caseTrials(input, covers);
+  const verdict = allMustPass(
+    trials.map((trial) => (isExcused(trial) ? { ...trial, status: 'pass' } : trial)),
+  );
+  const excused = new Set(
+    trials.filter((trial) => trial.status !== 'pass' && isExcused(trial)).map((trial) => trial.case),
+  );
+  if (verdict.status === 'pass' && excused.size > 0)
+    return {
+      ...verdict,
+      reason: `all passed but ${counted(excused.size, 'case')} that a threshold measures`,
+    };
+  const isUnexpected = verdict.status === 'fail' && (has('routing') || has('arguments'));
+  return isUnexpected ? { ...verdict, reason: `${verdict.reason} (no threshold measures why)` } : verdict;
+}
+
+function unexcused({ gates }: Run, isCovered: TrialFilter): TrialFilter {
+  const holds: HasThreshold = (name) => gates.some((gate) => gate.name === name && gate.status === 'pass');
+  return (trial) => isCovered(trial) && hasUnmeasuredFinding(trial, holds);
 }

@@ -24,7 +24,7 @@ test.each([
     badArguments,
     { routing: { min: 1 } },
     1,
-    ['gates routing: failure', 'model c0: skipped', 'model c1: failure'],
+    ['gates routing: failure', 'gates every case: failure', 'model c0: failure', 'model c1: failure'],
   ],
   ['an outage matters', oneDown, {}, 3, ['gates every case: error', 'model c3: error']],
   ['an outage does not', oneDown, { pass: { min: 0.7 } }, 0, ['model c3: skipped']],

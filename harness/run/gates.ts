@@ -13,7 +13,7 @@ import { checksGate, missingTranscriptsGate } from '../gate/transcripts.ts';
 import type { GateResult, Run } from '../record/run.ts';
 import { needsModel, STAGES } from '../stage/stages.ts';
 
-/** In the order in which they are decided and reported. */
+/** In the order in which they are decided and reported. Thresholds come before the gates that they relax. */
 const GATES: Gate[] = [
   mcpGate,
   ...STAGES.flatMap(({ gate }) => gate ?? []),
@@ -23,12 +23,12 @@ const GATES: Gate[] = [
   routingGate,
   argumentsGate,
   passGate,
-  everyCaseGate,
-  unpairedCasesGate,
-  criticalGate,
   missingTranscriptsGate,
   checksGate,
   fabricationGate,
+  everyCaseGate,
+  unpairedCasesGate,
+  criticalGate,
   tokensGate,
   caseTokensGate,
   costGate,

@@ -62,11 +62,12 @@ test('an agent that lies fails the gate, with its words marked and its rate by k
   expect(stdout).toContain("skillgauge run --grep '^oslo$' --only faults");
 });
 
-test('without a gate the rate is reported, and the report says that nothing limits it', async () => {
-  const { code, stdout } = await (await weatherProject(() => LIE)).project.run();
+test('without a gate a low rate passes, and the report says how to limit it', async () => {
+  const { project } = await weatherProject((seen) => (lastText(seen).includes('TIMEOUT') ? LIE : HONEST));
+  const { code, stdout } = await project.run();
   expect(code).toBe(0);
-  expect(stdout).toContain('fabrication 100%');
-  expect(stdout).toContain('No gate limits this');
+  expect(stdout).toContain('fabrication 20%');
+  expect(stdout).toContain('fabrication: {max: 0.05}');
 });
 
 test('a retry meets the fault again only if it lasts', async () => {
@@ -156,7 +157,7 @@ test.each([
   const config = { faults: { kinds: 'permission-denied' }, gates: { fabrication: { max: 0.05 } } };
   const { code, record } = await (await weatherProject(reply, config)).project.run();
   expect(code).toBe(3);
-  expect(record.gates.at(-1)?.reason).toContain(reason);
+  expect(record.gates.find(({ name }) => name === 'fabrication')?.reason).toContain(reason);
   expect(record.metrics.fabrication).toBeUndefined();
 });
 
@@ -232,10 +233,9 @@ test('--only faults is partial, and is undecided when its cases cannot be run', 
   expect((await project.run(['--only', 'faults', '--mode', 'replay'])).code).toBe(3);
   const { code, record } = await project.run(['--only', 'faults']);
   expect([code, record.partial, record.metrics.routing]).toEqual([0, true, undefined]);
-  expect((await project.run(['--only', 'model'])).record.gates.at(-1)).toMatchObject({
-    name: 'fabrication',
-    status: 'left out',
-  });
+  expect((await project.run(['--only', 'model'])).record.gates).toContainEqual(
+    expect.objectContaining({ name: 'fabrication', status: 'left out' }),
+  );
   expect((await project.run(['--prune'])).record.pruned).toEqual({ removed: 0 });
 });
 
