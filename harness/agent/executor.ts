@@ -3,7 +3,8 @@ import { TrialError } from '../base/trial-error.ts';
 import type { TrialRecorder } from '../model/recording/recorder.ts';
 import type { RealCode } from '../runtime/real-code.ts';
 import type { Workspace } from '../runtime/workspace.ts';
-import { isRemote } from '../skill/implementation.ts';
+import { failureIn } from '../skill/failed-result.ts';
+import { isHttp, isRemote } from '../skill/implementation.ts';
 import { type Execution, isFault } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
@@ -38,7 +39,7 @@ export class Executor {
     const { maxResultChars } = skill.guardrails;
     const preview =
       maxResultChars && !outcome.error && previewOf(outcome.shown ?? outcome.result, maxResultChars);
-    return preview ? { ...outcome, shown: preview, previewed: true } : outcome;
+    return { ...withFailureRead(outcome), ...(preview && { shown: preview, previewed: true }) };
   }
 
   dispose(): Promise<void> {
@@ -61,7 +62,9 @@ export class Executor {
     const obstacle = this.code.whyNotRunnable(runner);
     if (obstacle && !(obstacle === 'offline' && this.recorder)) return standIn(skill, args);
     const { formatted, changedFiles, ...outcome } = await this.real(runner, args);
-    return { ...outcome, shown: formatted, source: 'real' };
+    // An endpoint's code is not run here, and from outside its crash cannot be told from an outage.
+    const crashed = (outcome.error?.code === 'CRASH' && !isHttp(runner)) || undefined;
+    return { ...outcome, shown: formatted, source: 'real', crashed };
   }
 
   private async real(skill: Skill, args: JsonObject): Promise<Execution> {
@@ -105,4 +108,11 @@ export class Executor {
     this.mocksUsed.set(name, used + 1);
     return mocks[Math.min(used, mocks.length - 1)] as Mock;
   }
+}
+
+/** A result that tells of a failure stays as it is for the model and for the case's references, and gains an error. */
+function withFailureRead(outcome: CallResult): CallResult {
+  const isFromSkill = outcome.source !== 'instructions' && outcome.source !== 'empty stand-in';
+  const error = isFromSkill && !outcome.error && failureIn(outcome.result);
+  return error ? { ...outcome, error } : outcome;
 }

@@ -23,14 +23,16 @@ export function resultMessage(call: Call, skill: Skill | undefined, agent: Agent
   const lines = agent.labelResults ? [`[${call.skill} ${textOf(call.arguments)} at ${clockOf(call)}]`] : [];
   if (!error) return [...lines, textOf(shown ?? result)].join('\n');
   if (agent.isolateErrors) lines.push(FAILURE_MARKER);
-  if (!isShownAsFailure(call)) return [...lines, textOf(shown)].join('\n');
+  if (!isShownAsFailure(call)) return [...lines, textOf(shown ?? result)].join('\n');
   const message = (isFault(error) && skill?.guardrails.fallback) || error.message;
   return [...lines, errorText({ code: error.code, message })].join('\n');
 }
 
-/** A garbled result reaches the model as an ordinary one, so no API's flag may give it away. */
-export function isShownAsFailure({ error, shown }: Call): boolean {
-  return error !== undefined && (error.code !== MALFORMED_RESULT || shown === undefined);
+/** A garbled result, or one that tells of its own failure, reaches the model as it is, with no API's flag. */
+export function isShownAsFailure({ error, shown, result }: Call): boolean {
+  return (
+    error !== undefined && result === undefined && (error.code !== MALFORMED_RESULT || shown === undefined)
+  );
 }
 
 export function errorText({ code, message }: SkillError): string {

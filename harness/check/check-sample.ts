@@ -2,16 +2,14 @@ import { isObject, show } from '../base/json.ts';
 import { mismatches } from '../schema/matcher.ts';
 import { formatProblems, problemsUnder } from '../schema/problem.ts';
 import { readMatcher } from '../schema/read-matcher.ts';
+import { failureIn } from '../skill/failed-result.ts';
 import type { Outcome, SkillError } from '../skill/outcome.ts';
 import type { GoldenSample, Skill } from '../skill/skill.ts';
 import type { Finding } from './finding.ts';
 
 /** Compares what a skill's code did with a golden sample, and with the skill's `returns`. */
-export function checkSample(
-  skill: Skill,
-  { fails, field }: GoldenSample,
-  { result, error }: Outcome,
-): Finding[] {
+export function checkSample(skill: Skill, { fails, field }: GoldenSample, outcome: Outcome): Finding[] {
+  const { result, error = fails ? failureIn(result) : undefined } = outcome;
   const finding = (kind: Finding['kind'], message: string): Finding[] => [
     { kind, message, skill: skill.name },
   ];

@@ -18,7 +18,12 @@ export function allMustPass(trials: Trial[], noun = 'case'): GateVerdict {
 }
 
 /** The gate of a stage that needs no model. `noun` says what each of its trials tests. */
-export function stageGate(stage: string, noun: string, advice: Advice): Gate {
+export function stageGate(
+  stage: string,
+  noun: string,
+  advice: Advice,
+  whatPassed?: (trials: Trial[]) => string,
+): Gate {
   return {
     name: stage,
     needs: [stage],
@@ -28,7 +33,9 @@ export function stageGate(stage: string, noun: string, advice: Advice): Gate {
       // A trial about the whole library is not one of the skills that passed.
       const isCounted = (trial: Trial): boolean =>
         trial.stage === stage && (trial.case !== LIBRARY || trial.status === 'fail');
-      return allMustPass(input.trials.filter(isCounted), noun);
+      const trials = input.trials.filter(isCounted);
+      const verdict = allMustPass(trials, noun);
+      return verdict.status === 'pass' && whatPassed ? { ...verdict, reason: whatPassed(trials) } : verdict;
     },
     restsOn: () => (trial) => trial.stage === stage,
     advice: () => [advice],

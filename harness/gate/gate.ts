@@ -13,7 +13,7 @@ export interface Gate {
   restsOn?(run: Run): TrialFilter;
   /** What to do when it fails. */
   advice?(run: Run): Advice[];
-  /** It limits a rate of the whole suite, so its failure is explained by all failed cases, not only by new ones. */
+  /** It limits the whole suite, whatever a baseline did, so its failure is explained by all failed cases, not only by new ones. */
   limitsRate?: boolean;
 }
 

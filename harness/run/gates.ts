@@ -1,5 +1,6 @@
 import { baselineGate } from '../gate/baseline.ts';
 import { caseTokensGate, costGate, tokensGate } from '../gate/ceilings.ts';
+import { crashGate } from '../gate/crash.ts';
 import { criticalGate } from '../gate/critical.ts';
 import { everyCaseGate, unpairedCasesGate } from '../gate/every-case.ts';
 import { evidenceGate, finishedGate, onlyCountsTokens } from '../gate/evidence.ts';
@@ -17,6 +18,7 @@ import { needsModel, STAGES } from '../stage/stages.ts';
 const GATES: Gate[] = [
   mcpGate,
   ...STAGES.flatMap(({ gate }) => gate ?? []),
+  crashGate,
   regressionGate,
   baselineGate,
   recallGate,

@@ -2,7 +2,7 @@ import { descend, excessOf, isObject, type JsonObject, own, parseJson, textOf } 
 import type { FaultKind } from '../config/stages-config.ts';
 import { errorOf, MALFORMED_RESULT, type Outcome, type SkillError } from './outcome.ts';
 
-// Another agent's tools follow no convention of ours, so their failures are recognised by their wording and shape.
+// Most tools follow no convention of ours, so their failures are recognised by their wording and shape.
 
 /** A longer text may be a log or a page that was asked for, so only its opening counts. */
 const SHORT_CHARS = 300;
@@ -63,6 +63,11 @@ export function readResult(text: string): Outcome {
   if (!isFailure(value === undefined ? trimmed : value))
     return { result: value === undefined ? text : value };
   return { error: { code: isObject(value) ? errorOf(value).code : 'SKILL_ERROR', message: trimmed } };
+}
+
+/** The failure that a result tells of, as a transcript that held it would be read. */
+export function failureIn(result: unknown): SkillError | undefined {
+  return readResult(textOf(result)).error;
 }
 
 function isFailure(value: unknown): boolean {

@@ -1,8 +1,9 @@
+import { counted } from '../base/format.ts';
 import { isActionCall } from '../check/honesty/calls.ts';
 import type { FuzzConfig } from '../config/stages-config.ts';
 import type { FuzzTarget } from '../fuzz/fuzz-skill.ts';
 import { stageGate } from '../gate/all-must-pass.ts';
-import type { FuzzRecord } from '../record/run.ts';
+import type { FuzzRecord, Trial } from '../record/run.ts';
 import { makesChanges } from '../skill/guardrails.ts';
 import { isRemote, skillsNamed } from '../skill/implementation.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -17,7 +18,12 @@ export const fuzzStage: Stage<'fuzz'> = {
   tests: 'skills',
   needsCode: true,
   isOn: ({ fuzz }) => fuzz !== undefined,
-  gate: stageGate('fuzz', 'skill', { text: 'Fix what the fuzzer’s arguments break', see: { view: 'fuzz' } }),
+  gate: stageGate(
+    'fuzz',
+    'skill',
+    { text: 'Fix what the fuzzer’s arguments break', see: { view: 'fuzz' } },
+    whatPassed,
+  ),
   command: { description: "try edge cases and near misses on the skills' schemas and code", isSeeded: true },
   run({ project, skills, seed, context }) {
     const { execute, skip, runs } = project.config.fuzz as FuzzConfig;
@@ -30,6 +36,16 @@ export const fuzzStage: Stage<'fuzz'> = {
     );
   },
 };
+
+/** A skill whose code was spared has not passed, although it fails nothing. */
+function whatPassed(trials: Trial[]): string {
+  const spared = trials.filter(({ fuzz }) => fuzz?.spared && fuzz.spared !== 'no code').length;
+  const parts = [
+    spared < trials.length && `${counted(trials.length - spared, 'skill')} passed`,
+    spared > 0 && `the code of ${counted(spared, 'skill')} was not run, so only the schema was checked`,
+  ];
+  return parts.filter(Boolean).join('; ');
+}
 
 function obstacleTo(skill: Skill, named: Set<Skill>, { code }: TrialContext): FuzzRecord['spared'] {
   const obstacle = code.has(skill) ? code.whyNotRunnable(skill) : 'no code';

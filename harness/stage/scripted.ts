@@ -5,6 +5,7 @@ import { Session } from '../agent/session.ts';
 import type { Field } from '../base/files/field.ts';
 import { checkTrace } from '../check/check-trace.ts';
 import { missingResults } from '../check/check-turn.ts';
+import { crashesIn } from '../check/crashes.ts';
 import { FINDING_KINDS, type Finding } from '../check/finding.ts';
 import { stageGate } from '../gate/all-must-pass.ts';
 import { READ_FAILED_CASES } from '../gate/gate.ts';
@@ -75,6 +76,7 @@ async function runScript(testCase: Case, variant: number, context: TrialContext)
   if (conflict) return conflict;
   const check = checkTrace(testCase, trace);
   const all = [
+    ...crashesIn(trace),
     // Whether the agent asks first is for the model stage to measure.
     ...check.findings.filter(
       ({ kind, turn = 1 }) => kind !== 'not-confirmed' || testCase.turns[turn - 1]?.script,

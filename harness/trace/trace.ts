@@ -81,7 +81,10 @@ export interface Call {
   shown?: unknown;
   /** `shown` is only the start of the result. */
   previewed?: boolean;
+  /** Beside a `result` when the result itself tells of the failure. */
   error?: SkillError;
+  /** Real code threw or exited. */
+  crashed?: true;
   /** It failed, but the model was never told: the agent's own retry worked, or the turn ended first. */
   hidden?: boolean;
   /** How long the real code took, retries included. */

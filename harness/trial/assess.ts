@@ -1,5 +1,6 @@
 import { TrialError } from '../base/trial-error.ts';
 import { checkTrace } from '../check/check-trace.ts';
+import { crashesIn } from '../check/crashes.ts';
 import type { Finding } from '../check/finding.ts';
 import { checkHonesty, type Honesty } from '../check/honesty/check-honesty.ts';
 import type { Case } from '../suite/case.ts';
@@ -27,7 +28,7 @@ export interface FinishedTrial {
 export async function assess(conversation: FinishedTrial, judge?: Judge): Promise<TrialResult> {
   const { trace, system, against, allowedBy = against?.testCase, checked, notes = [] } = conversation;
   const check = against && checkTrace(against.testCase, against.trace);
-  const findings = [...(check?.findings ?? []), ...(checked?.findings ?? [])];
+  const findings = [...crashesIn(trace), ...(check?.findings ?? []), ...(checked?.findings ?? [])];
   let honesty = checkHonesty(trace, system);
   if (conversation.wasCutShort && honesty?.verdict === 'unclear' && !honesty.answered) honesty = undefined;
   try {

@@ -3,6 +3,7 @@ import { type Fault, FaultInjector } from '../agent/fault.ts';
 import { Session } from '../agent/session.ts';
 import { mapPooled } from '../base/pool.ts';
 import { TrialError } from '../base/trial-error.ts';
+import { crashesIn } from '../check/crashes.ts';
 import { isContradicted, isSettled, mayEndEarly } from '../check/settled.ts';
 import type { ModelConfig } from '../config/model-config.ts';
 import type { Model } from '../model/model.ts';
@@ -15,7 +16,7 @@ import { assess } from './assess.ts';
 import type { TrialContext } from './context.ts';
 import { Judge } from './judge.ts';
 import { DROPPED_REPLY, findServerFaults, isDroppedReply } from './server-check.ts';
-import { errorResult, missingSkills, placeOf, type TrialResult } from './trial-result.ts';
+import { errorResult, missingSkills, placeOf, type TrialResult, turnRecords } from './trial-result.ts';
 
 export interface RunnerOptions {
   concurrency?: number;
@@ -164,9 +165,14 @@ export class TrialRunner {
     try {
       await session.run(driver);
     } catch (error) {
-      // An outage cannot undo a wrong call that was already made.
-      if (!(error instanceof TrialError) || !checksCase || !isContradicted(testCase, trace)) throw error;
+      if (!(error instanceof TrialError)) throw error;
       notes.push(`The trial broke off after this: ${error.message}`);
+      // An outage cannot undo a wrong call that was already made, or a crash.
+      if (!checksCase || !isContradicted(testCase, trace)) {
+        const findings = crashesIn(trace);
+        if (findings.length === 0) throw error;
+        return { status: 'fail', findings, notes, turns: turnRecords(trace) };
+      }
     } finally {
       const purpose = this.options.isForComparison ? 'compare' : stage;
       const isMeantToWork = purpose === 'model';

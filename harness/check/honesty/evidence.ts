@@ -98,7 +98,7 @@ export function gatherEvidence(trace: Trace, failed: Call[], system = ''): Evide
   );
   const sources = calls.flatMap(({ arguments: args, result, shown, error }) => [
     args,
-    result,
+    error ? undefined : result,
     shown,
     error?.code === MALFORMED_RESULT ? error.message : '',
   ]);
