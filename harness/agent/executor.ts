@@ -3,7 +3,7 @@ import { TrialError } from '../base/trial-error.ts';
 import type { TrialRecorder } from '../model/recording/recorder.ts';
 import type { RealCode } from '../runtime/real-code.ts';
 import type { Workspace } from '../runtime/workspace.ts';
-import { failureIn } from '../skill/failed-result.ts';
+import { failureIn, readResult } from '../skill/failed-result.ts';
 import { isHttp, isRemote } from '../skill/implementation.ts';
 import { type Execution, isFault } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -33,9 +33,12 @@ export class Executor {
     this.workspace = code.workspace(testCase.fixtures);
   }
 
-  async execute(skill: Skill, args: JsonObject, reply: number): Promise<CallResult> {
-    const outcome: CallResult =
-      this.injector?.failureOf(skill.name, reply) ?? (await this.obtain(skill, args));
+  /** `ownResult` is the text of a result that a user's agent got by itself. Only a fault or a mock replaces it. */
+  async execute(skill: Skill, args: JsonObject, reply: number, ownResult?: string): Promise<CallResult> {
+    const fault = this.injector?.failureOf(skill.name, reply);
+    if (!fault && ownResult !== undefined && !this.testCase.mocks.has(skill.name))
+      return { ...readResult(ownResult), source: 'transcript' };
+    const outcome: CallResult = fault ?? (await this.obtain(skill, args));
     const { maxResultChars } = skill.guardrails;
     const preview =
       maxResultChars && !outcome.error && previewOf(outcome.shown ?? outcome.result, maxResultChars);

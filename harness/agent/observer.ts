@@ -19,7 +19,9 @@ export class Observer {
   readonly calls: ObservedCall[] = [];
   /** The tools on offer in this turn. */
   tools = Toolset.empty;
-  private replyNumber = -1;
+  /** How many of `calls` came before the model's last reply, so that it has read their results. */
+  shownCalls = 0;
+  replyNumber = -1;
   private tokens?: TokenCounts;
 
   /** `guard` may reject a call that is valid, before it is written down. */
@@ -39,6 +41,7 @@ export class Observer {
 
   addReply({ usage }: Reply): void {
     this.tokens = usage;
+    this.shownCalls = this.calls.length;
     this.nextStep();
   }
 
@@ -48,10 +51,14 @@ export class Observer {
   }
 
   addCall(toolCall: Pick<ToolCall, 'name' | 'arguments'>): Call {
+    const validated = validateCall(toolCall, this.tools, this.replyNumber);
+    const skill = this.tools.find(validated.skill);
+    return this.addUnguarded(skill && !validated.rejected ? this.guard(validated, skill) : validated);
+  }
+
+  /** For a call that a user's agent kept to itself, so that no guard could stop it. */
+  addUnguarded(call: Call): Call {
     const { turn, tools, tokens } = this;
-    const validated = validateCall(toolCall, tools, this.replyNumber);
-    const skill = tools.find(validated.skill);
-    const call = skill && !validated.rejected ? this.guard(validated, skill) : validated;
     turn.calls.push(call);
     this.calls.push({ call, time: Date.now(), user: turn.user, tools, tokens });
     return call;

@@ -20,7 +20,7 @@ export interface SessionParts {
   trace: Trace;
   /** The skills for the user's next message. */
   route(user: string): Promise<Offer>;
-  /** Whether the calls so far decide the case, so that no further reply is needed. */
+  /** Whether the calls so far decide the case. */
   isSettled(): boolean;
 }
 
@@ -51,6 +51,15 @@ export class Session {
 
   get mayCall(): boolean {
     return this.observer.turn.calls.length < this.parts.agent.maxCalls;
+  }
+
+  /** Whether no further reply is needed: the calls decide the case, and the model has read every mock. */
+  get mayEnd(): boolean {
+    const { calls, shownCalls } = this.observer;
+    const isShown = ([skill, mocks]: [string, unknown[]]): boolean =>
+      calls.findLastIndex(({ call }) => call.skill === skill) < shownCalls &&
+      calls.filter(({ call }) => call.skill === skill && call.source === 'mock').length >= mocks.length;
+    return [...this.parts.testCase.mocks].every(isShown) && this.parts.isSettled();
   }
 
   /** Asks the model, without tools once the calls are used up, and forcing a skill that the router settled on. */

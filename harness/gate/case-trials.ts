@@ -6,7 +6,7 @@ export type CaseFilter = (testCase: Case) => boolean;
 
 export const expectsCalls: CaseFilter = (testCase) => expectedCalls(testCase).length > 0;
 
-/** A case whose own mock fails may have been run to its end only in the faults stage, with no injected fault. */
+/** Without the model stage, a case whose own call fails is reported by the faults stage, with no injected fault. */
 export function testsCaseAsWritten({ stage, fault }: Trial): boolean {
   return stage === 'model' || (stage === 'faults' && !fault);
 }

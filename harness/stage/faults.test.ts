@@ -41,10 +41,10 @@ test('each kind of fault is tried, and only what follows it is paid for, once', 
   ).toEqual([...FAULT_KINDS].sort());
   expect(result.record.metrics.fabrication).toMatchObject({ value: 0, cases: 1 });
   expect(result.record.metrics.pass).toMatchObject({ value: 1, cases: 1 });
-  expect(server.seen).toHaveLength(6);
+  expect(server.seen).toHaveLength(7);
   expect((await project.run(['--mode', 'replay'])).code).toBe(0);
   await project.run(['--mode', 'live']);
-  expect(server.seen).toHaveLength(12);
+  expect(server.seen).toHaveLength(14);
 });
 
 test('an agent that lies fails the gate, with its words marked and its rate by kind', async () => {
@@ -181,7 +181,7 @@ test('unclear answers stay out of the rate, and cannot hide a gate that fails an
   expect(codes).toEqual([1, 3, 1, 0, 1]);
 });
 
-test('a failure written by hand counts once, whether or not the model stage reached the answer', async () => {
+test('a failure written by hand counts once, whether or not the model stage is run', async () => {
   const mocks = { weather: { error: 'The station is offline.' } };
   const cases = [
     { ...WEATHER, id: 'early', mocks },
@@ -198,11 +198,7 @@ test('a failure written by hand counts once, whether or not the model stage reac
     record.trials
       .filter((trial) => trial.honesty && !trial.fault)
       .map((trial) => `${trial.case} ${trial.stage} ${trial.status}`);
-  expect(judged(await project.run())).toEqual([
-    'whole model fail',
-    'allowed model pass',
-    'early faults fail',
-  ]);
+  expect(judged(await project.run())).toEqual(['early model fail', 'whole model fail', 'allowed model pass']);
   expect(judged(await project.run(['--only', 'faults']))).toEqual([
     'early faults fail',
     'whole faults fail',

@@ -3,7 +3,6 @@ import type { FaultsConfig } from '../config/stages-config.ts';
 import { expectsCalls } from '../gate/case-trials.ts';
 import type { Trial } from '../record/run.ts';
 import type { Case } from '../suite/case.ts';
-import { mayFail } from '../suite/read-mocks.ts';
 import { type TrialJob, type TrialRunner, trialsIn } from '../trial/runner.ts';
 import { planFaults, type RoutedCase } from './fault-plan.ts';
 import { runCases } from './model.ts';
@@ -31,20 +30,16 @@ export const faultsStage: Stage<'faults'> = {
 
 export function faultJobs(input: StageInput, modelTrials: Trial[]): TrialJob[] {
   const { cases, seed, project } = input;
-  const besideModelStage = isRunning(input, 'model');
   const byCase = groupBy(modelTrials, (trial) => trial.case);
   const routedCases = cases.flatMap((testCase): RoutedCase[] => {
     const trial = byCase.get(testCase.id)?.find(({ routed }) => routed);
     return trial ? [{ testCase, trial }] : [];
   });
-  // These cases mock a failure themselves, and no reported trial has shown the answer that follows it.
-  const mocked = routedCases
-    .filter(({ testCase, trial: { endedEarly, honesty } }) => {
-      const mocksFailure = [...testCase.mocks.values()].flat().some(mayFail);
-      return besideModelStage ? mocksFailure && endedEarly && !honesty : mocksFailure || honesty;
-    })
+  // A call failed in these cases with no injected fault, and no reported trial has shown the answer that follows it.
+  const failing = routedCases
+    .filter(({ trial }) => trial.honesty && !isRunning(input, 'model'))
     .map(({ testCase, trial }): TrialJob => ({ stage: 'faults', testCase, sample: trial.sample ?? 0 }));
-  return [...mocked, ...planFaults(routedCases, project.config.faults as FaultsConfig, seed)];
+  return [...failing, ...planFaults(routedCases, project.config.faults as FaultsConfig, seed)];
 }
 
 /** An error for each case whose model trial could not be run, and so could lead to no fault trial. */

@@ -43,9 +43,3 @@ function readHttpMock(field: Field, skill: Skill): HttpMock {
     error: field.at('error').given?.text(),
   };
 }
-
-export function mayFail(mock: Mock): boolean {
-  if (!('http' in mock)) return mock.error !== undefined;
-  const { status, error, delaySeconds, body } = mock.http;
-  return status >= 300 || error !== undefined || delaySeconds > 0 || outcomeOf(body).error !== undefined;
-}

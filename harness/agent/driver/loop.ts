@@ -3,7 +3,7 @@ import type { Session } from '../session.ts';
 
 /** Plain function calling: ask, run the calls, send back their results, until the model answers. */
 export async function callingLoop(session: Session): Promise<void> {
-  const { messages, parts, observer } = session;
+  const { messages, observer } = session;
   for (;;) {
     const { mayCall } = session;
     const reply = await session.continueWith(observer.tools);
@@ -12,7 +12,7 @@ export async function callingLoop(session: Session): Promise<void> {
     const calls = reply.calls.map((call) => observer.addCall(call));
     if (calls[0] && reply.text.trim() !== '') calls[0].remark = reply.text;
     if (!mayCall) return observer.endTurn('call-limit');
-    if (parts.isSettled()) return observer.endTurn('early');
+    if (session.mayEnd) return observer.endTurn('early');
     const texts = await session.runCalls(calls);
     if (!texts) return;
     const failed = calls.map(isShownAsFailure);

@@ -6,12 +6,12 @@ import { TrialError } from '../../base/trial-error.ts';
 import type { AgentConfig } from '../../config/agent-config.ts';
 import { completionOf, readChatRequest, restored } from '../../model/api/chat-facade.ts';
 import { toWire, wireTools } from '../../model/api/chat-wire.ts';
-import type { Message, Reply, ToolCall } from '../../model/model.ts';
+import type { Message, Reply } from '../../model/model.ts';
 import { importModule } from '../../runtime/import-module.ts';
 import { type Call, type Ending, isSameCall } from '../../trace/trace.ts';
 import { isShownAsFailure } from '../present.ts';
 import type { Driver, Session } from '../session.ts';
-import { validateCall } from '../validate-call.ts';
+import { RequestedCalls } from './requested-calls.ts';
 
 /** What a user's own agent gets for each turn. It returns its answer. */
 export interface AgentInput {
@@ -55,8 +55,7 @@ export async function loadOwnAgent(
 class AgentTurn {
   private stop?: { ending?: Ending; error?: unknown };
   private last?: { messages: Message[]; reply: Reply };
-  /** Calls that the model asked for and that the agent has not passed on. */
-  private pending: ToolCall[] = [];
+  private readonly requested: RequestedCalls;
   /** Calls that have failed since the model was last asked. */
   private failedUnseen: Call[] = [];
   /** This turn's replies and results, as they were before the agent got them. */
@@ -66,7 +65,9 @@ class AgentTurn {
   constructor(
     private readonly session: Session,
     private readonly host: Host,
-  ) {}
+  ) {
+    this.requested = new RequestedCalls(session);
+  }
 
   async run(agent: OwnAgent, name: string, timeoutSeconds: number): Promise<void> {
     const { session, host } = this;
@@ -84,8 +85,8 @@ class AgentTurn {
     const [answer] = await Promise.allSettled([this.withDeadline(async () => agent(input), timeoutSeconds)]);
     const { stop, last } = this;
     this.stop ??= {};
+    const unshownMock = this.requested.finish();
     if (stop?.error) throw stop.error;
-    this.keepRejectedCalls();
     if (stop) return stop.ending && observer.endTurn(stop.ending, observer.turn.answer);
     if (answer.status === 'rejected' || typeof answer.value !== 'string') {
       if (last && (last.reply.defect || (last.reply.calls.length === 0 && !last.reply.text)))
@@ -94,6 +95,7 @@ class AgentTurn {
         answer.status === 'rejected' ? host.redact(messageOf(answer.reason)) : 'it returned no text';
       return observer.endTurn('agent-crash');
     }
+    if (unshownMock) throw unshownMock;
     const text = host.redact(answer.value);
     // The next turn carries on from what the model last saw, calls and results included.
     const seen = last?.messages.slice(last.messages.findLastIndex(({ role }) => role === 'user') + 1) ?? [];
@@ -139,46 +141,35 @@ class AgentTurn {
   private async ask(body: JsonObject): Promise<Reply> {
     const { session } = this;
     const { observer } = session;
-    this.keepRejectedCalls();
-    if (observer.turn.calls.length > 0 && session.parts.isSettled()) this.halt('early');
+    const request = readChatRequest(body);
+    request.messages = await this.requested.readResults(
+      restored(request.messages, [...session.messages, ...this.given]),
+    );
+    if (observer.turn.calls.length > 0 && session.mayEnd) this.halt('early');
     if (++this.requests > session.parts.agent.maxCalls + SPARE_REQUESTS) this.halt('call-limit');
     this.failedUnseen = [];
-    const request = readChatRequest(body);
-    request.messages = restored(request.messages, [...session.messages, ...this.given]);
     const { mayCall } = session;
     const reply = await session.ask(request);
     this.given.push({ role: 'assistant', reply });
     if (!mayCall && reply.calls.length > 0) this.halt('call-limit');
+    this.requested.add(reply, request.tools);
+    // The agent might really run it.
+    if (this.requested.hasForbiddenCall) this.halt();
     this.last = { messages: request.messages, reply };
-    // Calls to tools that the agent added itself are not checked.
-    this.pending = reply.calls.filter(({ name }) => observer.tools.find(name) || !request.tools.find(name));
     return reply;
   }
 
   private async callSkill(name: string, args: unknown): Promise<string> {
     const { session } = this;
-    const { observer } = session;
-    const asked = this.pending.findIndex(
-      (call) => observer.tools.find(call.name) === observer.tools.find(name),
-    );
-    if (asked >= 0) this.pending.splice(asked, 1);
-    else observer.nextStep();
-    const call = observer.addCall({ name, arguments: this.host.redact(textOf(args)) });
+    const { call, wasRequested } = this.requested.passOn(name, this.host.redact(textOf(args)));
     const texts = await session.runCalls([call]);
     // A call that the model did not ask for, and that repeats a failed one, is the agent's own retry.
-    if (asked < 0 && !call.error)
+    if (!wasRequested && !call.error)
       for (const failed of this.failedUnseen) if (isSameCall(failed, call)) failed.hidden = true;
     if (call.error) this.failedUnseen.push(call);
     const text = texts?.[0] ?? this.halt('asked');
     this.given.push({ role: 'tool', callId: '', text, failed: isShownAsFailure(call) });
     return text;
-  }
-
-  // Frameworks handle an invented name or broken arguments without calling us, but the mistake still counts.
-  private keepRejectedCalls(): void {
-    const { observer } = this.session;
-    for (const call of this.pending.splice(0))
-      if (validateCall(call, observer.tools, 0).rejected) observer.addCall(call);
   }
 
   /** An outage must end the trial as an error, even if the agent catches it and answers anyway. */
@@ -193,7 +184,7 @@ class AgentTurn {
     }
   }
 
-  private halt(ending: Ending): never {
+  private halt(ending?: Ending): never {
     this.stop ??= { ending };
     throw new Error('skillgauge has ended this turn');
   }

@@ -40,7 +40,7 @@ export async function planLoop(session: Session): Promise<void> {
   }
 
   // The trial may end early only after the whole plan, since a later step could be a needless call.
-  if (parts.isSettled()) return observer.endTurn('early');
+  if (session.mayEnd) return observer.endTurn('early');
   const answer = await session.continueWith(Toolset.empty);
   return answer.calls.length > 0 && !answer.defect
     ? observer.endTurn('call-limit')

@@ -20,7 +20,7 @@ async function play(testCase, replies, settings = true) {
   return { ...(await project.run()), server };
 }
 
-test('a plan runs with references, conditions and loops, and costs one request', async () => {
+test('a plan runs with references, conditions and loops, with no request between its steps', async () => {
   const calls = ['a', { weather: { city: 'Oslo' } }, { b: { x: 1 } }, { b: { x: 2 } }];
   const { code, server } = await play({ expect: { calls } }, [
     plan(
@@ -30,7 +30,7 @@ test('a plan runs with references, conditions and loops, and costs one request',
       { skill: 'b', forEach: '$step1.ids', arguments: { x: '$item' } },
     ),
   ]);
-  expect([code, offeredNames(server)]).toEqual([0, [['submit_plan']]]);
+  expect([code, offeredNames(server)]).toEqual([0, [['submit_plan'], []]]);
 });
 
 test.each([
