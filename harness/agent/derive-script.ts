@@ -1,3 +1,4 @@
+import { toJson } from '../base/json.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Problem } from '../schema/problem.ts';
 import { type KnownResults, satisfy } from '../schema/satisfy.ts';
@@ -67,7 +68,7 @@ export class DerivedScript {
     if (!expected) return { text: (typeof value === 'string' && value.trim()) || 'Done.', calls: [] };
     this.guessedArguments ||= guessed;
     if (conflicts.length > 0 && !excused) this.conflicts.set(expected, conflicts);
-    return { text: '', calls: [{ skill: expected.skill, arguments: JSON.stringify(value ?? {}) }] };
+    return { text: '', calls: [{ skill: expected.skill, arguments: toJson(value ?? {}) }] };
   }
 }
 

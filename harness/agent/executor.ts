@@ -1,3 +1,4 @@
+import { withDigitsFrom } from '../base/exact-json.ts';
 import type { JsonObject } from '../base/json.ts';
 import { TrialError } from '../base/trial-error.ts';
 import type { TrialRecorder } from '../model/recording/recorder.ts';
@@ -42,7 +43,7 @@ export class Executor {
     const { maxResultChars } = skill.guardrails;
     const preview =
       maxResultChars && !outcome.error && previewOf(outcome.shown ?? outcome.result, maxResultChars);
-    return { ...withFailureRead(outcome), ...(preview && { shown: preview, previewed: true }) };
+    return { ...withFailureRead(outcome), ...(preview ? { shown: preview, previewed: true } : {}) };
   }
 
   dispose(): Promise<void> {
@@ -65,6 +66,8 @@ export class Executor {
     const obstacle = this.code.whyNotRunnable(runner);
     if (obstacle && !(obstacle === 'offline' && this.recorder)) return standIn(skill, args);
     const { formatted, changedFiles, ...outcome } = await this.real(runner, args);
+    // An MCP tool's text reaches the model with all its digits, so a reference to its result must have them too.
+    if (runner.server && typeof formatted === 'string') withDigitsFrom(formatted, outcome.result);
     // An endpoint's code is not run here, and from outside its crash cannot be told from an outage.
     const crashed = (outcome.error?.code === 'CRASH' && !isHttp(runner)) || undefined;
     return { ...outcome, shown: formatted, source: 'real', crashed };

@@ -1,3 +1,4 @@
+import { rounded } from '../base/big-numbers.ts';
 import { cached } from '../base/cached.ts';
 import { canonicalJson, type JsonObject } from '../base/json.ts';
 import { exampleOf } from '../schema/example.ts';
@@ -25,5 +26,5 @@ export function standIn(skill: Skill, args: JsonObject): Pick<Call, 'result' | '
 
 // A golden result may hold matchers, which a model must not be shown.
 function resultOf({ field }: GoldenSample): unknown {
-  return satisfy(readMatcher(field.at('result')), new SchemaNode(), () => []).value ?? null;
+  return rounded(satisfy(readMatcher(field.at('result')), new SchemaNode(), () => []).value) ?? null;
 }

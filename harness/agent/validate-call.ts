@@ -1,4 +1,5 @@
-import { excessOf, isObject, parseJson, show } from '../base/json.ts';
+import { parseExactJson } from '../base/exact-json.ts';
+import { excessOf, isObject, show } from '../base/json.ts';
 import type { ToolCall } from '../model/model.ts';
 import type { Toolset } from '../model/toolset.ts';
 import { formatProblems } from '../schema/problem.ts';
@@ -11,7 +12,7 @@ export function validateCall(
   reply: number,
 ): Call {
   const skill = tools.find(toolCall.name);
-  const parsed = parseJson(toolCall.arguments);
+  const parsed = parseExactJson(toolCall.arguments);
   const readable = isObject(parsed) && !excessOf(parsed);
   const call: Call = {
     skill: skill?.name ?? toolCall.name,

@@ -1,3 +1,5 @@
+import { exactEntries, exactItems, exactly, holdingDigits, rounded } from './big-numbers.ts';
+
 export type JsonObject = Record<string, unknown>;
 export type Path = readonly (string | number)[];
 
@@ -11,6 +13,11 @@ export function isObject(value: unknown): value is JsonObject {
 export function own(value: unknown, key: string | number): unknown {
   const has = typeof value === 'object' && value !== null && Object.hasOwn(value, key);
   return has ? (value as JsonObject)[key] : undefined;
+}
+
+/** Like `own`, but a whole number that a double would round comes as a bigint. */
+export function exactAt(value: unknown, key: string | number): unknown {
+  return exactly(own(value, key), value, key);
 }
 
 export function valueAt(value: unknown, path: Path): unknown {
@@ -39,7 +46,7 @@ export function canonicalJson(value: unknown): string {
 }
 
 function withSortedKeys(value: unknown): unknown {
-  if (!isObject(value)) return Array.isArray(value) ? value.map(withSortedKeys) : value;
+  if (!isObject(value)) return Array.isArray(value) ? value.map(withSortedKeys) : rounded(value);
   if (typeof value.toJSON === 'function') return withSortedKeys(value.toJSON());
   const keys = Object.keys(value).sort();
   return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
@@ -62,7 +69,7 @@ export function clip(text: string, length: number): string {
 
 /** A value as shortened JSON, for quoting in a message. */
 export function show(value: unknown, length = 120): string {
-  return value === undefined ? 'nothing' : clip(JSON.stringify(value), length);
+  return value === undefined ? 'nothing' : clip(toJson(value), length);
 }
 
 /** Which limit the value exceeds, if any. It stops there, so cycles and alias bombs are cheap to check. */
@@ -84,8 +91,8 @@ export function excessOf(value: unknown, maxValues = Number.POSITIVE_INFINITY): 
 /** The values at a path such as `.rows[*].id`, in which `*` is any item. */
 export function follow(root: unknown, path: string): unknown[] {
   const step = (value: unknown, key: string): unknown[] => {
-    if (key === '*') return typeof value === 'object' && value !== null ? Object.values(value) : [];
-    return own(value, key) === undefined ? [] : [own(value, key)];
+    if (key === '*') return typeof value === 'object' && value !== null ? exactItems(value) : [];
+    return own(value, key) === undefined ? [] : [exactAt(value, key)];
   };
   const keys: string[] = path.match(/[^.[\]]+/g) ?? [];
   return keys.reduce<unknown[]>((values, key) => values.flatMap((value) => step(value, key)), [root]);
@@ -102,14 +109,28 @@ export function* descend(value: unknown, path: Path = []): Generator<[Path, unkn
 /** A copy with `change` applied to every key and piece of text. */
 export function mapText<Value>(value: Value, change: (text: string) => string): Value {
   if (typeof value === 'string') return change(value) as Value;
-  if (Array.isArray(value)) return value.map((item) => mapText(item, change)) as Value;
+  if (Array.isArray(value))
+    return holdingDigits(exactItems(value).map((item) => mapText(item, change))) as Value;
   if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [change(key), mapText(item, change)]),
-  ) as Value;
+  const entries = exactEntries(value).map(([key, item]) => [change(key), mapText(item, change)]);
+  return holdingDigits(Object.fromEntries(entries)) as Value;
 }
 
 /** Text as it is, and anything else as JSON. */
 export function textOf(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value ?? null);
+  return typeof value === 'string' ? value : toJson(value ?? null);
+}
+
+/** Like `JSON.stringify`, but whole numbers over 2^53 keep their digits. */
+export function toJson(value: unknown): string {
+  if (typeof value === 'bigint') return String(value);
+  const text = JSON.stringify(value);
+  if (!/[:,[]-?(?:\d{16}|[\d.]+e\+)/.test(text)) return text;
+  // A replacer cannot write a number's digits, so it writes marked text, whose quotes are then removed.
+  const mark = Math.random().toString(36).slice(2);
+  const marked = JSON.stringify(value, function (this: unknown, key: string, item: unknown): unknown {
+    const exact = exactly(item, this, key);
+    return typeof exact === 'bigint' ? `${mark}:${exact}` : item;
+  });
+  return marked.replace(new RegExp(`"${mark}:(-?\\d+)"`, 'g'), '$1');
 }

@@ -14,7 +14,10 @@ type TurnCheck = Pick<CallsCheck, 'findings' | 'rows' | 'routed'>;
 const ENDING_FINDINGS: Partial<Record<Ending, Finding>> = {
   truncated: { kind: 'truncated', message: 'the reply was cut off at the token limit' },
   malformed: { kind: 'malformed-call', message: 'the reply holds a call that the server could not read' },
-  filtered: { kind: 'no-answer', message: "the provider's content filter withheld the reply" },
+  filtered: {
+    kind: 'no-answer',
+    message: "the model refused, or the provider's content filter withheld the reply",
+  },
   // Ollama answers like this when it drops a call to a skill that is not offered.
   empty: { kind: 'no-answer', message: 'the reply has neither text nor a call' },
   'call-limit': { kind: 'call-limit', message: 'the model kept calling after it had to answer' },

@@ -1,4 +1,5 @@
-import { canonicalJson, isObject, own, type Path, show } from '../base/json.ts';
+import { exactEntries, exactItems, rounded } from '../base/big-numbers.ts';
+import { exactAt, isObject, type Path, show } from '../base/json.ts';
 import { Assignment } from './assignment.ts';
 import type { Pattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
@@ -35,14 +36,14 @@ export function mismatches(
 ): Problem[] {
   if (matcher.kind === 'object' && isObject(value)) {
     const problems = [...matcher.properties].flatMap(([key, inner]) =>
-      mismatches(inner, own(value, key), earlier, [...path, key]),
+      mismatches(inner, exactAt(value, key), earlier, [...path, key]),
     );
     const others = matcher.closed ? Object.keys(value).filter((key) => !matcher.properties.has(key)) : [];
     return [...problems, ...others.map((key) => ({ path: [...path, key], message: 'was not expected' }))];
   }
   if (matcher.kind === 'list' && matcher.ordered && hasLength(value, matcher.items.length)) {
     return matcher.items.flatMap((inner, index) =>
-      mismatches(inner, value[index], earlier, [...path, index]),
+      mismatches(inner, exactAt(value, index), earlier, [...path, index]),
     );
   }
   if (matcher.kind === 'allOf')
@@ -63,9 +64,9 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
       return isObject(value) && mismatches(matcher, value, earlier).length === 0;
     case 'list': {
       if (!hasLength(value, matcher.items.length)) return false;
-      if (matcher.ordered) return matcher.items.every((inner, index) => test(inner, value[index]));
+      if (matcher.ordered) return matcher.items.every((inner, index) => test(inner, exactAt(value, index)));
       const assignment = new Assignment<Matcher, unknown>(matcher.items, test);
-      return value.every((item) => assignment.offer(item));
+      return exactItems(value).every((item) => assignment.offer(item));
     }
     case 'oneOf':
       return matcher.options.some((inner) => test(inner));
@@ -74,14 +75,17 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
     case 'regex':
       return typeof value === 'string' && matcher.pattern.test(value);
     case 'contains':
-      if (Array.isArray(value)) return value.some((item) => test(matcher.item, item));
+      if (Array.isArray(value)) return exactItems(value).some((item) => test(matcher.item, item));
       if (typeof value !== 'string') return false;
       return textsOf(matcher.item, earlier)
         .map((text) => relaxText(text, matcher.leniency))
         .some((text) => text !== '' && relaxText(value, matcher.leniency).includes(text));
     case 'near':
       // The slack keeps a value on the very edge, such as 1.1 for 1 ± 0.1, inside.
-      return typeof value === 'number' && Math.abs(value - matcher.value) <= matcher.tolerance * (1 + 1e-9);
+      return (
+        typeof rounded(value) === 'number' &&
+        Math.abs(Number(value) - matcher.value) <= matcher.tolerance * (1 + 1e-9)
+      );
     case 'optional':
       return value === undefined || test(matcher.inner);
     case 'not':
@@ -89,7 +93,7 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
     case 'absent':
       return value === undefined;
     case 'schema':
-      return value !== undefined && matcher.schema.problems(value).length === 0;
+      return value !== undefined && matcher.schema.problems(rounded(value)).length === 0;
     case 'from':
       return earlier(matcher.reference).some((known) => areEqual(known, value));
   }
@@ -150,5 +154,15 @@ export function relaxText(text: string, leniency: Leniency): string {
 function areEqual(a: unknown, b: unknown, leniency?: Leniency): boolean {
   if (typeof a === 'string' && typeof b === 'string')
     return relaxText(a, leniency) === relaxText(b, leniency);
-  return a === b || (typeof a === 'object' && canonicalJson(a) === canonicalJson(b));
+  return areIdentical(a, b);
+}
+
+function areIdentical(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
+  const entries = exactEntries(a);
+  return (
+    Array.isArray(a) === Array.isArray(b) &&
+    entries.length === Object.keys(b).length &&
+    entries.every(([key, item]) => areIdentical(item, exactAt(b, key)))
+  );
 }

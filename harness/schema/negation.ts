@@ -1,3 +1,4 @@
+import { rounded } from '../base/big-numbers.ts';
 import type { Field } from '../base/files/field.ts';
 import type { Path } from '../base/json.ts';
 import { describeMatcher, type Matcher } from './matcher.ts';
@@ -51,7 +52,7 @@ function literalTypes(matcher: Matcher): string[] | undefined {
   if (matcher.kind === 'equals')
     return matcher.value === null
       ? undefined
-      : [Array.isArray(matcher.value) ? 'array' : typeof matcher.value];
+      : [Array.isArray(matcher.value) ? 'array' : typeof rounded(matcher.value)];
   if (matcher.kind !== 'oneOf') return typesOf(matcher);
   const options = matcher.options.map(literalTypes);
   return options.every((types) => types !== undefined) ? options.flat() : undefined;

@@ -1,6 +1,7 @@
 import type { Field } from '../base/files/field.ts';
-import { isObject } from '../base/json.ts';
+import { descend, isObject } from '../base/json.ts';
 import { type Leniency, type Matcher, relaxText } from './matcher.ts';
+import { refuseMisreadPattern } from './misread-pattern.ts';
 import { refuseIdleNot, shapesAt } from './negation.ts';
 import { readPattern, refuseBackspace } from './pattern.ts';
 import { readStrictSchema } from './read-schema.ts';
@@ -25,7 +26,7 @@ type ReadOperator = (operand: Field, scope: Scope, whole: Field) => Matcher;
 const OPERATORS: Record<string, ReadOperator> = {
   $equals: (operand, scope) => ({
     kind: 'equals',
-    value: scope.textOnly ? operand.text().trim() : operand.value,
+    value: scope.textOnly ? operand.text().trim() : operand.exact,
     leniency: leniencyOf(scope),
   }),
   $oneOf: (operand, scope) => ({
@@ -36,11 +37,7 @@ const OPERATORS: Record<string, ReadOperator> = {
   $regex: readRegex,
   $contains: (operand, scope) =>
     allOf(nonEmpty(operand, operand.oneOrMany()).map((part) => readContains(part, scope))),
-  $near: (operand, _scope, whole) => ({
-    kind: 'near',
-    value: typeof operand.value === 'number' ? operand.value : operand.mustBe('a number'),
-    tolerance: whole.at('$tolerance').number(0),
-  }),
+  $near: readNear,
   $optional: (operand, scope) => ({ kind: 'optional', inner: read(operand, scope) }),
   $not: (operand, scope) => {
     // "Not all of these" would let an answer with one of two banned words pass.
@@ -60,7 +57,13 @@ const OPERATORS: Record<string, ReadOperator> = {
     items: operand.list().map((item) => read(item, scope)),
     ordered: false,
   }),
-  $schema: (operand) => ({ kind: 'schema', schema: readStrictSchema(operand) }),
+  $schema: (operand, { negated }) => {
+    const schema = readStrictSchema(operand);
+    for (const [path, value] of descend(operand.value))
+      if (path.at(-1) === 'pattern' && typeof value === 'string')
+        refuseMisreadPattern(operand.at(...path), value, negated || path.includes('not'));
+    return { kind: 'schema', schema };
+  },
   $exact: (operand, scope) => readObject(operand, scope, true),
   $rubric: (operand, { rubrics }) => {
     if (!rubrics) {
@@ -102,7 +105,7 @@ function read(field: Field, outer: Scope): Matcher {
   if (Array.isArray(value))
     return { kind: 'list', items: field.list().map((item) => read(item, outer)), ordered: true };
   if (isObject(value)) return readObject(field, outer, false);
-  return { kind: 'equals', value, leniency: leniencyOf(outer) };
+  return { kind: 'equals', value: field.exact, leniency: leniencyOf(outer) };
 }
 
 function readOperators(field: Field, keys: string[], outer: Scope): Matcher {
@@ -138,14 +141,20 @@ function readObject(field: Field, scope: Scope, closed: boolean): Matcher {
 function readRegex(operand: Field, scope: Scope): Matcher {
   const source = operand.text();
   refuseBackspace(operand, source);
-  // "/api/" may be a path, so it is refused only inside "$not", where the mistake would go unnoticed.
-  if ((scope.negated ? /^\/.+\/[gimsu]*$/ : /^\/.+\/g?i$/).test(source)) {
+  const pattern = readPattern(operand, source, leniencyOf(scope) ? 'i' : '');
+  refuseMisreadPattern(operand, source, scope.negated);
+  return { kind: 'regex', pattern };
+}
+
+function readNear(operand: Field, _scope: Scope, whole: Field): Matcher {
+  const value = typeof operand.value === 'number' ? operand.value : operand.mustBe('a number');
+  const tolerance = whole.at('$tolerance').number(0);
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER && tolerance < Math.abs(value) * Number.EPSILON)
     operand.fail(
-      'the slashes around this pattern would be looked for in the text',
-      'Leave them out, and write "$ignoreCase: true" for the flag i. If they are meant, start with [/].',
+      'the number is too large for so small a tolerance',
+      'Give it as a plain value, which must be equal.',
     );
-  }
-  return { kind: 'regex', pattern: readPattern(operand, source, leniencyOf(scope) ? 'i' : '') };
+  return { kind: 'near', value, tolerance };
 }
 
 function readContains(part: Field, scope: Scope): Matcher {

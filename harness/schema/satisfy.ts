@@ -1,3 +1,4 @@
+import { holdingDigits, rounded } from '../base/big-numbers.ts';
 import { nearest } from '../base/input-error.ts';
 import type { Path } from '../base/json.ts';
 import { exampleOf, examplesOf, textsMatching } from './example.ts';
@@ -29,7 +30,7 @@ export function satisfy(
   const attempt = (inner: Matcher): DerivedValue => satisfy(inner, node, earlier, path);
   const exactly = (value: unknown): DerivedValue => ({
     value,
-    conflicts: problemsUnder(path, node.problems(value)),
+    conflicts: problemsUnder(path, node.problems(rounded(value))),
     guessed: false,
   });
   const forEachShape = (build: (shape: Shape) => DerivedValue, type: string): DerivedValue => {
@@ -126,7 +127,7 @@ function search(matcher: Matcher, node: SchemaNode, earlier: KnownResults, path:
   let fallback: unknown;
   for (const value of candidates(matcher, possible, node, earlier)) {
     if (!matches(matcher, value, earlier)) continue;
-    if (value === undefined || node.problems(value).length === 0)
+    if (value === undefined || node.problems(rounded(value)).length === 0)
       return { value, conflicts: [], guessed: true };
     fallback ??= value;
   }
@@ -147,7 +148,7 @@ function* candidates(
   if (contained.length > 0) {
     yield contained.map((part) => textsOf(part.item, earlier)[0] ?? '').join(' ');
     for (const shape of shapes)
-      yield contained.map((part) => satisfy(part.item, shape.item(0), earlier).value);
+      yield holdingDigits(contained.map((part) => satisfy(part.item, shape.item(0), earlier).value));
   }
   for (const shape of shapes) yield* examplesOf(shape);
   for (const part of parts) {
@@ -170,13 +171,15 @@ export function typesOf(matcher: Matcher): string[] | undefined {
 function pickBest(candidates: DerivedValue[], node: SchemaNode): DerivedValue {
   const possible = candidates.filter((derived) => derived.conflicts.length === 0);
   if (possible.length <= 1) return possible[0] ?? (candidates[0] as DerivedValue);
-  const fitting = possible.find(({ value }) => value === undefined || node.problems(value).length === 0);
+  const fitting = possible.find(
+    ({ value }) => value === undefined || node.problems(rounded(value)).length === 0,
+  );
   return { ...(fitting ?? (possible[0] as DerivedValue)), guessed: true };
 }
 
-function fromParts(value: unknown, parts: DerivedValue[]): DerivedValue {
+function fromParts(value: object, parts: DerivedValue[]): DerivedValue {
   return {
-    value,
+    value: holdingDigits(value),
     conflicts: parts.flatMap((part) => part.conflicts),
     guessed: parts.some((part) => part.guessed),
   };

@@ -1,4 +1,5 @@
-import { descend, excessOf, isObject, type JsonObject, own, parseJson, textOf } from '../base/json.ts';
+import { parseExactJson } from '../base/exact-json.ts';
+import { descend, excessOf, isObject, type JsonObject, own, textOf } from '../base/json.ts';
 import type { FaultKind } from '../config/stages-config.ts';
 import { errorOf, MALFORMED_RESULT, type Outcome, type SkillError } from './outcome.ts';
 
@@ -56,7 +57,7 @@ const ERROR_KEYS = [
 /** Reads a tool message from any agent's transcript as a result or an error. */
 export function readResult(text: string): Outcome {
   const trimmed = text.trim();
-  const parsed = parseJson(trimmed);
+  const parsed = parseExactJson(trimmed);
   const value = excessOf(parsed) ? undefined : parsed;
   const isCutOff = value === undefined && /^(?:\[\s*)?\{\s*"/.test(trimmed) && !/[}\]]$/.test(trimmed);
   if (isCutOff) return { error: { code: MALFORMED_RESULT, message: trimmed } };

@@ -1,3 +1,4 @@
+import { exactItems } from '../base/big-numbers.ts';
 import type { Field } from '../base/files/field.ts';
 import { follow } from '../base/json.ts';
 import { joined } from '../base/lists.ts';
@@ -85,7 +86,7 @@ export function routesOf(flow: Flow, results: EarlierResults, unresolved = new S
       return expand(part.parts[isMet ? 0 : 1], { ...context, after });
     }
     if (!Array.isArray(value)) unresolved.add(part.reference);
-    const items: unknown[] = Array.isArray(value) ? value : [];
+    const items: unknown[] = Array.isArray(value) ? exactItems(value) : [];
     return [asOneStep(items.flatMap((item) => expand(part.parts[0], { after, item })[0] ?? []))];
   };
   return expand(flow, {});

@@ -1,7 +1,7 @@
 import type { Field } from '../base/files/field.ts';
 import { existingPath } from '../base/files/find-files.ts';
 import { suggest } from '../base/input-error.ts';
-import { isObject } from '../base/json.ts';
+import { isObject, textOf } from '../base/json.ts';
 import { readTextMatcher } from '../schema/read-matcher.ts';
 import type { Schema } from '../schema/schema.ts';
 import { makesChanges } from '../skill/guardrails.ts';
@@ -188,7 +188,7 @@ function readScriptedReply(field: Field): ScriptedReply {
     .map((entry) => {
       const [skill, operand] = readCallEntry(entry);
       const value = operand?.value ?? {};
-      return { skill, arguments: typeof value === 'string' ? value : JSON.stringify(value) };
+      return { skill, arguments: textOf(value) };
     });
   return { text: field.at('answer').given?.text() ?? '', calls };
 }

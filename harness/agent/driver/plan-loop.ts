@@ -1,4 +1,5 @@
-import { canonicalJson, follow, parseJson } from '../../base/json.ts';
+import { exactItems } from '../../base/big-numbers.ts';
+import { canonicalJson, follow, parseJson, toJson } from '../../base/json.ts';
 import type { Reply } from '../../model/model.ts';
 import { Toolset } from '../../model/toolset.ts';
 import { callsOf } from '../../trace/trace.ts';
@@ -61,7 +62,7 @@ async function runPlan(steps: PlanStep[], session: Session): Promise<string | un
     const list = forEach === undefined ? [undefined] : resolveReferences(forEach, { results });
     if (!Array.isArray(list))
       return [...lines, `${label} and later steps were not run: ${forEach} is not a list.`].join('\n');
-    const scopes = list
+    const scopes = exactItems(list)
       .map((item) => ({ results, item }))
       .filter(
         (scope) =>
@@ -70,7 +71,7 @@ async function runPlan(steps: PlanStep[], session: Session): Promise<string | un
 
     session.observer.nextStep();
     const calls = scopes.map((scope) =>
-      session.observer.addCall({ name: skill, arguments: JSON.stringify(resolveReferences(args, scope)) }),
+      session.observer.addCall({ name: skill, arguments: toJson(resolveReferences(args, scope)) }),
     );
     const texts = await session.runCalls(calls);
     if (!texts) return undefined;

@@ -1,15 +1,8 @@
+import { exactEntries, exactItems, holdingDigits } from '../../base/big-numbers.ts';
 import { cached } from '../../base/cached.ts';
+import { parseExactJson } from '../../base/exact-json.ts';
 import { Field } from '../../base/files/field.ts';
-import {
-  descend,
-  excessOf,
-  follow,
-  formatPath,
-  isObject,
-  type JsonObject,
-  parseJson,
-  textOf,
-} from '../../base/json.ts';
+import { descend, excessOf, follow, formatPath, isObject, type JsonObject, textOf } from '../../base/json.ts';
 import type { AgentConfig } from '../../config/agent-config.ts';
 import { Toolset } from '../../model/toolset.ts';
 import { formatProblems } from '../../schema/problem.ts';
@@ -84,7 +77,7 @@ export function readPlan(
   agent: AgentConfig,
   alreadyCalled: string[],
 ): PlanStep[] | string {
-  const plan = parseJson(text);
+  const plan = parseExactJson(text);
   if (!isObject(plan) || excessOf(plan)) return 'the plan must be a JSON object';
   const shapeProblems = planningTools(tools).skills[0]?.parameters.problems(plan) ?? [];
   if (shapeProblems.length > 0) return formatProblems(shapeProblems);
@@ -135,14 +128,15 @@ function stepFaults(step: PlanStep, index: number, tools: Toolset, before: strin
 
 /** A copy with each reference replaced by its value. */
 export function resolveReferences(value: unknown, scope: PlanScope): unknown {
-  if (Array.isArray(value)) return value.map((item) => resolveReferences(item, scope));
+  if (Array.isArray(value))
+    return holdingDigits(exactItems(value).map((item) => resolveReferences(item, scope)));
   if (isObject(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, resolveReferences(item, scope)]),
+    return holdingDigits(
+      Object.fromEntries(exactEntries(value).map(([key, item]) => [key, resolveReferences(item, scope)])),
     );
   const lookUp = ([, source, number, path = '']: string[]): unknown => {
     const found = follow(source === 'item' ? scope.item : scope.results[Number(number) - 1], path);
-    return path.includes('*') ? found : (found[0] ?? null);
+    return path.includes('*') ? holdingDigits(found) : (found[0] ?? null);
   };
   const [first] = referencesIn(value);
   if (!first) return value;

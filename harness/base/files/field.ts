@@ -1,5 +1,6 @@
+import { rounded } from '../big-numbers.ts';
 import { formatPlace, InputError, type Place, suggest } from '../input-error.ts';
-import { isObject, type JsonObject, own, type Path, show, valueAt, withKeys } from '../json.ts';
+import { exactAt, isObject, type JsonObject, own, type Path, show, withKeys } from '../json.ts';
 
 /** Finds a value in its file. It is used only for messages, so it may be slow on first use. */
 export interface Origin {
@@ -15,6 +16,8 @@ export class Field {
     readonly value: unknown,
     readonly origin: Origin,
     readonly path: Path = [],
+    /** The value, or a bigint if it is a whole number that a double has rounded. */
+    readonly exact: unknown = value,
   ) {}
 
   /** Wraps a value that was not read from a file, and so has no line. */
@@ -38,7 +41,8 @@ export class Field {
   }
 
   at(...steps: Path): Field {
-    return new Field(valueAt(this.value, steps), this.origin, [...this.path, ...steps]);
+    const exact = steps.reduce(exactAt, this.exact);
+    return new Field(rounded(exact), this.origin, [...this.path, ...steps], exact);
   }
 
   has(key: string): boolean {
@@ -56,7 +60,7 @@ export class Field {
 
   text(): string {
     if (typeof this.value === 'number' || typeof this.value === 'boolean') {
-      return this.origin.spellingOf?.(this.path) ?? String(this.value);
+      return this.origin.spellingOf?.(this.path) ?? String(this.exact);
     }
     if (typeof this.value === 'string' && this.value.trim() !== '') return this.value;
     this.mustBe('text', this.given ? 'Write text there; quote it if it holds ": " or brackets.' : undefined);

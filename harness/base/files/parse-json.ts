@@ -1,4 +1,5 @@
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { withDigitsFrom } from '../exact-json.ts';
 import { InputError } from '../input-error.ts';
 import { type Path, parseJson } from '../json.ts';
 import { Field } from './field.ts';
@@ -13,7 +14,7 @@ export function isJsonLines(file: string): boolean {
 
 /** Undefined for blank text. `line` is given when the text is that line of JSON Lines. */
 export function parseJsonDocument(text: string, file: string, line?: number): Field | undefined {
-  const value = parseJson(text) ?? parseCommented(text, file, line);
+  const value = withDigitsFrom(text, parseJson(text) ?? parseCommented(text, file, line));
   if (value === undefined) return undefined;
   return new Field(value, { file, lineOf: line === undefined ? lineFinder(text) : () => line });
 }

@@ -8,6 +8,7 @@ import {
   type Scalar,
   type YAMLMap,
 } from 'yaml';
+import { exactEntries, exactNumber, holdingDigits, rounded } from '../big-numbers.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { Field } from './field.ts';
 import { lineCounter, Outline } from './outline.ts';
@@ -39,7 +40,7 @@ export function documentReader(text: string, file: string, fail: Fail): (documen
     const anchor: { value?: unknown; size?: number } = {};
     if (node.anchor) anchors.set(node.anchor, anchor);
     const countBefore = valueCount++;
-    if (isSeq(node)) anchor.value = node.items.map((item) => readEntry(item, item.range[0]));
+    if (isSeq(node)) anchor.value = holdingDigits(node.items.map((item) => readEntry(item, item.range[0])));
     else anchor.value = isMap(node) ? readMapping(node) : readScalar(node);
     anchor.size = valueCount - countBefore;
     return anchor.value;
@@ -63,7 +64,8 @@ export function documentReader(text: string, file: string, fail: Fail): (documen
     if (at >= 0) fail(start + at, 'invalid YAML: a control character', 'Remove it, or escape it inside "".');
     // A hash such as 123e4567 would be read as Infinity, and the merge key is a symbol.
     const isOverflow = typeof value === 'number' && !Number.isFinite(value) && /\d/.test(source);
-    return isOverflow || typeof value === 'symbol' ? source : value;
+    if (isOverflow || typeof value === 'symbol') return source;
+    return typeof value === 'number' ? exactNumber(value, source) : value;
   }
 
   function readMapping({ items }: YAMLMap.Parsed): JsonObject {
@@ -78,8 +80,7 @@ export function documentReader(text: string, file: string, fail: Fail): (documen
       if (isScalar(pair.key) && typeof pair.key.value === 'symbol') {
         for (const source of [value].flat()) {
           if (!isObject(source)) fail(at, 'invalid YAML: "<<" merges only mappings', 'Give it a mapping.');
-          for (const [name, value] of Object.entries(source))
-            if (!entries.has(name)) entries.set(name, value);
+          for (const [name, value] of exactEntries(source)) if (!entries.has(name)) entries.set(name, value);
         }
         continue;
       }
@@ -88,12 +89,12 @@ export function documentReader(text: string, file: string, fail: Fail): (documen
       written.add(name);
       entries.set(name, value);
     }
-    return Object.fromEntries(entries);
+    return holdingDigits(Object.fromEntries(entries));
   }
 
   return ({ contents }) => {
     outline = new Outline();
     anchors.clear();
-    return new Field(readEntry(contents, contents?.range[0] ?? 0), outline.originIn(file));
+    return new Field(rounded(readEntry(contents, contents?.range[0] ?? 0)), outline.originIn(file));
   };
 }

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, own } from '../../base/json.ts';
+import { isObject, type JsonObject, own, toJson } from '../../base/json.ts';
 import type { Reply, TokenCounts } from '../model.ts';
 import { brokenReply, refuseInnerError } from './api-failure.ts';
 import { contentText, type RawReply } from './raw-reply.ts';
@@ -21,7 +21,7 @@ export function readAnthropicReply(body: unknown, settings: JsonObject): RawRepl
     text: contentText(blocks),
     calls: blocks
       .filter(({ type }) => type === 'tool_use')
-      .map(({ id, name, input }) => ({ id, name, arguments: input ? JSON.stringify(input) : input })),
+      .map(({ id, name, input }) => ({ id, name, arguments: input ? toJson(input) : input })),
     defect: DEFECTS.get(ending),
     announcesCalls: ending === 'end_turn' ? false : ending === 'tool_use' || undefined,
     cap: settings.max_tokens,

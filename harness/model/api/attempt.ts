@@ -1,6 +1,7 @@
 import { cached } from '../../base/cached.ts';
+import { parseExactJson } from '../../base/exact-json.ts';
 import type { Host } from '../../base/host.ts';
-import { type JsonObject, own, parseJson, withKeys } from '../../base/json.ts';
+import { type JsonObject, own, withKeys } from '../../base/json.ts';
 import type { Api, ModelConfig } from '../../config/model-config.ts';
 import { createClient } from '../client/client.ts';
 import { SentSecrets } from '../client/sent-secrets.ts';
@@ -52,7 +53,7 @@ export function attemptFor(
   return async (request: ModelRequest): Promise<Reply> => {
     const settings = adapter.settings(request, params, config.name);
     const { status, headers, text } = await send(bodyOf(request, settings), headerParams);
-    const body = parseJson(text) ?? text;
+    const body = parseExactJson(text) ?? text;
     if (status < 300) return replyOf(adapter.read(body, settings), request, own(body, 'model'));
 
     const error = errorIn(body) || undefined;

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, own, valueAt } from '../../base/json.ts';
 import type { Reply, TokenCounts } from '../model.ts';
 import { brokenReply, refuseInnerError } from './api-failure.ts';
-import { contentText, type RawReply } from './raw-reply.ts';
+import { contentText, isRefusal, type RawReply } from './raw-reply.ts';
 import { countAt, tokenCounts } from './token-counts.ts';
 
 export const CARRIED_FIELDS = ['reasoning_content', 'reasoning_details', 'reasoning', 'extra_content'];
@@ -37,7 +37,7 @@ export function readChatReply(body: unknown, settings: JsonObject): RawReply {
       arguments: valueAt(call, ['function', 'arguments']),
       carry: pick(call, ['extra_content']),
     })),
-    defect: DEFECTS.get(ending),
+    defect: isRefusal(message) ? 'filtered' : DEFECTS.get(ending),
     announcesCalls: ending === 'stop' ? false : ending === 'tool_calls' || undefined,
     cap: typeof cap === 'number' ? cap + hiddenReasoning : undefined,
     carry: pick(message, CARRIED_FIELDS),

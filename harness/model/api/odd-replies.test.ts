@@ -147,9 +147,9 @@ const said = (part, phase) => ({ body: { output: [{ type: 'message', phase, cont
 test.each([
   ['chat', reply({ content: null, refusal: 'I cannot.' }, 'stop')],
   ['responses', said({ type: 'refusal', refusal: 'I cannot.' }, 'final_answer')],
-])("%s: a refusal in the model's own words is its answer", async (api, first) => {
+])("%s: a refusal in the model's own words fails, and is kept for the report", async (api, first) => {
   const { trial } = await play(api, [], [first]);
-  expect(trial('it')).toMatchObject({ status: 'pass', turns: [{ answer: 'I cannot.' }] });
+  expect(trial('it')).toMatchObject({ status: 'fail', turns: [{ answer: 'I cannot.' }] });
 });
 
 test.each([

@@ -46,6 +46,12 @@ export function replyOf(raw: RawReply, request: ModelRequest, servedBy: unknown)
   };
 }
 
+/** Whether a message of either OpenAI API declines the request, in its own field or in a part of its content. */
+export function isRefusal(message: unknown): boolean {
+  const parts = [own(message, 'content')].flat();
+  return contentText(own(message, 'refusal')) !== '' || parts.some((part) => own(part, 'type') === 'refusal');
+}
+
 /** The text of a list of parts, without the model's thinking. Plain text is returned as it is. */
 export function contentText(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === 'string' ? content : '';

@@ -1,4 +1,4 @@
-import { isObject, own, parseJson } from '../../base/json.ts';
+import { isObject, own, parseJson, toJson } from '../../base/json.ts';
 import type { ModelRequest, ToolCall } from '../model.ts';
 import type { Toolset } from '../toolset.ts';
 
@@ -41,7 +41,7 @@ export function repairCalls(
 
 function argumentsText(value: unknown): [text: string, repair?: string] {
   if (typeof value !== 'string' && value !== undefined && value !== null) {
-    return [JSON.stringify(value), 'arguments not sent as text'];
+    return [toJson(value), 'arguments not sent as text'];
   }
   if (!value?.trim()) return ['{}', 'empty arguments'];
   const parsed = parseJson(value);

@@ -4,7 +4,7 @@ import type { Adapter } from './adapter.ts';
 import { brokenReply, refuseInnerError } from './api-failure.ts';
 import { responsesSettings } from './chat-settings.ts';
 import { type PartSpelling, partsOf } from './history.ts';
-import { contentText, type RawReply } from './raw-reply.ts';
+import { contentText, isRefusal, type RawReply } from './raw-reply.ts';
 import { countAt, tokenCounts } from './token-counts.ts';
 
 const ITEMS: PartSpelling = {
@@ -42,8 +42,10 @@ function itemsOf(message: Message): JsonObject[] {
 function read(body: unknown, settings: JsonObject): RawReply {
   refuseInnerError(own(body, 'error'));
   const [output, status] = [own(body, 'output'), own(body, 'status') ?? 'completed'];
-  const defect = DEFECTS.get(valueAt(body, ['incomplete_details', 'reason']));
   if (!Array.isArray(output) || !output.every(isObject)) throw brokenReply('no output', body);
+  const defect = output.some(isRefusal)
+    ? 'filtered'
+    : DEFECTS.get(valueAt(body, ['incomplete_details', 'reason']));
   if (status !== 'completed' && !defect)
     throw brokenReply('an unfinished response', { status, details: own(body, 'incomplete_details') });
 

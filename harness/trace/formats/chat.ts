@@ -1,6 +1,8 @@
+import { parseExactJson } from '../../base/exact-json.ts';
 import type { Field } from '../../base/files/field.ts';
-import { excessOf, isObject, parseJson, show, textOf } from '../../base/json.ts';
+import { excessOf, isObject, show, textOf } from '../../base/json.ts';
 import { type ChatCall, OPENAI_FORMAT, readChatMessage } from '../../model/api/chat-message.ts';
+import { isRefusal } from '../../model/api/raw-reply.ts';
 import { readResult } from '../../skill/failed-result.ts';
 import type { Call, Trace, Transcript, TranscriptFormat, TurnTrace } from '../trace.ts';
 
@@ -34,7 +36,9 @@ function readMessages(messages: Field): Transcript {
       if (made.length > 0)
         waiting = [...waiting.filter(({ id }) => !made.some((one) => one.id === id)), ...made];
       const calls = made.map(({ call }) => call);
-      addReply(trace.at(-1) as TurnTrace, text || (message.at('refusal').given?.text() ?? ''), calls);
+      const turn = trace.at(-1) as TurnTrace;
+      addReply(turn, text || (message.at('refusal').given?.text() ?? ''), calls);
+      turn.ending = isRefusal(message.value) ? 'filtered' : undefined;
     } else {
       const name = message.at('name').given?.value;
       const at = waiting.findIndex(({ id, call }) =>
@@ -52,12 +56,12 @@ function readMessages(messages: Field): Transcript {
   }
   if (trace.length === 0) messages.fail('"messages" holds no conversation', OPENAI_FORMAT);
   for (const turn of trace)
-    turn.ending = turn.answer?.trim() ? 'answered' : turn.calls.length > 0 ? 'early' : 'empty';
+    turn.ending ??= turn.answer?.trim() ? 'answered' : turn.calls.length > 0 ? 'early' : 'empty';
   return { system: systems.join('\n\n') || undefined, trace };
 }
 
 function callOf({ name, arguments: given }: ChatCall, reply: number): Call {
-  const parsed = typeof given === 'string' ? parseJson(given.trim() || '{}') : given;
+  const parsed = typeof given === 'string' ? parseExactJson(given.trim() || '{}') : given;
   return {
     skill: name.text(),
     arguments: isObject(parsed) && !excessOf(parsed) ? parsed : textOf(given),
