@@ -2,7 +2,7 @@ import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
 import { cached } from '../base/cached.ts';
 import type { Field } from '../base/files/field.ts';
 import { messageOf } from '../base/input-error.ts';
-import { isObject, type JsonObject, type Path, show, valueAt } from '../base/json.ts';
+import { isObject, type JsonObject, mapText, type Path, show, valueAt } from '../base/json.ts';
 import { bodyOf, compileAlone, createCompiler, type SchemaVersion } from './compile.ts';
 import { compilePattern, SlowPattern } from './pattern.ts';
 import { describeErrors, type Problem, pointerOf } from './problem.ts';
@@ -45,7 +45,8 @@ export class Schema {
 
   withDefaults(value: JsonObject): JsonObject {
     if (!this.traits.hasDefaults) return value;
-    const copy = structuredClone(value);
+    // Unlike structuredClone, this copy keeps the digits of large numbers.
+    const copy = mapText(value, (text) => text);
     this.run(this.validator([], true), copy);
     return copy;
   }

@@ -1,3 +1,4 @@
+import { parseExactJson } from '../../base/exact-json.ts';
 import type { JsonObject } from '../../base/json.ts';
 import type { Message, ModelRequest } from '../model.ts';
 import type { Adapter } from './adapter.ts';
@@ -11,7 +12,7 @@ const DEFAULT_MAX_TOKENS = 8192;
 
 const BLOCKS: PartSpelling = {
   callType: 'tool_use',
-  call: (call) => ({ type: 'tool_use', id: call.id, name: call.name, input: JSON.parse(call.arguments) }),
+  call: (call) => ({ type: 'tool_use', id: call.id, name: call.name, input: parseExactJson(call.arguments) }),
   text: (text) => ({ type: 'text', text }),
 };
 

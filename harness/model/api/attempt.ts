@@ -1,7 +1,7 @@
 import { cached } from '../../base/cached.ts';
 import { parseExactJson } from '../../base/exact-json.ts';
 import type { Host } from '../../base/host.ts';
-import { type JsonObject, own, withKeys } from '../../base/json.ts';
+import { type JsonObject, own, toJson, withKeys } from '../../base/json.ts';
 import type { Api, ModelConfig } from '../../config/model-config.ts';
 import { createClient } from '../client/client.ts';
 import { SentSecrets } from '../client/sent-secrets.ts';
@@ -47,7 +47,7 @@ export function attemptFor(
       ...(hasTools ? settings : withoutTools),
       ...adapter.conversation(request),
     };
-    return [toolList, Buffer.from(JSON.stringify(rest).slice(1))];
+    return [toolList, Buffer.from(toJson(rest).slice(1))];
   }
 
   return async (request: ModelRequest): Promise<Reply> => {
