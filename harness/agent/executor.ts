@@ -1,5 +1,5 @@
 import { withDigitsFrom } from '../base/exact-json.ts';
-import type { JsonObject } from '../base/json.ts';
+import { type JsonObject, toJson } from '../base/json.ts';
 import { TrialError } from '../base/trial-error.ts';
 import type { TrialRecorder } from '../model/recording/recorder.ts';
 import type { RealCode } from '../runtime/real-code.ts';
@@ -66,8 +66,8 @@ export class Executor {
     const obstacle = this.code.whyNotRunnable(runner);
     if (obstacle && !(obstacle === 'offline' && this.recorder)) return standIn(skill, args);
     const { formatted, changedFiles, ...outcome } = await this.real(runner, args);
-    // An MCP tool's text reaches the model with all its digits, so a reference to its result must have them too.
-    if (runner.server && typeof formatted === 'string') withDigitsFrom(formatted, outcome.result);
+    // A recording holds large numbers as doubles, so their digits are read back from the result's text.
+    if (typeof formatted === 'string') withDigitsFrom(formatted, outcome.result);
     // An endpoint's code is not run here, and from outside its crash cannot be told from an outage.
     const crashed = (outcome.error?.code === 'CRASH' && !isHttp(runner)) || undefined;
     return { ...outcome, shown: formatted, source: 'real', crashed };
@@ -86,7 +86,11 @@ export class Executor {
         );
       }
       if (!isRemote(skill)) await this.restoreFiles();
-      return code.run(skill, args, workspace);
+      const execution = await code.run(skill, args, workspace);
+      const text = toJson(execution.result);
+      return text === JSON.stringify(execution.result)
+        ? execution
+        : { ...execution, formatted: execution.formatted ?? text };
     };
     // A recorded outage or expired token may be over by now, and must not count against the model for good.
     const isWorthRetrying = ({ error }: Execution): boolean =>

@@ -1,5 +1,6 @@
+import { createServer } from 'node:http';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { liveProject, offlineProject, toolTexts } from '../../mocks/project.ts';
 
 const [ID, NEAR, ROUNDED] = ['1234567890123456789', '1234567890123456700', '1234567890123456800'];
@@ -80,6 +81,31 @@ describe('whole numbers over 2^53', () => {
     });
     const env = { OPENAI_API_KEY: 'sk-so-that-the-transcript-is-copied' };
     expect((await project.command(['score', 'log.jsonl'], { env })).code).toBe(code);
+  });
+
+  test('an endpoint gets and gives its digits, for golden samples and in replays too', {
+    timeout: 30_000,
+  }, async () => {
+    const echo = createServer(({ url }, response) => response.end(`{"id": ${url.slice(1)}}`));
+    await new Promise((resolve) => echo.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => echo.close());
+    const url = `http://127.0.0.1:${echo.address().port}/{id}`;
+    const parameters = { id: { type: 'integer' }, n: { type: 'integer', default: 1 } };
+    const { project, server } = await liveProject({
+      cases: [{ user: 'u', expect: { calls: ['echo', { a: { x: { $from: 'echo.id' } } }] } }],
+      replies: { u: [[['echo', `{"id": ${ID}}`]], [['a', `{"x": ${ID}}`]]] },
+      config: { execute: ['echo'] },
+      files: {
+        'skills/echo/skill.yaml': { name: 'echo', description: 'Echoes.', parameters, execute: url },
+        'skills/echo/tests/samples.yaml': [ID, NEAR]
+          .map((id) => `- {arguments: {id: ${id}}, result: {id: ${ID}}}`)
+          .join('\n'),
+      },
+    });
+    const { trial } = await project.run(['--only', 'golden,model']);
+    expect(['echo#1', 'echo#2', 'u'].map((id) => trial(id).status)).toEqual(['pass', 'fail', 'pass']);
+    expect(toolTexts(server)).toEqual([`{"id":${ID}}`]);
+    expect((await project.run(['--only', 'model', '--mode', 'replay'])).code).toBe(0);
   });
 });
 

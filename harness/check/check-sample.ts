@@ -21,14 +21,7 @@ export function checkSample(skill: Skill, { fails, field }: GoldenSample, outcom
   }
   if (fails) return finding('wrong-result', `expected an error, got ${show(result)}`);
 
-  // Real code's numbers arrive as doubles, and a copy rounds the expected ones alike.
-  const expected = field.at('result');
-  const differences = mismatches(
-    readMatcher(expected.holding(structuredClone(expected.value))),
-    result,
-    () => [],
-    ['result'],
-  );
+  const differences = mismatches(readMatcher(field.at('result')), result, () => [], ['result']);
   const invalid = checkReturns(skill, result);
   return [
     ...(differences.length > 0 ? finding('wrong-result', formatProblems(differences)) : []),

@@ -69,7 +69,8 @@ export async function estimateRemaining(
 function requestsLeft({ job: { stage, testCase }, runner, miss }: FinishedJob): number {
   if (stage === 'faults') return 1;
   const calls = expectedCalls(testCase).length;
-  const endsEarly = calls > 0 && !runner.context.config.agent.finish && mayEndEarly(testCase);
+  const endsEarly =
+    calls > 0 && !runner.context.config.agent.finish && mayEndEarly(testCase) && testCase.mocks.size === 0;
   return Math.max(1, calls + testCase.turns.length - Number(endsEarly) - (miss?.replies ?? 0));
 }
 

@@ -1,5 +1,7 @@
+import { exactEntries, exactItems, holdingDigits } from '../base/big-numbers.ts';
+import { parseExactJson } from '../base/exact-json.ts';
 import { messageOf } from '../base/input-error.ts';
-import { clip, type JsonObject, own, parseJson, textOf } from '../base/json.ts';
+import { clip, exactAt, type JsonObject, own, textOf } from '../base/json.ts';
 import { type HttpCode, sendsBody } from '../skill/implementation.ts';
 import type { HttpMock } from '../suite/read-mocks.ts';
 
@@ -32,11 +34,11 @@ function requestFor(
   { url: template, method, headers }: HttpCode,
   args: JsonObject,
 ): { url: URL; init: RequestInit } {
-  const rest = { ...args };
+  const rest = Object.fromEntries(exactEntries(args));
   const url = new URL(
     template.replace(/\{(\w+)\}/g, (_match, name: string) => {
       delete rest[name];
-      const text = textOf(own(args, name) ?? '');
+      const text = textOf(exactAt(args, name) ?? '');
       // However they are encoded, these would lead to another path on the server.
       if (text === '.' || text === '..') throw new Error(`${name} cannot be "${text}"`);
       return encodeURIComponent(text);
@@ -47,10 +49,11 @@ function requestFor(
   if (sendsBody(method)) {
     const withType = new Headers(headers);
     if (!withType.has('content-type')) withType.set('content-type', 'application/json');
-    return { url, init: { ...init, headers: withType, body: JSON.stringify(rest) } };
+    return { url, init: { ...init, headers: withType, body: textOf(holdingDigits(rest)) } };
   }
   for (const [name, value] of Object.entries(rest)) {
-    for (const item of [value].flat()) url.searchParams.append(name, textOf(item));
+    for (const item of Array.isArray(value) ? exactItems(value) : [value])
+      url.searchParams.append(name, textOf(item));
   }
   return { url, init };
 }
@@ -59,7 +62,7 @@ async function send(url: URL, init: RequestInit): Promise<unknown> {
   try {
     const response = await fetch(url, init);
     const text = await response.text();
-    if (response.ok) return parseJson(text) ?? text;
+    if (response.ok) return parseExactJson(text) ?? text;
     return {
       error: { code: `HTTP_${response.status}`, message: clip(text, 2000) || `HTTP ${response.status}` },
     };

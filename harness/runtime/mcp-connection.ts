@@ -9,6 +9,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { withDigitsFrom } from '../base/exact-json.ts';
 import type { Host } from '../base/host.ts';
 import { messageOf } from '../base/input-error.ts';
 import { clip, excessOf, type JsonObject, own, parseJson } from '../base/json.ts';
@@ -82,7 +83,7 @@ export class McpConnection {
         const message = text || JSON.stringify(structuredContent ?? 'the tool failed');
         return { error: { code: 'TOOL_ERROR', message } };
       }
-      const data = structuredContent ?? parseJson(text);
+      const data = withDigitsFrom(text, structuredContent ?? parseJson(text));
       return { result: data === undefined || excessOf(data) ? text : data, formatted: text || undefined };
     } catch (error) {
       this.host.interrupt.throwIfAborted();

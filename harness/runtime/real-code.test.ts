@@ -77,7 +77,7 @@ test('a throw, exit or busy loop ends that call only', async () => {
     skill: { timeout: 1 },
     calls: [0, 1, 2, 3].map((n) => ['s', { n }]),
   });
-  expect((await project.run()).code).toBe(0);
+  expect((await project.run()).code).toBe(1);
   expect(toolTexts(server)).toEqual([
     expect.stringContaining('"CRASH","message":"Oops."'),
     expect.stringContaining('exit code 7'),

@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline';
+import { parseExactJson } from '../base/exact-json.ts';
 import { messageOf } from '../base/input-error.ts';
+import { toJson } from '../base/json.ts';
 import { forgetModules, importModule } from './import-module.ts';
 import { MARKER, type WorkerJob, type WorkerReport } from './worker-protocol.ts';
 
@@ -11,7 +13,7 @@ type SkillFunction = (input: unknown) => unknown;
 const write = process.stdout.write.bind(process.stdout);
 
 function report(message: WorkerReport): void {
-  write(`\n${MARKER}${JSON.stringify(message)}\n`);
+  write(`\n${MARKER}${toJson(message)}\n`);
 }
 
 async function load({ code, mock }: WorkerJob): Promise<SkillFunction> {
@@ -24,7 +26,7 @@ async function load({ code, mock }: WorkerJob): Promise<SkillFunction> {
 
 let folder: string | undefined;
 for await (const line of createInterface({ input: process.stdin })) {
-  const job = JSON.parse(line) as WorkerJob;
+  const job = parseExactJson(line) as WorkerJob;
   let failure: 'unloadable' | 'threw' = 'unloadable';
   let startedAt = 0;
   try {

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { parseJson } from '../base/json.ts';
+import { parseExactJson } from '../base/exact-json.ts';
+import { toJson } from '../base/json.ts';
 import type { Environment } from '../base/secrets.ts';
 import { HAS_PROCESS_GROUPS, killWithParent } from './kill-with-parent.ts';
 import { MARKER, type WorkerJob, type WorkerReport } from './worker-protocol.ts';
@@ -40,7 +41,7 @@ export class Worker {
     );
     this.child.stdin?.on('error', () => this.kill());
     createInterface({ input: this.child.stdout as NodeJS.ReadableStream }).on('line', (line) => {
-      const report = line.startsWith(MARKER) && parseJson(line.slice(MARKER.length));
+      const report = line.startsWith(MARKER) && parseExactJson(line.slice(MARKER.length));
       if (report) this.listener?.(report as WorkerReport);
     });
   }
@@ -75,7 +76,7 @@ export class Worker {
       };
       this.listener = listener;
       startTimer(LOAD_TIMEOUT_SECONDS);
-      this.child.stdin?.write(`${JSON.stringify(job)}\n`);
+      this.child.stdin?.write(`${toJson(job)}\n`);
     });
   }
 

@@ -44,7 +44,7 @@ test('whatever the model sees is in the key; its address, key and order of param
     params: { seed: 1, temperature: 0 },
   };
   const replays = async (config, files) => {
-    project.write({ 'skillgauge.yaml': { model, ...config }, ...files });
+    project.write({ 'skillgauge.yaml': { model, faults: false, ...config }, ...files });
     return (await project.run(['--mode', 'replay'])).code === 0;
   };
   expect(await replays({})).toBe(true);
