@@ -103,8 +103,19 @@ def to_json(value: Any) -> Any:
     raise TypeError(f"the result holds a {type(value).__name__}, which is not JSON")
 
 
+def exit_status(error: BaseException | None) -> int:
+    """The status with which Python would end after this error, or after none."""
+    code = error.code if isinstance(error, SystemExit) else error
+    return code if isinstance(code, int) else int(code is not None)
+
+
 def serve(jobs: TextIO, reports: TextIO) -> None:
+    own_pid = os.getpid()
+
     def report(**message: Any) -> None:
+        # A child that a skill has forked may come back here too. It must neither answer nor take the next job.
+        if os.getpid() != own_pid:
+            os._exit(exit_status(sys.exc_info()[1]))
         message["ms"] = (time.perf_counter() - started_at) * 1000
         print(MARKER + json.dumps(to_json(message)), file=reports, flush=True)
 
