@@ -1,3 +1,4 @@
+import { digest } from '../base/digest.ts';
 import type { Host } from '../base/host.ts';
 import { clip } from '../base/json.ts';
 import type { Redact } from '../base/secrets.ts';
@@ -7,6 +8,23 @@ import { attemptFor } from './api/attempt.ts';
 import { SentSecrets } from './client/sent-secrets.ts';
 import type { Model, ModelRequest, Reply } from './model.ts';
 import { withRetries } from './retry.ts';
+
+const SECRET_PARAM = /key|token|secret|pass|sig|auth|code/i;
+
+/** A model at an address. */
+export interface LiveModel extends Model {
+  /** See `sourceOf`. */
+  source: string;
+}
+
+/** Tells servers apart in recordings. It is a digest, since an address may hold a secret, and a new key is no new server. */
+export function sourceOf(address: string): string {
+  if (!URL.canParse(address)) return digest(address);
+  const { origin, pathname, searchParams } = new URL(address);
+  const query = [...searchParams].filter(([name]) => !SECRET_PARAM.test(name)).sort();
+  const host = origin.replace(/\/\/(localhost|\[::1\])(?=:|$)/, '//127.0.0.1');
+  return digest(JSON.stringify([host, pathname.replace(/\/+$/, ''), query]));
+}
 
 /** The configured model. Its key is read only when a recording is missing. */
 export function liveModel(config: ModelConfig, host: Host, onFailure: () => void): Model {

@@ -1,17 +1,29 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { glob } from '../base/files/find-files.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { glob, relativePath } from '../base/files/find-files.ts';
 import { readDocuments } from '../base/files/read-file.ts';
+import { InputError } from '../base/input-error.ts';
 import { FIRST_SAMPLE } from '../compare/runner.ts';
+import { type Config, type LoadedConfig, loadConfig } from '../config/config.ts';
+import { NO_RECORDING } from '../model/recording/recorder.ts';
+import type { Recording } from '../model/recording/recording-file.ts';
+import { recordingsFile } from '../model/recording/recordings.ts';
+import { loadProject } from '../project/project.ts';
 import { countErrors } from '../record/metrics.ts';
 import type { Run, Trial } from '../record/run.ts';
 import { RUN_FILE, refuseOtherFormat } from '../record/run-file.ts';
+import { configsAround, isNamedAsOurs } from '../runtime/inputs/configs.ts';
+import { projectFiles, projectRootOf } from '../runtime/inputs/project-files.ts';
 import { faultJobs } from '../stage/faults.ts';
 import { isRunning, type StageInput } from '../stage/stage.ts';
 import { AuditLog } from '../trial/audit.ts';
 import { modelJobs, TrialRunner, trialsIn } from '../trial/runner.ts';
+import { reportedJobs, runStages } from './run-stages.ts';
+import { scopeOf } from './scope.ts';
 
-/** Removes the recordings that neither these `trials`, further repeats nor a saved run would replay. */
+type Needs = Pick<Run, 'trials' | 'comparison'>;
+
+/** Removes the recordings that neither these `trials`, further repeats, a saved run nor another config would replay. */
 export async function pruneRecordings(
   trials: Trial[],
   done: StageInput,
@@ -19,21 +31,90 @@ export async function pruneRecordings(
 ): Promise<Run['pruned']> {
   if (countErrors(trials) > 0) return { refused: 'some trials could not be run' };
   const { recordings } = runner.recorders;
-  const repeats = await replayRepeats(done, runner);
-  const saved = savedRuns(done.project.config.reports);
+  if (recordings.keepsOld) return { refused: 'the server may be unfit' };
+  const samples = [...new Set(recordings.all().map(({ sample }) => sample))]
+    .filter((sample) => sample < FIRST_SAMPLE.confirm)
+    .sort((a, b) => a - b);
+  const repeats = await replayRepeats(samples, done, runner);
+  const { config } = done.project;
+  const others: Needs[] = savedRuns(config.reports);
+  // Other configs read the recordings from disk, so this run's are written first.
+  recordings.close();
+  for (const file of configsSharing(config)) {
+    try {
+      others.push(...(await runsOfConfig(file, recordings.file, samples, done)));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const name = relativePath(config.folder, file);
+      return { refused: `${name} shares the recordings, and cannot be loaded (${error.message})` };
+    }
+  }
   if (done.context.host.interrupt.aborted) return { refused: 'the run was interrupted' };
-  const needed = new Set([{ trials }, { trials: repeats }, ...saved].flatMap(keysOf));
-  const stale = new Set(recordings.all().flatMap(({ key }) => (needed.has(key) ? [] : key)));
+
+  const ownKeys = new Set(keysOf({ trials: trials.concat(repeats) }));
+  const otherKeys = new Set(others.flatMap(keysOf));
+  // What such a trial would go on to need is unknown.
+  const unfinished = new Set(
+    others
+      .flatMap((run) => run.trials.filter(({ error }) => error && error.message !== NO_RECORDING))
+      .map((trial) => trial.case),
+  );
+  const isNeeded = (entry: Recording): boolean =>
+    (ownKeys.has(entry.key) && recordings.wasUsed(entry)) ||
+    otherKeys.has(entry.key) ||
+    unfinished.has(entry.case);
+  const stale = recordings.all().filter((entry) => !isNeeded(entry));
   return recordings.close(stale)
-    ? { removed: stale.size }
+    ? { removed: stale.length }
     : { refused: 'another run is writing the recordings' };
 }
 
+function configsSharing(config: Config): string[] {
+  const files = projectFiles(projectRootOf(config.folder), (folder) => folder === config.reports);
+  const isCurrent = (file: string): boolean =>
+    config.file !== undefined && realpathSync(file) === realpathSync(config.file);
+  return configsAround(config, files)
+    .filter(({ file, recordings }) => recordings === config.recordings && !isCurrent(file))
+    .map(({ file }) => file);
+}
+
+/** Its saved runs, and a dry run of it, which asks nothing and runs no skill. */
+async function runsOfConfig(
+  file: string,
+  shared: string,
+  samples: number[],
+  own: StageInput,
+): Promise<Needs[]> {
+  const config = configIn(file);
+  if (!config?.model || recordingsFile(config.recordings, config.model.name) !== shared) return [];
+  const options = { mode: 'replay', dryRun: true, seed: own.seed, repeat: 1 } as const;
+  const { project, host } = await loadProject(config, options, own.context.host);
+  return runStages(project, await scopeOf(project, options, host), options, host, async (done) => {
+    const runner = done.runner as TrialRunner;
+    const { compare } = await import('../compare/compare.ts');
+    const compared = done.changes && (await compare(reportedJobs(done), done.changes, project, runner));
+    const repeats = await replayRepeats(samples, done, runner);
+    const trials = trialsIn(done.jobs.concat(compared?.jobs ?? [])).concat(repeats);
+    return [{ trials }, ...savedRuns(config.reports)];
+  });
+}
+
+/** Undefined for the settings of another program, which may name a model too. */
+function configIn(file: string): LoadedConfig | undefined {
+  try {
+    return loadConfig(dirname(file), file);
+  } catch (error) {
+    if (!(error instanceof InputError) || isNamedAsOurs(file)) throw error;
+    return undefined;
+  }
+}
+
 /** Replays every sample that is recorded, since another run may use a higher `--repeat`. */
-async function replayRepeats(done: StageInput, { model, context, recorders }: TrialRunner): Promise<Trial[]> {
-  const samples = [...new Set(recorders.recordings.all().map(({ sample }) => sample))]
-    .filter((sample) => sample < FIRST_SAMPLE.confirm)
-    .sort((a, b) => a - b);
+async function replayRepeats(
+  samples: number[],
+  done: StageInput,
+  { model, context, recorders }: TrialRunner,
+): Promise<Trial[]> {
   // These replays are no part of the run, so they get an audit log that is thrown away.
   const audit = new AuditLog(context.config.reports);
   const replayer = new TrialRunner(model, { ...context, audit }, recorders.replaying());
@@ -46,7 +127,7 @@ async function replayRepeats(done: StageInput, { model, context, recorders }: Tr
   }
 }
 
-function keysOf({ trials, comparison }: Pick<Run, 'trials' | 'comparison'>): string[] {
+function keysOf({ trials, comparison }: Needs): string[] {
   return [...trials.flatMap((trial) => trial.recordings ?? []), ...(comparison?.recordings ?? [])];
 }
 

@@ -6,17 +6,20 @@ import { glob, isWithin, rootOf } from '../base/files/find-files.ts';
 import type { Config } from '../config/config.ts';
 import type { Code } from '../skill/implementation.ts';
 import { folderOfSkill, type Skill } from '../skill/skill.ts';
+import { outputsOf } from './inputs/configs.ts';
 
 export const SOURCE_TYPES = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'py'];
 const SOURCE_FILES = `**/*.{${SOURCE_TYPES}}`;
 const INSTALLED = /(^|[\\/])site-packages[\\/]/;
 
 /** Whether the path is in the recordings or reports, which skillgauge itself writes. */
-export function isOutput(path: string, { recordings, reports }: Config): boolean {
-  return isWithin(path, recordings) || isWithin(path, reports);
+export function isOutput(path: string, config: Config): boolean {
+  // A copy of the project writes elsewhere, but holds a copy of the outputs too.
+  const copies = Object.values(outputsOf(config.field, config.folder));
+  return [config.recordings, config.reports, ...copies].some((folder) => isWithin(path, folder));
 }
 
-/** Hashes of code and data, so that a recorded result goes stale with them. Each is worked out once. */
+/** Hashes of a skill's own code and fixtures. They are part of its results' keys, and so of the stored format. */
 export class Fingerprints {
   private readonly known = new Map<string, string>();
   private readonly skillFolders: Set<string>;

@@ -75,10 +75,15 @@ describe('a scripted server', { timeout: 30_000 }, () => {
   test('a replay needs no server, but a server that is down is no pass', async () => {
     const { project } = await served(SCRIPTED, [['look', { a: 1 }]], { execute: ['shop'] }, files);
     await project.run();
-    project.write({ 'tools.json': 'broken' });
+    const calls = project.read('calls.log');
     const replay = await project.run(['--mode', 'replay']);
     expect([replay.code, callOf(replay, 'look').result]).toEqual([0, { args: { a: 1 } }]);
-    expect(replay.stdout).toContain('from a snapshot');
+    expect([project.read('calls.log'), replay.stdout]).toEqual([
+      calls,
+      expect.stringContaining('from a snapshot'),
+    ]);
+    project.write({ 'tools.json': 'broken' });
+    expect((await project.run(['--mode', 'replay'])).code).toBe(3);
     const down = await project.run();
     expect([down.code, down.record.gates[0].reason]).toEqual([3, expect.stringContaining('SyntaxError')]);
   });

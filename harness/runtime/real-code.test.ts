@@ -260,10 +260,10 @@ export const look = () => { throw new Error('Down.'); };`;
     later: [['look']],
     files: { 'skills/real/skill.yaml': skills },
   });
-  const env = { SENT: `${project.folder}/sent` };
+  const env = { SENT: `${project.folder}/sent.log` };
   await project.run([], { env });
   await project.run([], { env });
-  expect(project.read('sent')).toBe('+');
+  expect(project.read('sent.log')).toBe('+');
 });
 
 test('a change to code that skills share is noticed', async () => {

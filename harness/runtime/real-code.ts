@@ -1,10 +1,14 @@
 import { dirname } from 'node:path';
 import { cached } from '../base/cached.ts';
+import { digest } from '../base/digest.ts';
 import { isWithin } from '../base/files/find-files.ts';
 import type { Host } from '../base/host.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Config } from '../config/config.ts';
 import type { McpServer } from '../config/mcp-config.ts';
+import { isOnThisMachine } from '../model/api/endpoint.ts';
+import { sourceOf } from '../model/live.ts';
+import type { Origin } from '../model/recording/variants.ts';
 import { makesChanges } from '../skill/guardrails.ts';
 import {
   type Code,
@@ -19,6 +23,7 @@ import type { Execution } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { HttpMock } from '../suite/read-mocks.ts';
 import { Fingerprints, isOutput } from './fingerprint.ts';
+import { Inputs } from './inputs/inputs.ts';
 import type { McpConnection } from './mcp-connection.ts';
 import { runWithRetries } from './retries.ts';
 import { withVariables } from './variables.ts';
@@ -37,10 +42,11 @@ export class RealCode {
   private readonly connections = new Map<string, Promise<McpConnection>>();
   private readonly pool: WorkerPool;
   private readonly fingerprints: Fingerprints;
+  private inputs?: Inputs;
 
   constructor(
     private readonly config: Config,
-    skills: Skill[],
+    private readonly skills: Skill[],
     private readonly host: Host,
     readonly offline: Offline,
   ) {
@@ -78,7 +84,7 @@ export class RealCode {
     return new Workspace(this.config.folder, fixtures, (path) => isOutput(path, this.config));
   }
 
-  /** Changes with anything, other than the arguments, that could change the skill's result. */
+  /** The skill's part of a recorded result's key. */
   fingerprint(skill: Skill, { fixtures }: Workspace): unknown[] {
     const { fingerprints } = this;
     const { main, formatter } = this.allowed.get(skill) ?? {};
@@ -86,6 +92,41 @@ export class RealCode {
     const { timeoutSeconds, retries } = skill.guardrails;
     const data = fixtures.map((path) => fingerprints.ofData(path));
     return [describe(main), describe(formatter), data, skill.parameters.json, timeoutSeconds, retries];
+  }
+
+  /** Which of the skill's recorded results still hold. */
+  originOf(skill: Skill): Origin {
+    this.inputs ??= new Inputs(this.config, this.skills);
+    const { inputs, offline } = this;
+    const { main, formatter } = this.allowed.get(skill) ?? {};
+    const reach = skill.server?.reach;
+    if (reach && 'command' in reach) {
+      const { digest: source, isOwn } = inputs.ofServer(reach);
+      if (offline === 'all') return { source, accepts: 'any source' };
+      return { source, accepts: isOwn && offline === 'none' ? 'nothing else' : 'no source' };
+    }
+    const files = [main, formatter].flatMap((code) => (code && 'file' in code ? code.file : []));
+    const ofCode = inputs.ofFunctions(files, this.fingerprints.libraryOf(skill));
+    const url = reach?.url ?? (main && 'url' in main ? main.url : undefined);
+    if (url === undefined)
+      return { source: ofCode, accepts: offline === 'all' ? 'any source' : 'nothing else' };
+    // An endpoint on this machine probably serves the project's own code.
+    const isLocal = isOnThisMachine(url.replace(/^\$\{(\w+)\}/, (_match, name) => this.host.env[name] ?? ''));
+    const parts = [ofCode, reach && sourceOf(url), isLocal && inputs.ofProject()].filter(Boolean);
+    const source = parts.length > 0 ? digest(parts.join()) : undefined;
+    if (offline === 'all' || (offline === 'remote' && !ofCode)) return { source, accepts: 'any source' };
+    return { source, accepts: 'no source' };
+  }
+
+  /** Whether a replay may start the skill's server, to see if a stale result still holds. */
+  mayRecheck({ server }: Skill): boolean {
+    const reach = server?.reach;
+    return this.offline === 'remote' && !!reach && 'command' in reach && !!this.inputs?.ofServer(reach).isOwn;
+  }
+
+  /** A plan passes results on, and the user's own checks may read any part of one. */
+  get needsWholeResults(): boolean {
+    return Boolean(this.config.agent.plan) || this.config.checks.length > 0;
   }
 
   /** With `nextMock`, an HTTP skill reaches nothing real, and so needs no permission. */

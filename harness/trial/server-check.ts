@@ -18,6 +18,7 @@ export async function findServerFaults(
   recorder: Recorder,
   meter: UsageMeter,
 ): Promise<Map<Trial, ServerFault>> {
+  for (const { miss, trial } of results) if (miss) recorder.withdraw(trial.recordings ?? []);
   const found = new Map<Trial, ServerFault>();
   const blame = (exchanges: Exchange[], fault: ServerFault): void => {
     recorder.markUnusable(exchanges, fault);
@@ -47,6 +48,7 @@ export async function findServerFaults(
     if (error instanceof ServerFault) blame(exchanges, error);
     // An outage of the test request proves nothing about the server, so the trials stand.
     else {
+      recorder.distrust();
       const note = `The server may be unable to call tools; a test request failed: ${error.message}`;
       for (const { trial } of offered)
         if (trial.status === 'fail') trial.notes = [...(trial.notes ?? []), note];

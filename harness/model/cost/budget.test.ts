@@ -20,14 +20,17 @@ test.each([
   [800, true],
   [800, false],
   [50_000, true],
-])('replies of %i tokens after a short one stay within --max-cost (cap heeded: %s)', async (length, heedsCap) => {
-  const { project, bill } = await wordy(length, { heedsCap });
-  const { code, record } = await project.run(['--max-cost', '0.02']);
-  expect(bill.tokens).toBeLessThanOrEqual(2000);
-  expect([code, record.usage.spent.outputTokens]).toEqual([3, bill.tokens]);
-  // A reply that the budget cut short says nothing about the model, so it is not recorded.
-  expect((await project.run()).code).toBe(0);
-});
+])(
+  'replies of %i tokens after a short one stay within --max-cost (cap heeded: %s)',
+  async (length, heedsCap) => {
+    const { project, bill } = await wordy(length, { heedsCap });
+    const { code, record } = await project.run(['--max-cost', '0.02']);
+    expect(bill.tokens).toBeLessThanOrEqual(2000);
+    expect([code, record.usage.spent.outputTokens]).toEqual([3, bill.tokens]);
+    // A reply that the budget cut short says nothing about the model, so it is not recorded.
+    expect((await project.run()).code).toBe(0);
+  },
+);
 
 test('a long reply that the budget has room for is not cut short', async () => {
   const { project } = await wordy(20_000);

@@ -1,14 +1,25 @@
 import { TrialError } from '../../base/trial-error.ts';
 import type { ModelConfig } from '../../config/model-config.ts';
 import type { Model, ModelRequest, Reply, TokenCounts } from '../model.ts';
+import { CAP_REFUSAL, outputRangeOf, withCap } from './output-cap.ts';
 import type { Price } from './prices.ts';
 import { leastTokens } from './prompt-size.ts';
 
-const CAP_PARAMS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens'];
 /** Used until a reply has shown how long replies are, and how far the server's count exceeds our estimate. */
 const FIRST_GUESS = { output: 100, inputFactor: 2 };
+/** Few replies are longer, and most models accept it as a cap. */
+const USUAL_CAP = 16_384;
 
-/** A limit on what one command may spend. A request starts only if its worst likely cost still fits. */
+export interface BudgetedModel {
+  model: Model;
+  config: ModelConfig;
+  address: string;
+  price: Price;
+  /** Gets a reply that was paid for, but that the budget's own cap cut short. */
+  onDiscarded(reply: Reply): void;
+}
+
+/** A limit on what one command may spend. A request starts only if its longest possible reply still fits. */
 export class Budget {
   private spent = 0;
   private readonly running = new Map<Promise<unknown>, number>();
@@ -16,33 +27,58 @@ export class Budget {
 
   constructor(private readonly dollars: number) {}
 
-  limit(model: Model, { params }: ModelConfig, price: Price): Model {
-    const cap = CAP_PARAMS.map((key) => params[key]).find((value) => typeof value === 'number');
+  limit({ model, config, address, price, onDiscarded }: BudgetedModel): Model {
     let largest: typeof FIRST_GUESS | undefined;
-    const worstOf = (size: number): TokenCounts => ({
-      input: Math.ceil(size * (largest ?? FIRST_GUESS).inputFactor),
-      output: cap ?? (largest ? 2 * largest.output : FIRST_GUESS.output),
-    });
+    /** The server refused this cap, so no reply of its model is that long. */
+    let refusedCap = Number.POSITIVE_INFINITY;
 
-    const ask = async (request: ModelRequest, size: number): Promise<Reply> => {
-      const reply = await model.reply(request);
-      const usage = reply.usage ?? worstOf(size);
-      this.spent += price(usage);
-      largest = {
-        inputFactor: Math.max(largest?.inputFactor ?? 1, usage.input / size),
-        output: Math.max(largest?.output ?? 0, reply.usage?.output ?? FIRST_GUESS.output),
-      };
-      return reply;
+    const reply = async (request: ModelRequest): Promise<Reply> => {
+      const size = Math.max(1, leastTokens(request));
+      const { least, most, isFixed } = outputRangeOf(request, config);
+      const tokensFor = (output: number): TokenCounts => ({
+        input: Math.ceil(size * (largest ?? FIRST_GUESS).inputFactor),
+        output,
+      });
+      const costOf = (output: number): number => price(tokensFor(output));
+      const likely = (): number =>
+        isFixed ? most : Math.min(most, least + (largest ? 2 * largest.output : FIRST_GUESS.output));
+      // A request is changed only when there is no room for the longest reply in every lane.
+      const wanted = (): number =>
+        this.spent + config.concurrency * costOf(most) <= this.dollars
+          ? most
+          : Math.min(most, Math.max(USUAL_CAP, likely()));
+
+      // The first request is sent alone, since its cost is only a guess.
+      while (this.running.size > 0 && (!largest || !this.fits(costOf(wanted()))))
+        await Promise.race(this.running.keys());
+      this.refuseUnless(costOf(likely()));
+      let room = wanted();
+      while (!this.fits(costOf(room))) room = Math.max(likely(), Math.floor(0.9 * room));
+      const cap = room < Math.min(most, refusedCap) ? room : undefined;
+
+      const given = await this.reserving(costOf(room), async () => {
+        try {
+          const answer = await model.reply(cap ? withCap(request, cap, config, address) : request);
+          const usage = answer.usage ?? tokensFor(answer.defect === 'truncated' ? room : likely());
+          this.spent += price(usage);
+          const isCutByUs = cap && answer.defect === 'truncated' && usage.output >= 0.9 * cap;
+          largest = {
+            inputFactor: Math.max(largest?.inputFactor ?? 1, usage.input / size),
+            output: Math.max(
+              largest?.output ?? 1,
+              answer.usage || isCutByUs ? usage.output : FIRST_GUESS.output,
+            ),
+          };
+          return isCutByUs ? void onDiscarded(answer) : answer;
+        } catch (error) {
+          if (!cap || !(error instanceof TrialError) || !CAP_REFUSAL.test(error.message)) throw error;
+          refusedCap = Math.min(refusedCap, cap);
+          return undefined;
+        }
+      });
+      return given ?? reply(request);
     };
-    return {
-      reply: async (request) => {
-        const size = Math.max(1, leastTokens(request));
-        // The first request is sent alone, since its cost is only a guess.
-        while (this.running.size > 0 && (!largest || !this.fits(price(worstOf(size)))))
-          await Promise.race(this.running.keys());
-        return this.reserving(price(worstOf(size)), () => ask(request, size));
-      },
-    };
+    return { reply };
   }
 
   private fits(cost: number): boolean {
@@ -51,16 +87,19 @@ export class Budget {
     );
   }
 
-  private reserving(cost: number, ask: () => Promise<Reply>): Promise<Reply> {
+  private refuseUnless(cost: number): void {
     this.isSpent ||= !this.fits(cost);
     if (this.isSpent)
       throw new TrialError(
         `a further request could pass --max-cost ${this.dollars}`,
         'Run again, or raise it. What was paid for is kept.',
       );
-    const reply = ask();
-    const ended: Promise<unknown> = reply.catch(() => {}).then(() => this.running.delete(ended));
+  }
+
+  private reserving<Result>(cost: number, ask: () => Promise<Result>): Promise<Result> {
+    const result = ask();
+    const ended: Promise<unknown> = result.catch(() => {}).then(() => this.running.delete(ended));
     this.running.set(ended, cost);
-    return reply;
+    return result;
   }
 }

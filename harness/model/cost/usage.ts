@@ -1,8 +1,9 @@
 import type { Host } from '../../base/host.ts';
 import { InputError } from '../../base/input-error.ts';
 import type { ModelConfig } from '../../config/model-config.ts';
-import { liveModel } from '../live.ts';
-import type { Model, Reply, TokenCounts } from '../model.ts';
+import { addressOf } from '../api/endpoint.ts';
+import { type LiveModel, liveModel, sourceOf } from '../live.ts';
+import type { Reply, TokenCounts } from '../model.ts';
 import type { ReplyLog } from '../recording/recorder.ts';
 import { Budget } from './budget.ts';
 import { type Price, priceOf } from './prices.ts';
@@ -79,13 +80,21 @@ export class UsageMeter {
   }
 
   /** A model whose failed attempts are counted here. */
-  liveModel(config: ModelConfig): Model {
-    const live = liveModel(config, this.host, () => this.usage.failedRequests++);
-    return this.budget?.limit(live, config, (tokens) => this.costOf(config, tokens)) ?? live;
+  liveModel(config: ModelConfig): LiveModel {
+    const model = liveModel(config, this.host, () => this.usage.failedRequests++);
+    const address = addressOf(config, this.host.env);
+    const limited = this.budget?.limit({
+      model,
+      config,
+      address,
+      price: (tokens) => this.costOf(config, tokens),
+      onDiscarded: (reply) => this.add({ model: config, replies: [reply], paid: [reply] }),
+    });
+    return { ...(limited ?? model), source: sourceOf(address) };
   }
 
   /** Returns what these replies alone used. */
-  add(...logs: ReplyLog[]): TokenUse {
+  add(...logs: Pick<ReplyLog, 'model' | 'replies' | 'paid'>[]): TokenUse {
     const { usage } = this;
     const own = nothingUsed();
     for (const { model, replies, paid } of logs) {

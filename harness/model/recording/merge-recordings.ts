@@ -3,14 +3,9 @@ import { basename, join } from 'node:path';
 import { glob } from '../../base/files/find-files.ts';
 import { InputError } from '../../base/input-error.ts';
 import { groupBy } from '../../base/lists.ts';
-import {
-  holdsRecordings,
-  JOURNAL_ENDING,
-  type Recording,
-  readEntries,
-  supersedes,
-} from './recording-file.ts';
-import { byKey, mainFileOf, Recordings } from './recordings.ts';
+import { holdsRecordings, JOURNAL_ENDING, type Recording, readEntries } from './recording-file.ts';
+import { listOf, mainFileOf, Recordings } from './recordings.ts';
+import { put, replaces, variantsIn } from './variants.ts';
 
 export interface Merged {
   file: string;
@@ -29,7 +24,9 @@ export function mergeRecordings(sources: string[], folder: string): Merged[] {
       return { recordings, newer: newerIn(own, recordings) };
     })
     .map(({ recordings, newer }) => {
-      const replaced = newer.filter(({ key }) => recordings.get(key)).length;
+      const replaced = newer.filter((entry) =>
+        recordings.variantsOf(entry.key).some((own) => replaces(entry, own)),
+      ).length;
       for (const entry of newer) recordings.adopt(entry);
       recordings.close();
       return { file: recordings.file, added: newer.length - replaced, replaced };
@@ -38,9 +35,9 @@ export function mergeRecordings(sources: string[], folder: string): Merged[] {
 
 /** Every shard also carries the recordings that it started from, which may since have been replaced. */
 function newerIn(files: string[], ours: Recordings): Recording[] {
-  return [...byKey(...files.map(readEntries)).values()].filter((entry) => {
-    const own = ours.get(entry.key);
-    return supersedes(entry, own) && JSON.stringify(entry) !== JSON.stringify(own);
+  return listOf(variantsIn(...files.map(readEntries))).filter((entry) => {
+    const own = ours.variantsOf(entry.key);
+    return put(variantsIn(own), entry) && !own.some((one) => JSON.stringify(one) === JSON.stringify(entry));
   });
 }
 

@@ -47,7 +47,7 @@ export class RecorderPool {
     const identity = canonicalJson([name, api, params, baseUrl, apiKeyEnv, hasNoAddress]);
     return cached(this.recorders, identity, () => {
       const { mode, dryRun } = this.options;
-      const live = dryRun ? DRY_RUN_MODEL : this.meter.liveModel(config);
+      const live = { ...this.meter.liveModel(config), ...(dryRun && DRY_RUN_MODEL) };
       const address = config === tested ? this.addressIfSameName(config) : undefined;
       return new Recorder(config, live, this.recordingsOf(tested), mode, address, dryRun);
     });
@@ -73,7 +73,7 @@ export class RecorderPool {
     return cached(this.files, name, () => new Recordings(recordingsFile(this.options.folder, name)));
   }
 
-  // A recording's key has no address, so two servers with one model name would replay each other and always agree.
+  // A replay takes replies from any address, so two servers with one model name would replay each other and always agree.
   private addressIfSameName(other: ModelConfig): string | undefined {
     const { model } = this.options;
     const address = addressOf(other, this.host.env);

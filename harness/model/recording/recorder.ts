@@ -4,14 +4,27 @@ import { TrialError } from '../../base/trial-error.ts';
 import type { ModelConfig } from '../../config/model-config.ts';
 import type { Execution } from '../../skill/outcome.ts';
 import { characterCount } from '../cost/prompt-size.ts';
+import type { LiveModel } from '../live.ts';
 import { type Message, type Model, type ModelRequest, type Reply, ServerFault } from '../model.ts';
 import { cutIn, type Exchange } from './cut-prompt.ts';
+import { outcomeIn } from './large-results.ts';
 import type { Recording } from './recording-file.ts';
 import type { Recordings } from './recordings.ts';
 import { showsCalling } from './tool-probe.ts';
+import type { Origin } from './variants.ts';
 
 export const MODES = ['auto', 'live', 'replay'] as const;
 export type Mode = (typeof MODES)[number];
+
+export const NO_RECORDING =
+  'there is no recording: the case is new, or a skill, prompt or model setting has changed';
+
+/** Which recordings of a real call hold, and what is kept of a new result. */
+export interface ResultTerms {
+  origin: Origin;
+  /** Set when the trial needs no more of a large result than `make` leaves under this `max_result_chars`. */
+  sampling?: { cap: number; make(whole: Execution, cap: number): Execution | undefined };
+}
 
 /** What one trial took from the model and the recordings. */
 export interface ReplyLog {
@@ -30,11 +43,13 @@ export interface TrialRecorder {
   /**
    * Gives a real skill result once, and its recording from then on. `identity` names the call.
    * In `auto` mode, a recorded failure that `isWorthRetrying` is checked by running the call again.
+   * `execute` is told whether the call has been recorded at all, be it from another source.
    */
   outcome(
     identity: unknown[],
-    execute: () => Promise<Execution>,
+    execute: (wasRecorded: boolean) => Promise<Execution>,
     isWorthRetrying: (recorded: Execution) => boolean,
+    terms?: ResultTerms,
   ): Promise<Execution>;
   log: ReplyLog;
 }
@@ -44,6 +59,7 @@ export class Recorder {
   /** Some reply has shown that the server can call tools. */
   hasSeenCall = false;
   private readonly identity: string;
+  private readonly origin: Origin;
   private readonly unusable = new Map<string, ServerFault>();
   /** The requests of this run, so that even `live` mode pays once for identical ones. */
   private readonly asked = new Map<string, Promise<Reply>>();
@@ -52,7 +68,7 @@ export class Recorder {
 
   constructor(
     readonly config: ModelConfig,
-    private readonly live: Model,
+    private readonly live: LiveModel,
     private readonly recordings: Recordings,
     private readonly mode: Mode,
     /** Tells apart two servers that use one name. */
@@ -61,6 +77,8 @@ export class Recorder {
   ) {
     const { name, api, params } = config;
     this.identity = canonicalJson([name, api, params, ...(address ? [address] : [])]);
+    const cannotAsk = mode === 'replay' || config.hasNoAddress;
+    this.origin = { source: live.source, accepts: cannotAsk ? 'any source' : 'no source' };
   }
 
   /** A trial that uses several models passes the same `keys` to each, to collect all its recordings in one list. */
@@ -70,10 +88,10 @@ export class Recorder {
     return {
       log,
       model: { reply: (request) => this.reply(request, labelFor(this.keyOf(request)), log) },
-      outcome: (identity, execute, isWorthRetrying) => {
+      outcome: (identity, execute, isWorthRetrying, terms = { origin: { accepts: 'no source' } }) => {
         // The keys so far stand for the conversation, and for the call's position in it.
         const key = digest(canonicalJson([caseId, log.keys, identity]));
-        return this.outcome(labelFor(key), execute, isWorthRetrying);
+        return this.outcome(labelFor(key), execute, isWorthRetrying, terms);
       },
     };
   }
@@ -81,12 +99,23 @@ export class Recorder {
   /** Makes these requests fail with the fault, in this run and in replays. A later `auto` run asks again. */
   markUnusable(exchanges: Exchange[], fault: ServerFault): void {
     const { message, nextStep } = fault;
+    this.distrust();
     for (const { key } of exchanges) {
       this.unusable.set(key, fault);
-      const entry = this.recordings.get(key);
+      const entry = this.recordings.find(key, this.origin);
       if (entry && !entry.spoilt && this.mode !== 'replay' && !this.isDryRun)
-        this.recordings.add({ ...entry, spoilt: { message, nextStep } });
+        this.store({ ...entry, spoilt: { message, nextStep } });
     }
+  }
+
+  /** The server may be unfit, so `live` mode replaces no good recording. */
+  distrust(): void {
+    this.recordings.keepsOld = true;
+  }
+
+  /** A trial with these recordings broke off, so `live` mode keeps the old ones, which may be complete. */
+  withdraw(keys: string[]): void {
+    this.recordings.withdraw(keys);
   }
 
   // This is part of the stored format: a change here orphans every recording.
@@ -95,8 +124,8 @@ export class Recorder {
     return digest((params ? [...parts, canonicalJson(params)] : parts).join('\n'));
   }
 
-  private stored(key: string): Recording | undefined {
-    return this.mode === 'live' ? undefined : this.recordings.get(key);
+  private store(entry: Recording): void {
+    this.recordings.add(entry, this.mode === 'live');
   }
 
   private async reply(request: ModelRequest, label: Recording, log: ReplyLog): Promise<Reply> {
@@ -120,40 +149,51 @@ export class Recorder {
 
   private known(key: string): Reply | Promise<Reply> | undefined {
     if (this.unusable.has(key)) throw this.unusable.get(key);
-    const stored = this.stored(key);
+    const stored = this.mode === 'live' ? undefined : this.recordings.find(key, this.origin);
     const fault = this.config.checkServer && stored?.spoilt;
     if (fault && this.mode === 'replay') throw new ServerFault(fault.message, fault.nextStep);
     return (fault ? undefined : stored?.reply) ?? this.asked.get(key);
   }
 
   private ask(request: ModelRequest, label: Recording): Promise<Reply> {
-    if (this.mode === 'replay') {
-      throw new TrialError(
-        'there is no recording: the case is new, or a skill, prompt or model setting has changed',
-        'Run without --mode replay to record it.',
-      );
-    }
-    const pending = this.live.reply(request).then((reply) => {
-      this.recordings.add({ ...label, reply });
-      return reply;
-    });
+    if (this.mode === 'replay') throw new TrialError(NO_RECORDING, 'Run without --mode replay to record it.');
+    const pending = this.live.reply(request).then(
+      (reply) => {
+        this.store({ ...label, source: this.live.source, reply });
+        return reply;
+      },
+      (error: unknown) => {
+        const isElsewhere =
+          this.mode === 'auto' && this.recordings.variantsOf(label.key).some(({ spoilt }) => !spoilt);
+        if (!isElsewhere || !(error instanceof TrialError)) throw error;
+        throw new TrialError(
+          error.message,
+          `${error.nextStep} To use the reply from another address, add --mode replay.`,
+        );
+      },
+    );
     this.asked.set(label.key, pending);
     return pending;
   }
 
   private async outcome(
     label: Recording,
-    execute: () => Promise<Execution>,
+    execute: (wasRecorded: boolean) => Promise<Execution>,
     isWorthRetrying: (recorded: Execution) => boolean,
+    { origin, sampling }: ResultTerms,
   ): Promise<Execution> {
-    const own = this.executed.has(label.key) && this.recordings.get(label.key)?.outcome;
-    if (own) return own;
-    const stored = this.stored(label.key)?.outcome;
-    if (stored && !(this.mode === 'auto' && isWorthRetrying(stored))) return stored;
-    const outcome = await execute();
-    this.executed.add(label.key);
-    if (stored && stored.error?.code === outcome.error?.code) return stored;
-    if (this.mode !== 'replay') this.recordings.add({ ...label, outcome });
+    const call = [label.key, origin.source, sampling?.cap].join();
+    const isOwn = this.executed.has(call);
+    const entry = (isOwn || this.mode !== 'live') && this.recordings.find(label.key, origin, sampling?.cap);
+    const stored = entry ? outcomeIn(entry) : undefined;
+    if (stored && (isOwn || !(this.mode === 'auto' && isWorthRetrying(stored)))) return stored;
+    const whole = await execute(this.recordings.variantsOf(label.key).length > 0);
+    this.executed.add(call);
+    if (stored && stored.error?.code === whole.error?.code) return stored;
+    const sample = sampling?.make(whole, sampling.cap);
+    const outcome = sample ?? whole;
+    if (this.mode !== 'replay')
+      this.store({ ...label, source: origin.source, outcome, sampledFor: sample && sampling?.cap });
     return outcome;
   }
 }

@@ -3,7 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import { digest } from '../../base/digest.ts';
 import { filesBeside, isAbandoned, ownFileBeside, replaceFile } from '../../base/files/write-file.ts';
 import { compareText, own } from '../../base/json.ts';
-import { HEADER, JOURNAL_ENDING, type Recording, readEntries, supersedes } from './recording-file.ts';
+import { packed } from './large-results.ts';
+import { HEADER, JOURNAL_ENDING, type Recording, readEntries } from './recording-file.ts';
+import { choose, type Origin, put, revisionOf, type Variants, variantOf, variantsIn } from './variants.ts';
 
 const STALE_LOCK_MS = 60_000;
 
@@ -27,32 +29,62 @@ export function mainFileOf(path: string): string {
  * Entries are appended to the journal as they arrive, and folded into the file at the end.
  */
 export class Recordings {
-  private readonly entries: Map<string, Recording>;
-  private borrowed = new Map<string, Recording>();
+  private readonly entries: Variants;
+  private borrowed: Variants = new Map();
+  /** What would replace good recordings. It is written only at the end, and only if nothing has spoken against it. */
+  private readonly replacements: Variants = new Map();
+  private readonly withdrawn = new Set<string>();
+  private readonly used = new Set<string>();
+  /** Set once a server has proved unfit. No good recording is replaced then. */
+  keepsOld = false;
   private journal?: { path: string; descriptor: number; entries: Recording[] };
 
   constructor(readonly file: string) {
     // Journals are read first, so that one that another run merges meanwhile is found in the file.
     const pending = filesBeside(this.file, JOURNAL_ENDING).flatMap(readEntries);
-    this.entries = byKey(readEntries(file), pending);
+    this.entries = variantsIn(readEntries(file), pending);
   }
 
-  get(key: string): Recording | undefined {
-    return this.entries.get(key) ?? this.borrowed.get(key);
+  /** Of the sampled results, only one that was made for the cap `sampledFor` is found. */
+  find(key: string, origin: Origin, sampledFor?: number): Recording | undefined {
+    const fitting = (variants: Variants): Recording[] =>
+      (variants.get(key) ?? []).filter((entry) => !entry.sampledFor || entry.sampledFor === sampledFor);
+    const found = choose([this.replacements, this.entries, this.borrowed].flatMap(fitting), origin);
+    if (found) this.used.add(idOf(found));
+    return found;
+  }
+
+  variantsOf(key: string): Recording[] {
+    return this.entries.get(key) ?? [];
+  }
+
+  /** Whether this command has found or added this very variant. */
+  wasUsed(entry: Recording): boolean {
+    return this.used.has(idOf(entry));
   }
 
   /** Also replays what another folder holds for this model, and never writes there. */
   borrowFrom(folder: string): void {
-    this.borrowed = byKey([...this.borrowed.values()], readEntries(join(folder, basename(this.file))));
+    this.borrowed = variantsIn(listOf(this.borrowed), readEntries(join(folder, basename(this.file))));
   }
 
   all(): Recording[] {
-    return [...this.entries.values()];
+    return listOf(this.entries);
   }
 
-  add(entry: Recording): void {
-    const replaced = this.entries.get(entry.key);
-    this.adopt(replaced ? { ...entry, revision: (replaced.revision ?? 0) + 1 } : entry);
+  /** With `isProvisional`, good recordings of its key stay as they are until `close`. */
+  add(given: Recording, isProvisional = false): void {
+    const others = this.variantsOf(given.key);
+    const revision = others.length > 0 ? Math.max(...others.map(revisionOf)) + 1 : undefined;
+    const entry = packed({ ...given, revision });
+    this.used.add(idOf(entry));
+    if (isProvisional && others.some(({ spoilt }) => !spoilt)) put(this.replacements, entry);
+    else this.adopt(entry);
+  }
+
+  /** Leaves the old recordings of these keys in place, since the later steps of their conversation depend on them. */
+  withdraw(keys: string[]): void {
+    for (const key of keys) this.withdrawn.add(key);
   }
 
   /** Takes in what was recorded elsewhere, with the revision that it has. */
@@ -64,36 +96,43 @@ export class Recordings {
       this.journal = { path, descriptor: fs.openSync(path, 'ax'), entries: [] };
     }
     this.journal.entries.push(entry);
-    this.entries.set(entry.key, entry);
+    put(this.entries, entry);
     // The line break comes first, so that a line cut short by a full disk cannot run into the next.
     fs.writeFileSync(this.journal.descriptor, `${isFirst ? HEADER : ''}\n${JSON.stringify(entry)}`);
   }
 
-  /** Merges finished journals into the file, without the `stale` keys. Returns false if another run has the lock. */
-  close(stale: ReadonlySet<string> = new Set()): boolean {
+  /** Merges finished journals into the file, without the `stale` recordings. Returns false if another run has the lock. */
+  close(stale: Recording[] = []): boolean {
+    for (const entry of listOf(this.replacements))
+      if (!this.keepsOld && !this.withdrawn.has(entry.key)) this.adopt(entry);
+    this.replacements.clear();
+    const staleIds = new Set(stale.map(idOf));
     const { journal } = this;
     this.journal = undefined;
     if (journal) fs.closeSync(journal.descriptor);
     const left = filesBeside(this.file, JOURNAL_ENDING).filter(
       (path) => path !== journal?.path && isAbandoned(path),
     );
-    if (!journal && left.length === 0 && stale.size === 0) return true;
+    if (!journal && left.length === 0 && stale.length === 0) return true;
 
     return withLock(`${this.file}.lock`, () => {
       // Read again, because another run may have added to the file since this one began.
-      const all = byKey(readEntries(this.file), left.flatMap(readEntries), journal?.entries ?? []);
-      const kept = [...all.values()].filter(({ key }) => !stale.has(key)).sort(compareEntries);
+      const all = variantsIn(readEntries(this.file), left.flatMap(readEntries), journal?.entries ?? []);
+      const kept = listOf(all)
+        .filter((entry) => !staleIds.has(idOf(entry)))
+        .sort(compareEntries);
       replaceFile(this.file, linesOf(kept), { flush: true });
       for (const path of journal ? [...left, journal.path] : left) fs.rmSync(path, { force: true });
     });
   }
 }
 
-export function byKey(...lists: Recording[][]): Map<string, Recording> {
-  const entries = new Map<string, Recording>();
-  for (const list of lists)
-    for (const entry of list) if (supersedes(entry, entries.get(entry.key))) entries.set(entry.key, entry);
-  return entries;
+export function listOf(variants: Variants): Recording[] {
+  return [...variants.values()].flat();
+}
+
+function idOf(entry: Recording): string {
+  return `${entry.key} ${variantOf(entry)}`;
 }
 
 function* linesOf(entries: Recording[]): Generator<string> {
@@ -102,7 +141,9 @@ function* linesOf(entries: Recording[]): Generator<string> {
 }
 
 function compareEntries(a: Recording, b: Recording): number {
-  return compareText(a.case, b.case) || a.sample - b.sample || a.step - b.step || compareText(a.key, b.key);
+  return (
+    compareText(a.case, b.case) || a.sample - b.sample || a.step - b.step || compareText(idOf(a), idOf(b))
+  );
 }
 
 // Nothing waits for the lock, because the next run reads and merges a journal that is left behind.

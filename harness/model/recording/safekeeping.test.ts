@@ -56,7 +56,9 @@ describe('another address', () => {
 
   test('that cannot be asked is told how to replay', async () => {
     const { project, wrong } = await recorded();
-    project.write({ 'skillgauge.yaml': { model: { name: 'scripted', baseUrl: wrong.baseUrl, apiKeyEnv: 'K' } } });
+    project.write({
+      'skillgauge.yaml': { model: { name: 'scripted', baseUrl: wrong.baseUrl, apiKeyEnv: 'K' } },
+    });
     expect((await project.run()).trial('c0').error.nextStep).toContain('another address');
   });
 
@@ -91,17 +93,20 @@ describe('--mode live keeps good recordings', () => {
 });
 
 describe('--prune beside a second config', () => {
-  test.each(['skillgauge.strict.yaml', 'strict.json', 'evals/strict.yml'])('keeps what %s needs', async (name) => {
-    const { project, server } = await liveProject({ cases: numberedCases(2), replies: right });
-    const up = name.includes('/') ? '../' : '';
-    const paths = up && { skills: '../skills', suites: '../suites', recordings: '../fixtures/recordings' };
-    project.write({ [name]: configFor(server.baseUrl, { agent: { system: 'Strict.' }, ...paths }) });
-    await project.run();
-    project.write({ 'skills/main/skill.yaml': SKILLS.with(0, { ...SKILLS[0], description: 'Edited.' }) });
-    await project.run(['--config', name, '--repeat', '2']);
-    expect((await project.run(['--prune'])).record.pruned).toEqual({ removed: 2 });
-    expect((await project.run(['--config', name, '--repeat', '2', ...REPLAY])).code).toBe(0);
-  });
+  test.each(['skillgauge.strict.yaml', 'strict.json', 'evals/strict.yml'])(
+    'keeps what %s needs',
+    async (name) => {
+      const { project, server } = await liveProject({ cases: numberedCases(2), replies: right });
+      const up = name.includes('/') ? '../' : '';
+      const paths = up && { skills: '../skills', suites: '../suites', recordings: '../fixtures/recordings' };
+      project.write({ [name]: configFor(server.baseUrl, { agent: { system: 'Strict.' }, ...paths }) });
+      await project.run();
+      project.write({ 'skills/main/skill.yaml': SKILLS.with(0, { ...SKILLS[0], description: 'Edited.' }) });
+      await project.run(['--config', name, '--repeat', '2']);
+      expect((await project.run(['--prune'])).record.pruned).toEqual({ removed: 2 });
+      expect((await project.run(['--config', name, '--repeat', '2', ...REPLAY])).code).toBe(0);
+    },
+  );
 
   test('removes nothing if that cannot be loaded', async () => {
     const { project, server } = await liveProject({ cases: numberedCases(1), replies: right });

@@ -9,7 +9,8 @@ const echo = ({ step, body }) => (step ? body.messages.at(-1).content : ['s']);
 const run = (project, ...args) => project.run(['--only', 'model', ...args]);
 const replay = (project) => run(project, '--mode', 'replay');
 const unstamp = (project) => project.write({ [FILE]: project.read(FILE).replace(/,"source":"\w+"/g, '') });
-const reading = (path) => `import fs from 'node:fs'; export const s = () => fs.readFileSync(${path}, 'utf8');`;
+const reading = (path) =>
+  `import fs from 'node:fs'; export const s = () => fs.readFileSync(${path}, 'utf8');`;
 
 const withCode = (code, files = {}, config = {}, name = 'implementation.mjs') =>
   liveProject({
@@ -24,10 +25,20 @@ describe('a recorded result goes stale with', () => {
   test.each([
     ['code in src', "export { s } from '../../src/sky.mjs';", 'src/sky.mjs', exporting],
     ['ignored build output', "export { s } from '../../dist/sky.mjs';", 'dist/sky.mjs', exporting],
-    ['a file beside the skill', reading("new URL('sky.json', import.meta.url)"), 'skills/real/sky.json', String],
+    [
+      'a file beside the skill',
+      reading("new URL('sky.json', import.meta.url)"),
+      'skills/real/sky.json',
+      (sky) => ({ sky }),
+    ],
     ['a file that it does not name', reading("['da', 'ta/s', 'ky.txt'].join('')"), 'data/sky.txt', String],
     ['an ignored file that it names', reading("'dist/sky.txt'"), 'dist/sky.txt', String],
-    ['a suite that it names', reading("'suites/more.yaml'"), 'suites/more.yaml', (word) => `cases: [{user: ${word}, expect: {never: [a]}}]`],
+    [
+      'a suite that it names',
+      reading("'suites/more.yaml'"),
+      'suites/more.yaml',
+      (word) => `cases: [{user: ${word}, expect: {never: [a]}}]`,
+    ],
   ])('%s', async (_name, code, path, content) => {
     const { project } = await withCode(code, { [path]: content('sunny'), '.gitignore': 'dist/\n' });
     expect((await run(project)).code).toBe(0);
