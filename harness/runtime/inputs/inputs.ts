@@ -74,7 +74,9 @@ export class Inputs {
       this.addOutputs(configsAround(this.config, files));
       const isForUs = this.findOwnFiles();
       const parts = files.flatMap((file) => {
-        if (isForUs(file) || this.isInOutput(file)) return [];
+        // A log further down that git does not ignore is probably data.
+        const isRunLog = isLog(file) && [root, this.config.folder].includes(dirname(file));
+        if (isRunLog || isForUs(file) || this.isInOutput(file)) return [];
         const content = this.ofDefinitions(file) ?? this.digestOf(file);
         return typeof content === 'object' && content.isOutput ? [] : [[relativePath(root, file), content]];
       });
@@ -89,14 +91,17 @@ export class Inputs {
       folder,
       () => new NamedFiles([folder, this.config.folder, join(folder, 'src')]),
     );
-    const reached = named.reachedFrom(entries(named)).filter((path) => !this.isInOutput(path));
+    const reached = named
+      .reachedFrom(entries(named))
+      .filter((path) => !isLog(path) && !this.isInOutput(path));
     return digest(JSON.stringify([projects, reached.map((path) => this.ofPath(path))]));
   }
 
   private ofPath(path: string): string {
     return cached(this.digests, `path ${path}`, () => {
       const stats = statsOf(path);
-      const files = stats?.isDirectory() ? this.filesIn(path) : stats?.isFile() ? [path] : [];
+      const all = stats?.isDirectory() ? this.filesIn(path) : stats?.isFile() ? [path] : [];
+      const files = all.filter((file) => !isLog(file));
       return digest(JSON.stringify(files.map((file) => [relativePath(path, file), this.digestOf(file)])));
     });
   }
@@ -140,4 +145,8 @@ export class Inputs {
     for (const folder of this.outputs) if (isWithin(path, folder)) return true;
     return false;
   }
+}
+
+function isLog(path: string): boolean {
+  return path.endsWith('.log');
 }

@@ -5,9 +5,9 @@ import { own } from '../../base/json.ts';
 import { type IgnoreRule, ignoreRulesIn, isIgnored } from './gitignore.ts';
 
 const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'requirements.txt', 'go.mod', 'Cargo.toml'];
-/** What tools, editors and runs leave behind, and local secrets. A clean clone has none of them. */
+/** What tools and editors leave behind, and local secrets. A clean clone has none of them. */
 export const LOCAL_NAME =
-  /^(\.git|\.idea|\.vscode|\.DS_Store|node_modules|site-packages|\.?venv|__pycache__|\.\w+_cache|\.env(\..*)?|.*\.(log|pyc|swp|egg-info))$/;
+  /^(\.git|\.idea|\.vscode|\.DS_Store|node_modules|site-packages|\.?venv|__pycache__|\.\w+_cache|\.env(\..*)?|.*\.(pyc|swp|egg-info))$/;
 
 /** A folder that holds many projects, and so is none. */
 export function isShared(folder: string): boolean {

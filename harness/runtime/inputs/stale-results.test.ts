@@ -32,6 +32,7 @@ describe('a recorded result goes stale with', () => {
       (sky) => ({ sky }),
     ],
     ['a file that it does not name', reading("['da', 'ta/s', 'ky.txt'].join('')"), 'data/sky.txt', String],
+    ['a log that is data', reading("'data/sky.log'"), 'data/sky.log', String],
     ['an ignored file that it names', reading("'dist/sky.txt'"), 'dist/sky.txt', String],
     [
       'a suite that it names',
