@@ -10,9 +10,11 @@ import { type Execution, isFault } from '../skill/outcome.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
 import type { HttpMock, Mock } from '../suite/read-mocks.ts';
+import { refersTo } from '../suite/references.ts';
 import type { Call } from '../trace/trace.ts';
 import type { FaultInjector } from './fault.ts';
 import { previewOf } from './preview.ts';
+import { sampledResult } from './sampled-result.ts';
 import { standIn } from './stand-in.ts';
 
 type CallResult = Omit<Call, 'skill' | 'arguments' | 'reply'>;
@@ -65,7 +67,8 @@ export class Executor {
     const runner = skill.codeOwner?.parameters.accepts(args) ? skill.codeOwner : skill;
     const obstacle = this.code.whyNotRunnable(runner);
     if (obstacle && !(obstacle === 'offline' && this.recorder)) return standIn(skill, args);
-    const { formatted, changedFiles, ...outcome } = await this.real(runner, args);
+    const { maxResultChars } = skill.guardrails;
+    const { formatted, changedFiles, ...outcome } = await this.real(runner, args, maxResultChars);
     // A recording holds large numbers as doubles, so their digits are read back from the result's text.
     if (typeof formatted === 'string') withDigitsFrom(formatted, outcome.result);
     // An endpoint's code is not run here, and from outside its crash cannot be told from an outage.
@@ -73,15 +76,15 @@ export class Executor {
     return { ...outcome, shown: formatted, source: 'real', crashed };
   }
 
-  private async real(skill: Skill, args: JsonObject): Promise<Execution> {
+  private async real(skill: Skill, args: JsonObject, cap?: number): Promise<Execution> {
     const { code, workspace, recorder } = this;
     if (!recorder) return code.run(skill, args, workspace);
     let ran = false;
-    const run = async (): Promise<Execution> => {
+    const run = async (wasRecorded: boolean): Promise<Execution> => {
       ran = true;
-      if (code.whyNotRunnable(skill)) {
+      if (code.whyNotRunnable(skill) && !(wasRecorded && code.mayRecheck(skill))) {
         throw new TrialError(
-          `there is no recorded result of ${skill.name}`,
+          `there is no recorded result of ${skill.name}${wasRecorded ? ' that is up to date' : ''}`,
           'Run without --mode replay to record it.',
         );
       }
@@ -97,7 +100,15 @@ export class Executor {
       error !== undefined &&
       (/^HTTP_40[13]$/.test(error.code) || (skill.guardrails.repeatable && isFault(error)));
     const identity = [skill.name, args, code.fingerprint(skill, workspace)];
-    const execution = recorder.outcome(identity, run, isWorthRetrying);
+    const isReferredTo = this.testCase.turns.some(({ expect }) =>
+      expect.references.some((reference) => refersTo(reference, skill.name)),
+    );
+    const sampling =
+      cap && !isReferredTo && !code.needsWholeResults ? { cap, make: sampledResult } : undefined;
+    const execution = recorder.outcome(identity, run, isWorthRetrying, {
+      origin: code.originOf(skill),
+      sampling,
+    });
     if (!ran) this.replayed.push({ skill, args, execution });
     return execution;
   }

@@ -20,7 +20,7 @@ export function previewOf(value: unknown, maxChars: number): unknown {
   return { ...head, full_size: { chars } };
 }
 
-function shrink(value: unknown, items: number, textLength: number): unknown {
+export function shrink(value: unknown, items: number, textLength: number): unknown {
   if (typeof value === 'string') return clip(value, textLength);
   if (Array.isArray(value)) return value.slice(0, items).map((item) => shrink(item, items, textLength));
   if (!isObject(value)) return value;
