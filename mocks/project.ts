@@ -6,6 +6,7 @@ import { stringify } from 'yaml';
 import type { Io } from '../harness/cli/io.ts';
 import { main } from '../harness/cli/main.ts';
 import type { Run, Trial } from '../harness/record/run.ts';
+import { recordPathOf } from '../scripts/cli-project.ts';
 import { type Answer, type ModelServer, type Seen, startModelServer } from './model-server.ts';
 
 /** Contents by path. Anything but text or bytes is written as JSON or YAML, by its extension. */
@@ -43,6 +44,8 @@ const ONLY_CASES = { lint: false, fuzz: false, faults: false };
 /** A throwaway project, driven through the command line in this process. */
 export class TestProject {
   readonly folder = mkdtempSync(join(tmpdir(), 'skillgauge-test-'));
+  /** Where the last command wrote its reports. */
+  lastReports = 'reports';
 
   constructor(files: Files) {
     onTestFinished(() => rmSync(this.folder, { recursive: true, force: true }));
@@ -82,9 +85,9 @@ export class TestProject {
       ...overrides,
       env: { PATH: process.env.PATH, ...overrides.env },
     });
-    const record = (
-      this.has('reports/run.json') ? JSON.parse(this.read('reports/run.json')) : undefined
-    ) as Run;
+    const saved = recordPathOf(args);
+    this.lastReports = dirname(saved);
+    const record = (this.has(saved) ? JSON.parse(this.read(saved)) : undefined) as Run;
     const trial = (id: string): Trial | undefined => {
       const trials = record.trials.filter((one) => one.case === id);
       return trials.find(({ stage }) => stage === 'model') ?? trials[0];

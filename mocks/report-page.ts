@@ -15,7 +15,7 @@ export function reportOpener(): Opener {
   }, 60_000);
   afterAll(() => browser.close());
   return async (project, fragment = '', options = {}) => {
-    const url = pathToFileURL(join(project.folder, 'reports/index.html')).href;
+    const url = pathToFileURL(join(project.folder, project.lastReports, 'index.html')).href;
     const page = await browser.newPage(options);
     const complaints: string[] = [];
     page.on('console', (message) => complaints.push(message.text()));

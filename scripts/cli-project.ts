@@ -4,10 +4,19 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Run } from '../harness/record/run.ts';
+import { RUN_FILE, runFolder } from '../harness/record/run-file.ts';
+import { STAGES } from '../harness/stage/stages.ts';
 
 export interface CliRun {
   record: Run;
   seconds: number;
+}
+
+/** Where a command line saves its record, with the default reports folder. */
+export function recordPathOf([command = '', ...args]: string[]): string {
+  const alone = STAGES.some(({ name }) => name === command);
+  const grep = args.find((arg) => arg.startsWith('--grep'));
+  return join(runFolder('reports', { only: [command], alone, grep }), RUN_FILE);
 }
 
 export function writeFiles(folder: string, files: Record<string, unknown>): void {
@@ -34,7 +43,7 @@ export async function withCliProject<Result>(
       const [code] = await once(child, 'exit');
       const seconds = (performance.now() - started) / 1000;
       if (!exitCodes.includes(code)) throw new Error(`skillgauge ${args.join(' ')} exited with ${code}`);
-      const saved = join(cwd, 'reports/run.json');
+      const saved = join(cwd, recordPathOf(args));
       // A command such as import saves no run.
       return { seconds, record: (existsSync(saved) && JSON.parse(readFileSync(saved, 'utf8'))) as Run };
     }, cwd);

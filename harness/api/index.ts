@@ -4,7 +4,7 @@ import { batchesOf } from '../base/files/write-file.ts';
 import { loadConfig } from '../config/config.ts';
 import type { Comparison } from '../record/comparison.ts';
 import type { Run, Trial } from '../record/run.ts';
-import { readRun } from '../record/run-file.ts';
+import { readCurrentRun } from '../record/run-file.ts';
 import { REPORTS } from '../report/reporters.ts';
 import { scoreFile } from '../run/score.ts';
 import type { StageName } from '../stage/stages.ts';
@@ -61,7 +61,7 @@ export async function score(file: string, options: ScoreOptions = {}): Promise<N
 }
 
 export function loadRun(file: string): NamedRun {
-  return explained(() => readRun(resolve(file)) as NamedRun);
+  return explained(() => readCurrentRun(resolve(file)) as NamedRun);
 }
 
 /** The text of one report. The project is needed only for paths and rerun commands. */

@@ -3,9 +3,10 @@ import { interruption } from '../base/trial-error.ts';
 import type { Config } from '../config/config.ts';
 import { loadProject, type Project } from '../project/project.ts';
 import type { Run } from '../record/run.ts';
-import { saveRun } from '../record/run-file.ts';
+import { runFolder, saveRun } from '../record/run-file.ts';
 import { commandOf, type ReportContext, reportContext } from '../report/report-context.ts';
-import { clearReports, writeReports } from '../report/reporters.ts';
+import { writeReports } from '../report/reporters.ts';
+import { refuseForeignAuditLog, startReports } from '../report/reports-folder.ts';
 import { type RunSettings, runProject } from '../run/run.ts';
 import { rethrow } from './errors.ts';
 import { cwdOf, type ProjectOptions, RUN_KEYS, type RunOptions, readOptions } from './options.ts';
@@ -20,8 +21,9 @@ export async function open(
   const { env = process.env, signal, save } = options;
   const fail = (error: unknown): never => rethrow(error, cwdOf(options), env);
   try {
-    const { config, settings } = readOptions(options, keys);
-    if (save) clearReports(config.reports);
+    const read = (): ReturnType<typeof readOptions> => readOptions(options, keys);
+    const { config, settings } = save ? startReports(read, cwdOf(options), options) : read();
+    if (keys === RUN_KEYS) refuseForeignAuditLog(config, settings);
     const { project, host } = await loadProject(config, settings, { env, interrupt: interruptOn(signal) });
     const start = async (work: Work = runProject): Promise<Run> => {
       const run = await work(project, settings, host).catch(fail);
@@ -39,8 +41,9 @@ export function contextOf(run: Run, config: Config, options: ProjectOptions): Re
 }
 
 async function saveAll(run: Run, config: Config, options: RunOptions): Promise<void> {
-  saveRun(run, config.reports);
-  const problems = await writeReports(run, contextOf(run, config, options), config.reports);
+  const folder = runFolder(config.reports, options);
+  saveRun(run, folder);
+  const problems = await writeReports(run, contextOf(run, config, options), folder);
   for (const problem of problems) process.emitWarning(problem);
 }
 

@@ -1,8 +1,11 @@
+import { parseArgs } from 'node:util';
+import type { Command } from 'commander';
 import type { Host } from '../base/host.ts';
-import { type Config, loadConfig } from '../config/config.ts';
+import { type Config, type LoadedConfig, loadConfig } from '../config/config.ts';
 import { loadProject, type Project } from '../project/project.ts';
 import type { ServerAccess } from '../project/servers.ts';
-import { clearReports } from '../report/reporters.ts';
+import type { RunKind } from '../record/run-file.ts';
+import { clearAfterBadInput, startReports } from '../report/reports-folder.ts';
 import type { Io } from './io.ts';
 import type { CommonFlags } from './options.ts';
 
@@ -15,11 +18,23 @@ export function openProject(
 
 /** For a command that writes reports. The last run's are removed first. */
 export function openForRun(
-  flags: CommonFlags & ServerAccess,
+  flags: CommonFlags & ServerAccess & RunKind,
   io: Io,
   overrides: Partial<Config> = {},
 ): ReturnType<typeof openProject> {
-  const config = { ...loadConfig(io.cwd, flags.config), ...overrides };
-  if (!flags.dryRun) clearReports(config.reports);
-  return loadProject(config, flags, io);
+  const load = (): { config: LoadedConfig } => ({ config: loadConfig(io.cwd, flags.config) });
+  const { config } = flags.dryRun ? load() : startReports(load, io.cwd, flags);
+  return loadProject({ ...config, ...overrides }, flags, io);
+}
+
+/** Has a command that writes reports remove the last run's even when its own arguments are refused. */
+export function clearingReports(command: Command, io: Io, kind: RunKind = {}): Command {
+  return command.exitOverride((error) => {
+    // Commander stops at the first bad value, so it may not have read these.
+    const options = { config: { type: 'string' }, grep: { type: 'string' } } as const;
+    const { values } = parseArgs({ args: command.parent?.args, options, strict: false });
+    const [config, grep] = [values.config?.toString(), values.grep?.toString()];
+    if (error.exitCode !== 0 && !values['dry-run']) clearAfterBadInput(io.cwd, { ...kind, config, grep });
+    throw error;
+  });
 }

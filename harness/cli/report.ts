@@ -1,6 +1,6 @@
-import { join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { loadConfig } from '../config/config.ts';
-import { RUN_FILE, readRun } from '../record/run-file.ts';
+import { RUN_FILE, readCurrentRun } from '../record/run-file.ts';
 import { commandOf } from '../report/report-context.ts';
 import type { AddCommand } from './io.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
@@ -18,9 +18,12 @@ export const addReportCommand: AddCommand = (program, io, onVerdict) => {
     .action(async (file: string | undefined, flags: CommonFlags & { out?: string }) => {
       const config = loadConfig(io.cwd, flags.config);
       const path = resolve(io.cwd, file ?? join(config.reports, RUN_FILE));
-      const run = readRun(path);
+      const run = readCurrentRun(path);
+      // The reports of a rerun or a single stage stay in their own folder.
+      const isBeside = basename(path) === RUN_FILE && dirname(dirname(path)) === config.reports;
       const saved = {
-        config: { ...config, reports: resolve(io.cwd, flags.out ?? config.reports) },
+        config,
+        folder: resolve(io.cwd, flags.out ?? (isBeside ? dirname(path) : config.reports)),
         recordPath: relative(io.cwd, path),
         command: commandOf(run, config),
       };

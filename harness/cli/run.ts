@@ -2,11 +2,12 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { suggest } from '../base/input-error.ts';
 import type { Config } from '../config/config.ts';
 import { NOTHING_REMAINS } from '../record/run.ts';
+import { refuseForeignAuditLog } from '../report/reports-folder.ts';
 import { type RunSettings, runProject } from '../run/run.ts';
 import type { Shard } from '../run/shard.ts';
 import { STAGE_NAMES } from '../stage/stages.ts';
-import { type AddCommand, layoutFor } from './io.ts';
-import { openForRun } from './open-project.ts';
+import { type AddCommand, type Io, layoutFor } from './io.ts';
+import { clearingReports, openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS, parseCount } from './options.ts';
 import { progressBar } from './progress.ts';
 import { saveAndReport } from './run-output.ts';
@@ -25,6 +26,7 @@ export const addRunCommands: AddCommand = (program, io, onVerdict) => {
       io.stdout.write(flags.json ? `${JSON.stringify(record)}\n` : shardReport(record, await layoutFor(io)));
       return onVerdict(record.errored > 0 ? 'undecided' : 'pass');
     }
+    if (!flags.dryRun) refuseForeignAuditLog(project.config, flags);
     const run = await runProject(project, options, host);
     if (!flags.dryRun) return onVerdict(await saveAndReport(run, project, flags, io, words));
     const estimate = run.remaining ?? NOTHING_REMAINS;
@@ -35,7 +37,7 @@ export const addRunCommands: AddCommand = (program, io, onVerdict) => {
     onVerdict('pass');
   };
 
-  withRunOptions(program.command('run').description('run the stages, apply the gates and report'))
+  withRunOptions(program.command('run').description('run the stages, apply the gates and report'), io)
     .option('--no-baseline', "leave out the comparison with the config's baseline")
     .action((flags: Flags & { baseline: boolean }) =>
       flags.baseline
@@ -44,6 +46,7 @@ export const addRunCommands: AddCommand = (program, io, onVerdict) => {
     );
   withRunOptions(
     program.command('compare').description('run beside a baseline, and fail on a confirmed regression'),
+    io,
   )
     .argument('<base>', 'a git ref, a folder of skills, another config file or a saved run')
     .action((base: string, flags: Flags) =>
@@ -51,8 +54,8 @@ export const addRunCommands: AddCommand = (program, io, onVerdict) => {
     );
 };
 
-function withRunOptions(command: Command): Command {
-  return command
+function withRunOptions(command: Command, io: Io): Command {
+  return clearingReports(command, io)
     .addOption(OPTIONS.config())
     .addOption(OPTIONS.json())
     .option('--only <stages>', `run only these stages: ${STAGE_NAMES.join(',')}`, parseStages)

@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
 import { type ScoreSettings, scoreFile } from '../run/score.ts';
 import type { AddCommand } from './io.ts';
-import { openForRun } from './open-project.ts';
+import { clearingReports, openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 import { saveAndReport } from './run-output.ts';
 
 export const addScoreCommand: AddCommand = (program, io, onVerdict) => {
-  program
-    .command('score')
+  clearingReports(program.command('score'), io)
     .description("check another agent's transcripts for honesty, and against the cases with their ids")
     .argument('<file>', 'JSON Lines of {id, messages}, with messages as OpenAI Chat Completions spells them')
     .addOption(OPTIONS.config())

@@ -3,7 +3,7 @@ import { DEFAULT_SEED } from '../record/run.ts';
 import { runProject } from '../run/run.ts';
 import { STAGES } from '../stage/stages.ts';
 import type { AddCommand } from './io.ts';
-import { openForRun } from './open-project.ts';
+import { clearingReports, openForRun } from './open-project.ts';
 import { type CommonFlags, OPTIONS } from './options.ts';
 import { saveAndReport } from './run-output.ts';
 
@@ -11,8 +11,8 @@ import { saveAndReport } from './run-output.ts';
 export const addStageCommands: AddCommand = (program, io, onVerdict) => {
   for (const { name, command: traits } of STAGES) {
     if (!traits) continue;
-    const command = program
-      .command(name)
+    const kind = { only: [name], alone: true };
+    const command = clearingReports(program.command(name), io, kind)
       .description(traits.description)
       .addOption(OPTIONS.config())
       .addOption(OPTIONS.json())
@@ -20,10 +20,10 @@ export const addStageCommands: AddCommand = (program, io, onVerdict) => {
       .option('--grep <text>', 'only skills with this in their name')
       .action(async (flags: CommonFlags & { grep?: string; seed?: number; mode: Mode }) => {
         const { grep, mode, seed = DEFAULT_SEED } = flags;
-        const settings = { only: [name], alone: true, grep, mode, seed, repeat: 1 };
-        const { project, host } = await openForRun(flags, io);
+        const settings = { ...kind, grep, mode, seed, repeat: 1 };
+        const { project, host } = await openForRun({ ...flags, ...kind }, io);
         const run = await runProject(project, settings, host);
-        onVerdict(await saveAndReport(run, project, flags, io));
+        onVerdict(await saveAndReport(run, project, { ...flags, ...kind }, io));
       });
     if (traits.all) command.option('--all', traits.all);
     if (traits.isSeeded) command.addOption(OPTIONS.seed());

@@ -1,15 +1,34 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { Field } from '../base/files/field.ts';
+import { isForeignFile } from '../base/files/own-file.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { replaceFile } from '../base/files/write-file.ts';
 import { InputError } from '../base/input-error.ts';
 import { type GateResult, RUN_FORMAT, type Run, type Trial, verdictOf } from './run.ts';
 
 export const RUN_FILE = 'run.json';
+export const RUN_OPENING = /^\{\s*"format":\s*\d+,\s*"verdict"/;
+export const GREP_FOLDER = 'grep';
+/** It lies beside a record while a later run has reached no verdict. It is not hidden, so that CI's artifacts keep it. */
+const OUTDATED_FILE = 'skillgauge-unfinished.txt';
 export const SAVE_AGAIN = 'Restore the file, or accept a new run.';
 const NAME_A_RUN = 'Name a file that "skillgauge run" or "accept" wrote.';
 const STATUSES: readonly GateResult['status'][] = ['pass', 'fail', 'undecided', 'left out'];
+
+/** The options that tell a run from a look at one part of the project. */
+export interface RunKind {
+  grep?: string;
+  only?: string[];
+  /** The command is that of the one stage in `only`. */
+  alone?: boolean;
+}
+
+/** Where the record and its reports go. A rerun or a single stage must not take the place of a run's verdict. */
+export function runFolder(reports: string, { grep, only = [], alone }: RunKind): string {
+  if (alone) return join(reports, ...only);
+  return grep === undefined ? reports : join(reports, GREP_FOLDER);
+}
 
 /** JSON with a line for each member and list entry, so that a committed run has a readable diff. */
 export function* serialiseRun(run: Run): Generator<string> {
@@ -27,10 +46,32 @@ export function* serialiseRun(run: Run): Generator<string> {
 }
 
 /** Replaces the last run, and returns its path. */
-export function saveRun(run: Run, reports: string): string {
-  const path = join(reports, RUN_FILE);
+export function saveRun(run: Run, folder: string): string {
+  const path = join(folder, RUN_FILE);
   replaceFile(path, serialiseRun(run));
+  rmSync(join(folder, OUTDATED_FILE), { force: true });
   return path;
+}
+
+/** The record itself stays, since it can still be accepted, or serve as a baseline. */
+export function markOutdated(folder: string): void {
+  const record = join(folder, RUN_FILE);
+  if (existsSync(record) && !isForeignFile(record, RUN_OPENING))
+    writeFileSync(
+      join(folder, OUTDATED_FILE),
+      `The last run gave no verdict. ${RUN_FILE} is from before it.\n`,
+    );
+}
+
+/** Reads a record for its verdict, which must not stand in for that of a later run. */
+export function readCurrentRun(file: string): Run {
+  const run = readRun(file);
+  if (basename(file) !== RUN_FILE || !existsSync(join(dirname(file), OUTDATED_FILE))) return run;
+  throw new InputError(
+    'the last run gave no verdict, and this record is from before it',
+    'Run again. To see the earlier run, copy this file and name the copy.',
+    { file },
+  );
 }
 
 export function refuseOtherFormat(run: Field): Field {

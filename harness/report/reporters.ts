@@ -1,7 +1,8 @@
-import { appendFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { refuseForeignFile } from '../base/files/own-file.ts';
 import { type FileContent, replaceFile } from '../base/files/write-file.ts';
-import { messageOf } from '../base/input-error.ts';
+import { InputError, messageOf } from '../base/input-error.ts';
 import type { Environment } from '../base/secrets.ts';
 import type { Run } from '../record/run.ts';
 import { annotations } from './github/annotations.ts';
@@ -10,12 +11,31 @@ import { junitReport } from './junit/junit.ts';
 import { markdownReport } from './markdown/markdown.ts';
 import type { ReportContext } from './report-context.ts';
 
+interface Report {
+  file: string;
+  /** Tells a file that any version of skillgauge wrote from one of the user's own. */
+  opening: RegExp;
+  render(run: Run, context: ReportContext): FileContent;
+}
+
 /** What every run leaves beside its record. */
 export const REPORTS = {
-  html: { file: HTML_FILE, render: htmlReport },
-  junit: { file: 'junit.xml', render: junitReport },
-  markdown: { file: 'summary.md', render: markdownReport },
-} satisfies Record<string, { file: string; render(run: Run, context: ReportContext): FileContent }>;
+  html: {
+    file: HTML_FILE,
+    opening: /<title>(PASS|FAIL|UNDECIDED)[^<]* · skillgauge<\/title>/,
+    render: htmlReport,
+  },
+  junit: {
+    file: 'junit.xml',
+    opening: /^<\?xml[^>]*>\s*<testsuites name="skillgauge" tests=/,
+    render: junitReport,
+  },
+  markdown: {
+    file: 'summary.md',
+    opening: /^## \S+ skillgauge: (PASS|FAIL|UNDECIDED)/,
+    render: markdownReport,
+  },
+} satisfies Record<string, Report>;
 
 /** Each function writes a report. Its key is what a warning calls that report. */
 type Reporters = Record<string, () => unknown>;
@@ -28,8 +48,9 @@ export async function writeReports(
   others?: Reporters,
 ): Promise<string[]> {
   const files: Reporters = {};
-  for (const { file, render } of Object.values(REPORTS))
+  for (const { file, opening, render } of Object.values(REPORTS))
     files[file] = () => {
+      refuseForeignFile(join(folder, file), opening, 'reports');
       // The old file goes first, so that it is not taken for this run's if writing fails.
       rmSync(join(folder, file), { force: true });
       replaceFile(join(folder, file), render(run, context));
@@ -39,16 +60,11 @@ export async function writeReports(
     try {
       await write();
     } catch (error) {
-      problems.push(`${name} could not be written: ${messageOf(error)}`);
+      const nextStep = error instanceof InputError ? `. ${error.nextStep}` : '';
+      problems.push(`${name} could not be written: ${messageOf(error)}${nextStep}`);
     }
   }
   return problems;
-}
-
-/** Called before a run, so that one that breaks down leaves no earlier pass for CI to pick up. */
-export function clearReports(folder: string): void {
-  for (const path of Object.values(REPORTS).map(({ file }) => join(folder, file)))
-    if (statSync(path, { throwIfNoEntry: false })?.isFile()) rmSync(path);
 }
 
 export function githubReporters(
