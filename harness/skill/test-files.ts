@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { refuseAbsent } from '../base/files/absent-files.ts';
 import type { Field } from '../base/files/field.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { compareText, isObject } from '../base/json.ts';
@@ -61,7 +62,9 @@ function findTestFiles(folder: string): string[] {
 }
 
 function filesUnder(folder: string): string[] {
-  return entriesIn(folder).flatMap((entry) => {
+  const entries = entriesIn(folder);
+  if (entries.length === 0) refuseAbsent(folder);
+  return entries.flatMap((entry) => {
     if (!entry.isDirectory()) return join(folder, entry.name);
     return DATA_FOLDER.test(entry.name) ? [] : filesUnder(join(folder, entry.name));
   });

@@ -1,8 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { refuseAbsent } from '../base/files/absent-files.ts';
 import type { Field } from '../base/files/field.ts';
 import { type FoundFile, findFiles, type PathPattern } from '../base/files/find-files.ts';
 import { isJsonLines } from '../base/files/parse-json.ts';
-import { MAX_FILE_BYTES, readDocuments } from '../base/files/read-file.ts';
+import { isLfsPointer, MAX_FILE_BYTES, readDocuments, readText } from '../base/files/read-file.ts';
 import { InputError } from '../base/input-error.ts';
 import type { Library } from '../skill/library.ts';
 import type { Skill } from '../skill/skill.ts';
@@ -13,6 +15,8 @@ import { NO_CASES, nativeFormat } from './formats/native.ts';
 
 const DATA_EXTENSIONS = ['yaml', 'yml', 'json', 'jsonl', 'ndjson'];
 const EXTENSIONS = [...DATA_EXTENSIONS, ...SUITE_FORMATS.flatMap(({ file }) => file?.extensions ?? [])];
+/** Spreadsheets save Chinese headings in these. They serve only to tell a suite, which is refused, from a skill's data. */
+const OTHER_ENCODINGS = ['gb18030', 'utf-16le', 'utf-16be'];
 const FORMATS_BESIDE_SKILLS = SUITE_FORMATS.filter(({ mayBeIn }) => mayBeIn);
 const FOREIGN_FORMATS = FORMATS_BESIDE_SKILLS.filter((format) => format !== nativeFormat);
 
@@ -38,12 +42,22 @@ export function readSuiteFiles(paths: PathPattern[], { skills, testFiles }: Libr
   ];
 }
 
+/** A file that cannot be looked into may hold a suite too, and is then refused by its reader, with the cause. */
 function mayHoldSuite(file: SuiteFile, formats: SuiteFormat[]): boolean {
-  if (!hasExtension(file, EXTENSIONS)) return false;
-  const stats = statSync(file.path, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return false;
-  return formats.some(
-    (format) => hasExtension(file, format.file?.extensions ?? DATA_EXTENSIONS) && format.mayBeIn?.(file),
+  const readers = formats.filter((format) => hasExtension(file, format.file?.extensions ?? DATA_EXTENSIONS));
+  if (readers.length === 0) return false;
+  if (!existsSync(file.path)) refuseAbsent(file.path);
+  const stats = statSync(file.path);
+  if (!stats.isFile()) return false;
+  if (stats.size > MAX_FILE_BYTES) return true;
+  const bytes = readFileSync(file.path);
+  const texts = (isUtf8(bytes) ? ['utf-8'] : OTHER_ENCODINGS).map((encoding) =>
+    // UTF-16 of plain English is valid UTF-8, with zeros between the letters.
+    new TextDecoder(encoding).decode(bytes).replaceAll('\0', ''),
+  );
+  return (
+    isLfsPointer(bytes) ||
+    texts.some((text) => readers.some(({ mayBeIn }) => mayBeIn?.({ ...file, text: () => text })))
   );
 }
 
@@ -64,9 +78,7 @@ function readFile(file: SuiteFile, formats: SuiteFormat[], fallback?: SuiteForma
 }
 
 function suiteFile(found: FoundFile, skills: Skill[]): SuiteFile {
-  let text: string | undefined;
-  // Dropping zero bytes lets a suite that was saved as UTF-16 be recognised, and then refused for its encoding.
-  return { ...found, skills, text: () => (text ??= readFileSync(found.path, 'utf8').replaceAll('\0', '')) };
+  return { ...found, skills, text: () => readText(found.path) };
 }
 
 function hasExtension({ path }: SuiteFile, extensions: string[]): boolean {

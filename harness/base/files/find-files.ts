@@ -1,8 +1,10 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { globSync, isDynamicPattern } from 'tinyglobby';
-import { compareText } from '../json.ts';
+import { type GlobOptions, globSync, isDynamicPattern } from 'tinyglobby';
+import { compareText, own } from '../json.ts';
+import { refuseAbsent, refuseUnlistedSubmodules } from './absent-files.ts';
 import type { Field } from './field.ts';
+import { unreadable } from './read-file.ts';
 
 /** A folder, file or glob from the config. */
 export interface PathPattern {
@@ -12,27 +14,64 @@ export interface PathPattern {
   field?: Field;
 }
 
+type Search = typeof searchWhole;
+
 export interface FoundFile {
   path: string;
   /** False when it was only found by searching a folder, where unrelated files are normal. */
   named: boolean;
 }
 
+/** A broken link here stands for no skill or suite: it is an editor's lock, a package or a skill's test data. */
+const UNRELATED = /(^|\/)(\.[^/]*|node_modules)$|(^|\/)(tests|evals?)\/(files|fixtures)(\/|$)/;
+
 /** Sorted, because the order of skills is part of what a model sees. */
-export function glob(patterns: string[], folder: string, { dot = false } = {}): string[] {
+export function glob(
+  patterns: string[],
+  folder: string,
+  { dot = false, search = globSync as Search } = {},
+): string[] {
   const options = {
     absolute: true,
     caseSensitiveMatch: false,
     ignore: ['**/node_modules/**', '**/.git/**', '**/.venv/**'],
   };
-  return globSync(patterns, { ...options, dot, cwd: folder })
+  return search(patterns, { ...options, dot, cwd: folder })
     .sort(compareText)
     .map((path) => resolve(path));
+}
+
+/** A glob that fails where the usual one would pass over what it cannot look into. */
+function searchWhole(patterns: string[], options: GlobOptions & { cwd: string }): string[] {
+  const [links, emptyFolders, errors]: [string[], string[], unknown[]] = [[], [], []];
+  // Watching the glob's own reads saves a second walk. It swallows their errors, so those are thrown afterwards.
+  const read = (folder: string): Dirent[] => {
+    try {
+      const entries = readdirSync(folder, { withFileTypes: true });
+      if (entries.length === 0) emptyFolders.push(resolve(folder));
+      for (const entry of entries) if (entry.isSymbolicLink()) links.push(join(folder, entry.name));
+      return entries;
+    } catch (error) {
+      if (existsSync(`${folder}/.`) || own(error, 'code') === 'EACCES')
+        errors.push(unreadable(folder, error));
+      return [];
+    }
+  };
+  const found = globSync(patterns, {
+    ...options,
+    fs: { readdirSync: read as unknown as typeof readdirSync },
+  });
+  if (errors.length > 0) throw errors[0];
+  for (const link of links) if (!UNRELATED.test(relativePath(options.cwd, link))) refuseAbsent(link);
+  emptyFolders.forEach(refuseAbsent);
+  refuseUnlistedSubmodules(emptyFolders, options.cwd);
+  return found;
 }
 
 export function findFiles(sources: PathPattern[], inFolder: string[]): FoundFile[] {
   const found = new Map<string, FoundFile>();
   for (const source of sources) {
+    refuseAbsent(rootOf(source));
     const files = expand(source, inFolder);
     if (files.length === 0) {
       source.field?.fail(
@@ -57,7 +96,7 @@ function expand({ pattern, folder }: PathPattern, inFolder: string[]): FoundFile
   if (stats) return [{ path, named: true }];
   if (!isDynamicPattern(pattern)) return [];
   const options = { cwd: folder, absolute: true, onlyFiles: false, expandDirectories: false };
-  return globSync(pattern, { ...options, ignore: ['**/node_modules/**'] })
+  return searchWhole([pattern], { ...options, ignore: ['**/node_modules/**'] })
     .sort(compareText)
     .flatMap((match) => expand({ pattern: match, folder }, inFolder));
 }
@@ -65,14 +104,9 @@ function expand({ pattern, folder }: PathPattern, inFolder: string[]): FoundFile
 /** Hidden folders are searched only for Markdown: agents keep skills there, but the rest is settings. */
 function searchFolder(folder: string, patterns: string[]): string[] {
   const isMarkdown = (pattern: string): boolean => pattern.endsWith('.md');
-  const hidden = patterns.some(isMarkdown) ? glob(patterns.filter(isMarkdown), folder, { dot: true }) : [];
-  return [
-    ...glob(
-      patterns.filter((pattern) => !isMarkdown(pattern)),
-      folder,
-    ),
-    ...hidden,
-  ].sort(compareText);
+  const [markdown, others] = [patterns.filter(isMarkdown), patterns.filter((one) => !isMarkdown(one))];
+  const hidden = markdown.length > 0 ? glob(markdown, folder, { dot: true }) : [];
+  return [...glob(others, folder, { search: searchWhole }), ...hidden].sort(compareText);
 }
 
 /** The file or folder that a source names, or the folder in which its glob starts. */

@@ -81,12 +81,14 @@ test('a named pipe and symlink loops do not hold a run up', async () => {
   const project = offlineProject(CASES);
   const suites = join(project.folder, 'suites');
   execFileSync('mkfifo', [join(suites, 'pipe.yaml')]);
-  symlinkSync('loop.yaml', join(suites, 'loop.yaml'));
   const { code, record } = await project.run(['--only', 'scripted']);
   expect([code, record.trials.length]).toEqual([0, 1]);
 
   symlinkSync('.', join(suites, 'again'));
   expect((await project.run()).record.cases.total).toBe(1);
+
+  symlinkSync('loop.yaml', join(suites, 'loop.yaml'));
+  expect((await project.run()).stderr).toContain('suites/loop.yaml: this link leads to');
 
   project.write({ 'skillgauge.yaml': { suites: 'suites/pipe.yaml' } });
   expect((await project.run()).stderr).toContain(

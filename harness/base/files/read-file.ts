@@ -14,6 +14,7 @@ const MAX_FILE_MIB = 128;
 export const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
 /** A saved run may be larger, as it cannot be split. V8 cannot hold a string of over 512 MiB. */
 const SAVED_RUN = { opening: /^\{\s*"format": \d+,\s*"verdict"/, maxMib: 500 };
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\s+(ext-|oid )/;
 /** Limits the items of a file's top-level lists, each of which becomes a case or a skill. */
 const MAX_ENTRIES = 1_000_000;
 /** Memory grows with the number of values, which is estimated before parsing from marks such as commas. */
@@ -36,9 +37,18 @@ export function readText(file: string): string {
   const isSavedRun = SAVED_RUN.opening.test(bytes?.toString('latin1', 0, 64) ?? '');
   if (!bytes || (!isSavedRun && bytes.length > MAX_FILE_BYTES))
     throw new InputError(`the file is over ${MAX_FILE_MIB} MiB`, 'Split it up.', { file });
-  if (!isUtf8(bytes)) throw notUtf8(file);
+  if (isLfsPointer(bytes))
+    throw new InputError('the file is only a Git LFS pointer', 'Fetch its content with "git lfs pull".', {
+      file,
+    });
+  // UTF-16 of plain English is valid UTF-8, with zeros between the letters.
+  if (!isUtf8(bytes) || bytes.subarray(0, 2).includes(0)) throw notUtf8(file);
   const text = new TextDecoder().decode(bytes);
   return (isSavedRun ? text : refuseTooManyValues(text, file)).replace(/\r\n?/g, '\n');
+}
+
+export function isLfsPointer(bytes: Buffer): boolean {
+  return LFS_POINTER.test(bytes.toString('latin1', 0, 64));
 }
 
 function refuseTooManyValues(text: string, file: string): string {
