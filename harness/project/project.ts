@@ -1,14 +1,13 @@
 import type { Host } from '../base/host.ts';
 import { InputError } from '../base/input-error.ts';
-import { createRedact, type Environment, type Redact } from '../base/secrets.ts';
 import type { Config, LoadedConfig } from '../config/config.ts';
 import type { ModelConfig } from '../config/model-config.ts';
-import { providerOf } from '../model/api/endpoint.ts';
 import type { ServerSummary } from '../record/run.ts';
 import { loadLibrary } from '../skill/library.ts';
 import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
 import { loadCases } from '../suite/suites.ts';
+import { redactFor } from './secrets.ts';
 import { listServers, type ServerAccess } from './servers.ts';
 
 /** How trials are run. A baseline has settings of its own. */
@@ -31,30 +30,16 @@ export async function loadProject(
   access: ServerAccess,
   { env, interrupt }: Omit<Host, 'redact'>,
 ): Promise<{ project: Project; host: Host }> {
-  const hostFor = (written: (Skill | Case)[]): Host => ({
+  const hostFor = (skills: Skill[], cases: Case[]): Host => ({
     env,
     interrupt,
-    redact: redactFor({ config, model }, written, env),
+    redact: redactFor({ config, model, skills, cases }, env),
   });
-  const served = await listServers(config.servers, access, hostFor([]));
+  const served = await listServers(config.servers, access, hostFor([], []));
   const library = loadLibrary(config.skills, served.skills);
   const cases = loadCases(config.suites, library);
   const project = { config, model, servers: served.servers, skills: library.skills, cases };
-  return { project, host: hostFor([...library.skills, ...cases]) };
-}
-
-/** Blanks the models' keys, and other secrets of the environment that the project's own files do not spell out. */
-function redactFor({ config, model }: Settings, written: (Skill | Case)[], env: Environment): Redact {
-  const keyNames = [model, config.judge, config.agent.router.model].flatMap((one) => {
-    const { keyVariable, tokenVariable = [] } = providerOf(one?.api);
-    return one?.apiKeyEnv ?? [keyVariable, tokenVariable].flat();
-  });
-  let text: string | undefined;
-  const isPublic = (value: string): boolean => {
-    text ??= JSON.stringify([config.agent.system, written.map(({ field }) => field.value)]);
-    return text.includes(value);
-  };
-  return createRedact(env, { keys: keyNames, isPublic });
+  return { project, host: hostFor(library.skills, cases) };
 }
 
 export function refuseEmptyLibrary(skills: Skill[]): void {

@@ -11,7 +11,7 @@ interface Target {
   env?: Record<string, string>;
 }
 
-/** Fills in `${NAME}`. `redact` blanks what went into headers, the query and the environment, which may hold keys. */
+/** Fills in `${NAME}`, whose values the host blanks. `redact` adds what only its name in `env` or `headers` shows to be a key. */
 export function withVariables<Code extends Target>(
   code: Code,
   env: Environment,
@@ -26,13 +26,15 @@ export function withVariables<Code extends Target>(
         throw new TrialError(`${name} is not set, and a skill needs it`, 'Set it, or mock the skill.');
       return text === code.url && text.slice(0, offset).includes('?') ? encodeURIComponent(value) : value;
     });
-  const mayHoldKeys = JSON.stringify([code.headers, code.url?.split('?')[1], code.env]);
-  const suspects = Array.from(mayHoldKeys.matchAll(VARIABLE), ([, name]) => name ?? '');
   const filled = mapText(code, fill);
-  // A key may also be written out in the config.
-  const written = Object.entries({ ...filled.env, ...filled.headers }).map(([name, value]) => [
-    `written ${name.replace(/^authorization$/i, 'TOKEN')}`,
-    value.replace(/^(?:Bearer|Basic) /i, ''),
-  ]);
-  return { code: filled, redact: createRedact({ ...env, ...Object.fromEntries(written) }, { suspects }) };
+  const byHost = createRedact(env, { substituted: variablesIn(code) });
+  const named = Object.entries({ ...filled.env, ...filled.headers }).filter(
+    ([, text]) => byHost(text) === text,
+  );
+  return { code: filled, redact: createRedact(Object.fromEntries(named)) };
+}
+
+/** The names in every `${NAME}` of a value. */
+export function variablesIn(value: unknown): Set<string> {
+  return new Set(Array.from(JSON.stringify(value).matchAll(VARIABLE), ([, name = '']) => name));
 }
