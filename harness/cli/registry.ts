@@ -18,6 +18,7 @@ export const addRegistryCommand: AddCommand = (program, io, onVerdict) => {
     )
     .option('--check', 'write nothing, and fail if it is stale')
     .option('--admitted', 'hold only skills with a full definition and passing normal and negative cases')
+    .option('--no-admitted', 'hold every skill, even if the registry has held only admitted ones')
     .option('--run <file>', 'the saved run that --admitted goes by (default: the last)', path)
     .option(
       '--audit <files...>',

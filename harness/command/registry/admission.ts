@@ -6,11 +6,11 @@ import { canonicalJson } from '../../base/json.ts';
 import { groupBy } from '../../base/lists.ts';
 import { ELEMENTS } from '../../lint/element-rules.ts';
 import type { Project } from '../../project/project.ts';
+import type { RegistryListing } from '../../project/registry-file.ts';
 import type { Run, Trial } from '../../record/run.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { type Case, expectedCalls } from '../../suite/case.ts';
 import { callsIn } from '../../suite/flow.ts';
-import type { RegistryListing } from './registry-file.ts';
 
 /** `lacks` is empty for a skill that is admitted. */
 export type Admission = RegistryListing & { lacks: string[] };

@@ -1,23 +1,23 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { findFiles } from '../../base/files/find-files.ts';
 import { replaceFile } from '../../base/files/write-file.ts';
 import { InputError } from '../../base/input-error.ts';
 import type { Config } from '../../config/config.ts';
 import { type Project, refuseEmptyLibrary } from '../../project/project.ts';
+import { findRegistries } from '../../project/registries.ts';
+import { NOT_A_REGISTRY, RegistryFile, type RegistryListing } from '../../project/registry-file.ts';
 import type { Run } from '../../record/run.ts';
 import { RUN_FILE, readRun } from '../../record/run-file.ts';
-import { LIBRARY_FILES } from '../../skill/library.ts';
 import { GENERATED_KEY, isRegistry } from '../../skill/skill-file.ts';
 import { AUDIT_FILE } from '../../trial/audit.ts';
 import { decideAdmissions } from './admission.ts';
-import { NOT_A_REGISTRY, RegistryFile, type RegistryListing } from './registry-file.ts';
 import { readUsage, type SkillUse } from './usage.ts';
 
 /** Paths are absolute. */
 export interface RegistryOptions {
   out?: string;
   check?: boolean;
+  /** By default, a registry of admitted skills stays one. */
   admitted?: boolean;
   run?: string;
   audit?: string[];
@@ -44,25 +44,20 @@ export async function updateRegistry(
 ): Promise<RegistryResult> {
   const { config, skills } = project;
   refuseEmptyLibrary(skills);
-  if (options.run && !options.admitted)
-    throw new InputError('--run has no use without --admitted', 'Add --admitted.');
   const path = options.out ?? defaultPath(config);
   const isSource =
     !isRegistry(path) && skills.some(({ field }) => field.origin.file === path && !field.has(GENERATED_KEY));
   if (isSource || !/\.json$/i.test(path))
     throw new InputError('this file is no registry', NOT_A_REGISTRY, { file: path });
   const file = new RegistryFile(path);
-  const defined = new Set(
-    skills.filter(({ field }) => field.origin.file !== file.path).map(({ name }) => name),
-  );
-  // Dropping what was written by hand, or is written nowhere else, would lose it.
-  const own = [...file.entries.values()]
-    .map(({ skill }) => skill)
-    .filter(({ name, field }) => !defined.has(name) && (!field.has(GENERATED_KEY) || defined.size === 0));
+  const admitted = options.admitted ?? file.isAdmitted;
+  if (options.run && !admitted)
+    throw new InputError('--run has no use without --admitted', 'Add --admitted.');
+  const { defined, own } = file.skillsToList(skills);
   const ownEntries = own.map(({ name }) => name);
-  const all = [...skills.filter(({ name }) => defined.has(name)), ...own];
+  const all = [...defined, ...own];
 
-  const admissions = options.admitted
+  const admissions = admitted
     ? decideAdmissions(
         { ...project, skills: all },
         wholeModelRun(options.run ?? join(config.reports, RUN_FILE)),
@@ -89,7 +84,11 @@ export async function updateRegistry(
     });
   const changes = file.changesTo(listings);
   const isCurrent = file.exists && Object.values(changes).flat().length === 0;
-  if (!isCurrent && !options.check) replaceFile(file.path, file.render(listings));
+  if (!options.check) {
+    if (!isCurrent) replaceFile(path, file.render(listings));
+    if (admitted) new RegistryFile(path).markAdmitted();
+    else file.unmarkAdmitted();
+  }
   return {
     path: file.path,
     status: isCurrent ? 'up to date' : options.check ? 'stale' : 'written',
@@ -102,13 +101,12 @@ export async function updateRegistry(
 }
 
 /** The registry that there is, or else a new one in the first folder of skills. */
-function defaultPath({ skills, folder }: Config): string {
-  const beside = join(folder, 'registry.json');
-  const loaded = findFiles(skills, LIBRARY_FILES).find(({ path }) => isRegistry(path));
+function defaultPath(config: Config): string {
+  const { skills, folder } = config;
   const home = skills
     .map(({ pattern }) => resolve(folder, pattern))
     .find((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
-  return loaded?.path ?? (home && !existsSync(beside) ? join(home, 'registry.json') : beside);
+  return findRegistries(config)[0] ?? join(home ?? folder, 'registry.json');
 }
 
 function wholeModelRun(file: string): Run {
@@ -122,8 +120,8 @@ function wholeModelRun(file: string): Run {
     );
   if (run?.trials.some(({ stage }) => stage === 'model')) return run;
   throw new InputError(
-    '--admitted needs a run with a model, and there is none here',
-    'Use "skillgauge run" first, or name a saved run with --run.',
+    'a registry of admitted skills needs a run with a model, and there is none here',
+    'Use "skillgauge run" first, or name a saved run with --run. --no-admitted lists every skill.',
     { file },
   );
 }

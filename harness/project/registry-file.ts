@@ -1,15 +1,19 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { Field } from '../../base/files/field.ts';
-import { relativePath } from '../../base/files/find-files.ts';
-import { readDocuments } from '../../base/files/read-file.ts';
-import { canonicalJson, isObject, type JsonObject, withKeys } from '../../base/json.ts';
-import { DEFINITION_KEYS, formatOf, readSkill, SCHEMA_KEYS } from '../../skill/read-skill.ts';
-import type { Skill } from '../../skill/skill.ts';
-import { GENERATED_KEY, skillEntriesOf, skillListOf } from '../../skill/skill-file.ts';
+import { Field } from '../base/files/field.ts';
+import { relativePath } from '../base/files/find-files.ts';
+import { readDocuments } from '../base/files/read-file.ts';
+import { canonicalJson, isObject, type JsonObject, withKeys } from '../base/json.ts';
+import { DEFINITION_KEYS, formatOf, readSkill, SCHEMA_KEYS } from '../skill/read-skill.ts';
+import type { Skill } from '../skill/skill.ts';
+import { GENERATED_KEY, skillEntriesOf, skillListOf } from '../skill/skill-file.ts';
 
 const REGISTRY_FORMAT = 1;
 export const NOT_A_REGISTRY = 'Give --out a registry, or a new .json file.';
+
+/** An API's format has no room for a mark of ours, so a file with this ending lies beside it. */
+const ADMITTED_ENDING = '.skillgauge-admitted';
+const ADMITTED_NOTE = 'The registry beside this file holds only admitted skills. Commit both.\n';
 
 const HINTS = {
   read: { readOnlyHint: true },
@@ -53,6 +57,52 @@ export class RegistryFile {
         return [skill.name, { skill, entry }];
       }),
     );
+  }
+
+  /** Whether `--admitted` wrote it. Nothing else gives generated entries metrics, or leaves a registry empty. */
+  get isAdmitted(): boolean {
+    const entries = [...this.entries.values()];
+    return (
+      existsSync(this.path + ADMITTED_ENDING) ||
+      entries.some(({ entry }) => entry.has(GENERATED_KEY) && entry.has('metrics')) ||
+      (this.exists && entries.length === 0 && this.document.has('format'))
+    );
+  }
+
+  /** Leaves a mark beside it where its content does not show that it is admitted. */
+  markAdmitted(): void {
+    if (!this.isAdmitted) writeFileSync(this.path + ADMITTED_ENDING, ADMITTED_NOTE);
+  }
+
+  unmarkAdmitted(): void {
+    rmSync(this.path + ADMITTED_ENDING, { force: true });
+  }
+
+  /** The skills that other files define, and its own, which were written by hand or are written nowhere else. */
+  skillsToList(library: Skill[]): Record<'defined' | 'own', Skill[]> {
+    const defined = library.filter(({ field }) => field.origin.file !== this.path);
+    const names = new Set(defined.map(({ name }) => name));
+    const own = [...this.entries.values()]
+      .map(({ skill }) => skill)
+      .filter(({ name, field }) => !names.has(name) && (!field.has(GENERATED_KEY) || names.size === 0));
+    return { defined, own };
+  }
+
+  /** Whether its entry says something else than the skill's definition. One that is kept by hand may say less. */
+  misstates(skill: Skill): boolean {
+    const old = this.entries.get(skill.name);
+    if (!old) return false;
+    const isByHand = this.format === 'skill' && !old.entry.has(GENERATED_KEY);
+    const textOf = (one: Skill, entry: JsonObject): string =>
+      canonicalJson([
+        one.description,
+        one.parameters.json,
+        withKeys(
+          entry,
+          (key) => !['metrics', ...SCHEMA_KEYS].includes(key) && (!isByHand || old.entry.has(key)),
+        ),
+      ]);
+    return textOf(old.skill, old.entry.object()) !== textOf(skill, this.entryOf({ skill }));
   }
 
   /** The names that writing would add, change and remove. */
