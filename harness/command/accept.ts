@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isForeignFile } from '../base/files/own-file.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { replaceFile } from '../base/files/write-file.ts';
 import { InputError } from '../base/input-error.ts';
@@ -7,7 +8,7 @@ import { baselineOf } from '../compare/baseline/baseline.ts';
 import { readSavedRun } from '../compare/baseline/saved-run.ts';
 import { changesSince } from '../compare/changes.ts';
 import type { Project } from '../project/project.ts';
-import { RUN_FILE, runIn, serialiseRun } from '../record/run-file.ts';
+import { RUN_FILE, RUN_OPENING, runIn, serialiseRun } from '../record/run-file.ts';
 
 const RUN_AGAIN = 'Use "skillgauge run" on all cases, then accept that.';
 
@@ -31,17 +32,10 @@ export function acceptRun(project: Project, out?: string): { path: string; isInU
 
   const inUse = baseline && resolve(baseline.folder, baseline.pattern);
   const path = out ?? (inUse?.toLowerCase().endsWith('.json') ? inUse : join(reports, 'baseline.json'));
-  if (path === file || !isFreeForRun(path))
+  if (path === file || !/\.json$/i.test(path) || isForeignFile(path, RUN_OPENING))
     throw new InputError('this is no place for a baseline', 'Name a new .json file with --out.', {
       file: path,
     });
   replaceFile(path, serialiseRun({ ...run, comparison: undefined }));
   return { path, isInUse: path === inUse };
-}
-
-function isFreeForRun(path: string): boolean {
-  return (
-    /\.json$/i.test(path) &&
-    (!existsSync(path) || readDocuments(path).every((document) => document.has('trials')))
-  );
 }

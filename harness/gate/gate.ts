@@ -1,5 +1,6 @@
 import type { Config } from '../config/config.ts';
 import type { GateResult, Run, Trial } from '../record/run.ts';
+import type { Skill } from '../skill/skill.ts';
 import type { Case } from '../suite/case.ts';
 
 /** One condition of a release. */
@@ -24,6 +25,7 @@ export type TrialFilter = (trial: Trial) => boolean;
 export interface GateInput
   extends Pick<Run, 'stages' | 'trials' | 'router' | 'servers' | 'tokens' | 'comparison' | 'transcripts'> {
   config: Config;
+  library: Skill[];
   cases: Case[];
   selected: Case[];
   /** The option that left out the cases that are not selected. */

@@ -197,7 +197,7 @@ test('the baseline may be a saved run or a git ref, which leaves the working tre
       stdio: 'pipe',
     });
   await own.command(['lint']);
-  own.write({ 'saved.json': own.read('reports/run.json'), '.gitignore': 'reports' });
+  own.write({ 'saved.json': own.read('reports/lint/run.json'), '.gitignore': 'reports' });
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'first']]) git(...args);
   for (const baseline of ['saved.json', 'HEAD']) {
     own.write({ 'skills/main/skill.yaml': { ...SOUND, parameters: {} }, 'skillgauge.yaml': { baseline } });

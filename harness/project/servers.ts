@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Field } from '../base/files/field.ts';
+import { refuseForeignFile } from '../base/files/own-file.ts';
 import { readDocuments, readText } from '../base/files/read-file.ts';
 import { replaceFile } from '../base/files/write-file.ts';
 import type { Host } from '../base/host.ts';
@@ -67,6 +68,7 @@ async function listServer(
   const text = `${JSON.stringify(fresh, null, 2)}\n`;
   const summary: ServerSummary = { name, source: 'server' };
   if (dryRun) return { skills: skillsInSnapshot(Field.of(fresh, snapshot), server), summary };
+  refuseForeignFile(snapshot, /^\{\s*"format":\s*\d+,/, 'recordings');
   if (!existsSync(snapshot) || readText(snapshot) !== text) replaceFile(snapshot, text);
   return { skills: kept(), summary };
 }

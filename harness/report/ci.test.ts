@@ -90,7 +90,10 @@ test('lint and score leave reports too', async () => {
     'log.jsonl': JSON.stringify({ id: 'lie', messages: lie }),
   });
   const { stdout } = await project.command(['lint'], ON_GITHUB);
-  expect(unpassed(project.read('reports/junit.xml'))).toEqual(['gates lint: failure', 'lint a: failure']);
+  expect(unpassed(project.read('reports/lint/junit.xml'))).toEqual([
+    'gates lint: failure',
+    'lint a: failure',
+  ]);
   expect(workflowCommands(stdout)[1]).toMatchObject({ level: 'error', file: 'skills/a/SKILL.md' });
   await project.command(['score', 'log.jsonl']);
   expect(unpassed(project.read('reports/junit.xml'))).toEqual([
@@ -102,9 +105,9 @@ test('lint and score leave reports too', async () => {
 test('a count of tokens, which has no gate, is rendered again too', async () => {
   const project = offlineProject(numberedCases(1));
   await project.command(['tokens']);
-  expect(await project.command(['report'])).toMatchObject({ code: 0, stderr: '' });
-  expect(unpassed(project.read('reports/junit.xml'))).toEqual(['gates none applies: skipped']);
-  expect(project.read('reports/summary.md')).toContain('| weather |');
+  expect(await project.command(['report', 'reports/tokens/run.json'])).toMatchObject({ code: 0, stderr: '' });
+  expect(unpassed(project.read('reports/tokens/junit.xml'))).toEqual(['gates none applies: skipped']);
+  expect(project.read('reports/tokens/summary.md')).toContain('| weather |');
 });
 
 test("annotations point at the blamed description and the cases, from the repository's top", async () => {

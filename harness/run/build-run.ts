@@ -11,7 +11,7 @@ import { decideGates } from './gates.ts';
 import { summariseHonesty } from './honesty-summary.ts';
 
 /** What a source of trials gives: the stages, or another agent's transcripts. */
-export type Collected = Omit<GateInput, 'config' | 'cases' | 'interruption'> &
+export type Collected = Omit<GateInput, 'config' | 'library' | 'cases' | 'interruption'> &
   StageSummary &
   Pick<Run, 'usage' | 'selection' | 'model' | 'judge' | 'seed' | 'remaining' | 'pruned' | 'setup'> & {
     /** The default is whether some gate was left out. */
@@ -29,7 +29,13 @@ export function buildRun(
   host: Host,
 ): Run {
   const { trials, selected } = collected;
-  const gates = decideGates({ ...collected, config, cases, interruption: host.interrupt.reason?.message });
+  const gates = decideGates({
+    ...collected,
+    config,
+    library: skills,
+    cases,
+    interruption: host.interrupt.reason?.message,
+  });
   const ids = new Set(selected.map(({ id }) => id));
   const modelTrials = trials.filter((trial) => trial.stage === 'model' && ids.has(trial.case));
   const honesty = summariseHonesty(trials);

@@ -9,6 +9,7 @@ import type { Gate, GateInput } from '../gate/gate.ts';
 import { mcpGate } from '../gate/mcp.ts';
 import { argumentsGate, passGate, routingGate } from '../gate/rates.ts';
 import { recallGate } from '../gate/recall.ts';
+import { registryGate } from '../gate/registry.ts';
 import { regressionGate } from '../gate/regression.ts';
 import { checksGate, missingTranscriptsGate } from '../gate/transcripts.ts';
 import type { GateResult, Run } from '../record/run.ts';
@@ -17,6 +18,7 @@ import { needsModel, STAGES } from '../stage/stages.ts';
 /** In the order in which they are decided and reported. Thresholds come before the gates that they relax. */
 const GATES: Gate[] = [
   mcpGate,
+  registryGate,
   ...STAGES.flatMap(({ gate }) => gate ?? []),
   crashGate,
   regressionGate,

@@ -11,7 +11,7 @@ import { recordingsFile } from '../model/recording/recordings.ts';
 import { loadProject } from '../project/project.ts';
 import { countErrors } from '../record/metrics.ts';
 import type { Run, Trial } from '../record/run.ts';
-import { RUN_FILE, refuseOtherFormat } from '../record/run-file.ts';
+import { GREP_FOLDER, RUN_FILE, refuseOtherFormat } from '../record/run-file.ts';
 import { configsAround, isNamedAsOurs } from '../runtime/inputs/configs.ts';
 import { projectFiles, projectRootOf } from '../runtime/inputs/project-files.ts';
 import { faultJobs } from '../stage/faults.ts';
@@ -133,8 +133,9 @@ function keysOf({ trials, comparison }: Needs): string[] {
 
 /** Runs that the user kept under another name, such as baseline.json. */
 function savedRuns(reports: string): Run[] {
+  const latest = [join(reports, RUN_FILE), join(reports, GREP_FOLDER, RUN_FILE)];
   const files = existsSync(reports)
-    ? glob(['**/*.json'], reports).filter((file) => file !== join(reports, RUN_FILE))
+    ? glob(['**/*.json'], reports).filter((file) => !latest.includes(file))
     : [];
   return files
     .flatMap(readDocuments)

@@ -4,6 +4,7 @@ import { setupOf } from '../compare/baseline/setup.ts';
 import { noUsage } from '../model/cost/usage.ts';
 import type { Project } from '../project/project.ts';
 import type { Run, Trial } from '../record/run.ts';
+import { runFolder } from '../record/run-file.ts';
 import { isRunning, type StageInput, type StageSummary } from '../stage/stage.ts';
 import { STAGES } from '../stage/stages.ts';
 import { servedModels, type TrialRunner, trialsIn } from '../trial/runner.ts';
@@ -52,7 +53,7 @@ export async function runProject(project: Project, options: RunSettings, host: H
     };
     const run = buildRun(project, collected, started, host);
     // A check of the definitions alone must not replace the log of the last real run.
-    if (!alone && !dryRun) context.audit.save();
+    if (!alone && !dryRun) context.audit.save(runFolder(project.config.reports, options));
     return run;
   });
 }

@@ -1,5 +1,6 @@
 import { exactEntries, exactItems, rounded } from '../base/big-numbers.ts';
-import { exactAt, isObject, type Path, show } from '../base/json.ts';
+import { exactAt, isObject, type Path, show, textOf } from '../base/json.ts';
+import { FORBIDDEN_SECRET } from '../base/secret-marks.ts';
 import { Assignment } from './assignment.ts';
 import type { Pattern } from './pattern.ts';
 import type { Problem } from './problem.ts';
@@ -89,7 +90,9 @@ export function matches(matcher: Matcher, value: unknown, earlier: EarlierResult
     case 'optional':
       return value === undefined || test(matcher.inner);
     case 'not':
-      return !test(matcher.inner);
+      return (
+        !test(matcher.inner) && (matcher.inner.kind === 'absent' || !textOf(value).includes(FORBIDDEN_SECRET))
+      );
     case 'absent':
       return value === undefined;
     case 'schema':

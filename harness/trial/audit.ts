@@ -25,14 +25,12 @@ export interface AuditedTrial {
 
 /** Writes reports/audit.jsonl as the run goes, and keeps each skill's successes and latencies. */
 export class AuditLog {
-  private readonly path: string;
   private readonly temporary: string;
   private buffer = '';
   private readonly realCalls = new Map<string, { successes: number; latencies: number[] }>();
 
   constructor(reports: string) {
-    this.path = join(reports, AUDIT_FILE);
-    this.temporary = temporaryFileFor(this.path);
+    this.temporary = temporaryFileFor(join(reports, AUDIT_FILE));
   }
 
   /** Logs every call of a model or fault trial, and elsewhere the calls that ran real code. */
@@ -77,10 +75,11 @@ export class AuditLog {
     };
   }
 
-  /** Replaces the last run's log. */
-  save(): void {
+  /** Replaces the log in `folder`. */
+  save(folder: string): void {
     this.flush();
-    renameSync(this.temporary, this.path);
+    mkdirSync(folder, { recursive: true });
+    renameSync(this.temporary, join(folder, AUDIT_FILE));
   }
 
   discard(): void {

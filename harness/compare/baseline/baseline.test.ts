@@ -270,8 +270,8 @@ describe('a saved run', () => {
 
   test.each([
     ['there is no run', () => {}],
-    ['has no model stage', (project) => project.command(['lint'])],
-    ['left cases out', (project) => project.run(['--grep', 'alpha'])],
+    ['has no model stage', (project) => project.run(['--only', 'lint'])],
+    ['there is no run', (project) => project.run(['--grep', 'alpha'])],
     ['could not be run', (project) => project.run(['--mode', 'replay'])],
     ['"beta" has changed', (project) => project.run().then(() => project.write(BREAKING))],
   ])('is not accepted when: %s', async (cause, prepare) => {
