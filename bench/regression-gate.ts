@@ -9,10 +9,10 @@ for (const [title, scenarios] of [
 ] as const) {
   const rows: Record<string, object> = {};
   for (const [name, scenario] of Object.entries(scenarios)) {
-    const { alarms, blamed, meanCalls, mostCalls } = await simulate(scenario, runs, seed);
+    const { alarms, named, meanCalls, mostCalls } = await simulate(scenario, runs, seed);
     rows[name] = {
       [title]: percent(alarms),
-      ...(scenarios === HARMFUL && { 'Right blame': percent(blamed) }),
+      ...(scenarios === HARMFUL && { 'Named and blamed': percent(named) }),
       'Mean calls': Math.round(meanCalls),
       'Most calls': mostCalls,
     };

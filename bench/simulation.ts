@@ -1,6 +1,8 @@
-import { type ComparisonDecision, decide } from '../harness/compare/decide.ts';
-import type { TrialSubject } from '../harness/compare/flip.ts';
-import type { SampleRequest } from '../harness/compare/runner.ts';
+import { cached } from '../harness/base/cached.ts';
+import { type ComparisonDecision, decide } from '../harness/compare/decision/decide.ts';
+import type { TrialSubject } from '../harness/compare/decision/flip.ts';
+import type { SampleRequest } from '../harness/compare/decision/runner.ts';
+import { DEFAULT_REGRESSION_CASES } from '../harness/config/gates-config.ts';
 import type { Trial } from '../harness/record/run.ts';
 
 /** A simulated model: each case's chance of being routed right, on each side. Every skill has been edited. */
@@ -13,15 +15,18 @@ interface World {
   victim?: number;
   /** Whether failed requests go to the culprit, which gives it away. */
   steals: boolean;
+  /** The same request always gets the same reply, and a chance is the share of all requests that go right. */
+  isDeterministic?: boolean;
 }
 
 type Random = () => number;
 export type Scenario = (random: Random) => World;
 
 export interface Outcome {
-  /** Shares of the comparisons. `blamed` is of those with an alarm that named the culprit and nothing else. */
+  /** The share of comparisons that failed, or were undecided for drift. */
   alarms: number;
-  blamed: number;
+  /** The share of all comparisons that named the skill that suffers, and blamed the culprit alone. */
+  named: number;
   meanCalls: number;
   mostCalls: number;
 }
@@ -44,30 +49,29 @@ function shuffled(random: Random, items: number[]): number[] {
     .map(({ item }) => item);
 }
 
-/** An edit brings `count` working cases of one skill down to `rate`. */
-function breaking(count: number, rate: number, cases = 300, steals = true): Scenario {
+/** A model at temperature 0. 87% of cases are solid, 7% never work, and 6% depend on a hash of the whole request. */
+function deterministic(random: Random, borderline = (): number => 0.5, cases = 300): World {
+  const before = Array.from({ length: cases }, () => {
+    const lot = random();
+    return lot < 0.87 ? 1 : lot < 0.93 ? borderline() : 0;
+  });
+  return { ...usual(random, 0), before, after: [...before], isDeterministic: true };
+}
+
+/** An edit brings `count` cases of one skill, of those that reach `least`, down to `rate`. */
+function breaking(count: number, rate: number, start: Scenario = usual, least = 0.7): Scenario {
   return (random) => {
-    const world = usual(random, cases);
+    const world = start(random);
     const victim = Math.floor(random() * SKILLS);
     const working = [...world.before.keys()].filter(
-      (at) => at % SKILLS === victim && world.before[at] !== 0.05,
+      (at) => at % SKILLS === victim && (world.before[at] as number) >= least,
     );
     for (const at of shuffled(random, working).slice(0, count)) world.after[at] = rate;
-    return { ...world, victim, steals };
+    return { ...world, victim };
   };
 }
 
-function reshuffling(random: Random): World {
-  const world = usual(random);
-  const before = world.before.map((rate) => Number(random() < rate));
-  const some = (rate: number): number[] =>
-    shuffled(
-      random,
-      [...before.keys()].filter((at) => before[at] === rate),
-    ).slice(0, 2);
-  const flipped = [...some(0), ...some(1)];
-  return { ...world, before, after: before.map((rate, at) => (flipped.includes(at) ? 1 - rate : rate)) };
-}
+const withoutThief: Scenario = (random) => ({ ...usual(random), steals: false });
 
 function mapped(change: (rate: number) => [before: number, after: number]): Scenario {
   return (random) => {
@@ -83,15 +87,19 @@ export const HARMLESS: Record<string, Scenario> = {
   'nothing changes, 30 cases of 3 skills': (random) => usual(random, 30, 3),
   'nothing changes, 3,000 cases': (random) => usual(random, 3000),
   'every case is a coin flip': mapped(() => [0.5, 0.5]),
-  'a deterministic model reshuffles two cases each way': reshuffling,
-  'one case breaks': breaking(1, 0.05),
+  'a deterministic model': (random) => deterministic(random),
+  'a deterministic model, 50 cases': (random) => deterministic(random, undefined, 50),
+  'a deterministic model, borderline anywhere from 0% to 100%': (random) => deterministic(random, random),
 };
 
 export const HARMFUL: Record<string, Scenario> = {
-  '4 cases of one skill break': breaking(4, 0.05),
-  'the same, with no thief to point at the edit': breaking(4, 0.05, 300, false),
-  'the same, among 3,000 cases': breaking(4, 0.05, 3000),
+  'a deterministic model, 1 solid case breaks': breaking(1, 0, deterministic, 1),
+  'the same, with no thief': breaking(1, 0, (random) => ({ ...deterministic(random), steals: false }), 1),
+  '1 solid case breaks': breaking(1, 0.05, usual, 0.99),
   '2 cases of one skill break': breaking(2, 0.05),
+  '4 cases of one skill break': breaking(4, 0.05),
+  'the same, with no thief to point at the edit': breaking(4, 0.05, withoutThief),
+  'the same, among 3,000 cases': breaking(4, 0.05, (random) => usual(random, 3000)),
   "all of one skill's cases fall to 50%": breaking(10, 0.5),
   'every case is 10% worse': mapped((rate) => [rate, 0.9 * rate]),
 };
@@ -119,11 +127,20 @@ async function compareIn(world: World, random: Random): Promise<ComparisonDecisi
   );
   const culprit = String(world.culprit);
   let calls = 0;
-  const sample = (requests: SampleRequest[], rates: number[]): Trial[] =>
-    requests.map(({ subject }) => {
+  const edits = Array.from({ length: world.skills }, (_item, skill) => String(skill));
+  const draws = new Map<string, number>();
+  // A draw that is made once for each distinct request is a hash of that request.
+  const drawFor = ({ subject, padding }: SampleRequest, undone: string[]): number =>
+    world.isDeterministic
+      ? cached(draws, `${subject.case} ${padding} ${undone.toSorted()}`, random)
+      : random();
+  const sample = (requests: SampleRequest[], undone: string[]): Trial[] =>
+    requests.map((request) => {
+      const { subject } = request;
+      const rates = undone.includes(culprit) ? world.before : world.after;
       calls++;
       const at = Number(subject.case);
-      const routed = random() < (rates[at] as number);
+      const routed = drawFor(request, undone) < (rates[at] as number);
       const isStolen = world.steals && rates[at] !== world.before[at];
       const skill = routed ? subject.groups[0] : isStolen ? culprit : Math.floor(random() * world.skills);
       const rows = [{ call: { skill: String(skill), arguments: {}, reply: 0 } }];
@@ -139,17 +156,16 @@ async function compareIn(world: World, random: Random): Promise<ComparisonDecisi
     });
   const firstPass = subjects.map((subject) => ({
     subject,
-    before: sample([{ subject, sample: 0 }], world.before),
-    after: sample([{ subject, sample: 0 }], world.after),
+    before: sample([{ subject, sample: 0 }], edits),
+    after: sample([{ subject, sample: 0 }], []),
   }));
   const decision = await decide(
     firstPass,
-    { minCases: 2 },
+    { minCases: DEFAULT_REGRESSION_CASES },
     {
-      edits: Array.from({ length: world.skills }, (_item, skill) => String(skill)),
-      before: async (requests) => sample(requests, world.before),
-      after: async (requests, undone = []) =>
-        sample(requests, undone.includes(culprit) ? world.before : world.after),
+      edits,
+      before: async (requests) => sample(requests, edits),
+      after: async (requests, undone = []) => sample(requests, undone),
     },
   );
   return { ...decision, calls };
@@ -157,19 +173,21 @@ async function compareIn(world: World, random: Random): Promise<ComparisonDecisi
 
 export async function simulate(scenario: Scenario, runs: number, seed: number): Promise<Outcome> {
   const random = seeded(seed);
-  const total = { alarms: 0, blamed: 0, calls: 0, mostCalls: 0 };
+  const total = { alarms: 0, named: 0, calls: 0, mostCalls: 0 };
   for (let run = 0; run < runs; run++) {
     const world = scenario(random);
-    const { outcome, shifts, drifted, calls } = await compareIn(world, random);
+    const { outcome, shifts, regressed, drifted, calls } = await compareIn(world, random);
     const blamed = [...new Set(shifts.flatMap((shift) => shift.blamed))];
     total.alarms += Number(outcome === 'worse' || outcome === 'mixed' || drifted.length > 0);
-    total.blamed += Number(blamed.join() === String(world.culprit));
+    total.named += Number(
+      blamed.join() === String(world.culprit) && regressed.includes(String(world.victim)),
+    );
     total.calls += calls;
     total.mostCalls = Math.max(total.mostCalls, calls);
   }
   return {
     alarms: total.alarms / runs,
-    blamed: total.blamed / Math.max(1, total.alarms),
+    named: total.named / runs,
     meanCalls: total.calls / runs,
     mostCalls: total.mostCalls,
   };

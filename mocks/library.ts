@@ -28,8 +28,14 @@ export function casesFor(names = [...NAMES, 'none'], each = 4): Record<string, u
   );
 }
 
+/** The request as a model takes it that is not swayed by a greeting or a thanks. */
+export function unpadded(seen: Seen): Seen {
+  return { ...seen, user: /[a-z]+\d+/.exec(seen.user)?.[0] ?? seen.user };
+}
+
 /** A scripted model that obeys descriptions: "takes X" steals the request X, and "drops X" leaves it unanswered. */
-export function obedient({ user, step, body }: Seen): Answer {
+export function obedient(seen: Seen): Answer {
+  const { user, step, body } = unpadded(seen);
   const tools = (body.tools ?? []).map((tool) => tool.function);
   const texts = [...tools.map(({ description }) => description), body.messages[0]?.content];
   const thief = tools.find(({ description }) => description?.includes(`takes ${user}`));
@@ -44,6 +50,8 @@ export interface Edited {
   after?: Record<string, string>;
   cases?: unknown[];
   replies?: (seen: Seen) => Answer;
+  /** `replies` gets the user's message as it was sent. */
+  seesPaddings?: boolean;
   config?: Record<string, unknown>;
   files?: Files;
 }
@@ -52,7 +60,7 @@ export interface Edited {
 export function editedProject(setup: Edited = {}): Promise<{ project: TestProject; server: ModelServer }> {
   return liveProject({
     cases: setup.cases ?? casesFor(),
-    replies: setup.replies ?? obedient,
+    replies: (seen) => (setup.replies ?? obedient)(setup.seesPaddings ? seen : unpadded(seen)),
     config: setup.config,
     files: {
       'old/main/skill.yaml': skillsWith(setup.before),

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { Field } from '../base/files/field.ts';
 import type { Environment } from '../base/secrets.ts';
-import { FIRST_SAMPLE } from '../compare/runner.ts';
+import { FIRST_SAMPLE } from '../compare/decision/runner.ts';
 import { type LoadedConfig, loadConfig, withChecks } from '../config/config.ts';
 import { MODES, type Mode } from '../model/recording/recorder.ts';
 import { DEFAULT_SEED } from '../record/run.ts';

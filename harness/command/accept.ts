@@ -4,18 +4,31 @@ import { isForeignFile } from '../base/files/own-file.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { replaceFile } from '../base/files/write-file.ts';
 import { InputError } from '../base/input-error.ts';
+import { groupBy } from '../base/lists.ts';
+import { acceptedFileOf, writeAccepted } from '../compare/accepted.ts';
 import { baselineOf } from '../compare/baseline/baseline.ts';
+import { savedSuiteOf } from '../compare/baseline/old-cases.ts';
 import { readSavedRun } from '../compare/baseline/saved-run.ts';
 import { changesSince } from '../compare/changes.ts';
 import type { Project } from '../project/project.ts';
+import { type AcceptedLoss, type Comparison, MEASURES } from '../record/comparison.ts';
 import { RUN_FILE, RUN_OPENING, runIn, serialiseRun } from '../record/run-file.ts';
 
 const RUN_AGAIN = 'Use "skillgauge run" on all cases, then accept that.';
 
-/** Keeps the last run as a baseline, whatever its verdict, provided that it shows the project as it is now. */
-export function acceptRun(project: Project, out?: string): { path: string; isInUse: boolean } {
-  const { reports, baseline } = project.config;
-  const file = join(reports, RUN_FILE);
+/** What `accept` wrote. */
+export interface Acceptance {
+  losses?: { path: string; count: number };
+  baseline?: { path: string; isInUse: boolean };
+}
+
+/**
+ * Accepts the last run, whatever its verdict, provided that it shows the project as it is now. Its losses against a git
+ * ref go into the file of accepted losses. Any other run is kept as a baseline.
+ */
+export function acceptRun(project: Project, out?: string): Acceptance {
+  const { config } = project;
+  const file = join(config.reports, RUN_FILE);
   const refuse = (cause: string): never => {
     throw new InputError(cause, RUN_AGAIN, { file });
   };
@@ -24,18 +37,51 @@ export function acceptRun(project: Project, out?: string): { path: string; isInU
   const run = runIn(saved);
   if (!run.model || !run.trials.some(({ stage }) => stage === 'model'))
     refuse('the last run has no model stage');
-  if (run.cases.selected < run.cases.total) refuse('the last run left cases out');
+  const losses = out === undefined ? lossesIn(run.comparison) : [];
+  const inUse = config.baseline && resolve(config.baseline.folder, config.baseline.pattern);
+  const savedInUse = inUse?.toLowerCase().endsWith('.json') ? inUse : undefined;
+  const keepsRun = losses.length === 0 || savedInUse !== undefined;
+  if (keepsRun && run.cases.selected < run.cases.total) refuse('the last run left cases out');
   if (run.errored > 0) refuse('in the last run, some trials could not be run');
   const { edits, cases } = changesSince(baselineOf(file, 'saved run', readSavedRun(saved, project)), project);
   const [stale] = [...edits, ...Object.values(cases).flat()];
   if (stale !== undefined) refuse(`"${stale}" has changed since the last run`);
 
-  const inUse = baseline && resolve(baseline.folder, baseline.pattern);
-  const path = out ?? (inUse?.toLowerCase().endsWith('.json') ? inUse : join(reports, 'baseline.json'));
+  const acceptance: Acceptance = {};
+  if (losses.length > 0) {
+    const path = acceptedFileOf(config);
+    writeAccepted(path, [...(run.comparison?.accepted ?? []), ...losses]);
+    acceptance.losses = { path, count: losses.length };
+  }
+  if (!keepsRun) return acceptance;
+  const path = out ?? savedInUse ?? join(config.reports, 'baseline.json');
   if (path === file || !/\.json$/i.test(path) || isForeignFile(path, RUN_OPENING))
     throw new InputError('this is no place for a baseline', 'Name a new .json file with --out.', {
       file: path,
     });
-  replaceFile(path, serialiseRun({ ...run, comparison: undefined }));
-  return { path, isInUse: path === inUse };
+  replaceFile(path, serialiseRun({ ...run, comparison: undefined, suite: savedSuiteOf(project) }));
+  return { ...acceptance, baseline: { path, isInUse: path === inUse } };
+}
+
+/** The losses that keep a comparison with a git ref from passing. */
+function lossesIn(comparison: Comparison | undefined): AcceptedLoss[] {
+  const against = comparison?.baseline.commit;
+  if (!comparison || against === undefined) return [];
+  const { shifts, flips, cases } = comparison;
+  const lost = [
+    ...shifts.flatMap(({ direction, cases: ids, measure }) =>
+      direction === 'worse' ? ids.map((id) => ({ case: id, measure })) : [],
+    ),
+    ...(cases.unchecked ?? []).map((id) => ({ case: id, measure: 'pass' })),
+  ];
+  const ids = new Set(lost.map((loss) => loss.case));
+  // A misrouted case has lost its pass as well.
+  const alike = flips.filter(
+    (flip) => flip.direction === 'worse' && flip.status !== 'accepted' && ids.has(flip.case),
+  );
+  return [...groupBy([...lost, ...alike], (loss) => loss.case)].map(([id, own]) => ({
+    case: id,
+    lost: MEASURES.filter((measure) => own.some((loss) => loss.measure === measure)),
+    against,
+  }));
 }

@@ -4,8 +4,9 @@ import { foldText, indexOfPhrase } from '../base/words.ts';
 import { type Profile, profilesOf } from '../lint/profile.ts';
 import type { Project } from '../project/project.ts';
 import { confusionOf, NONE } from '../record/confusion.ts';
+import { skillsNamed } from '../skill/implementation.ts';
 import type { Skill } from '../skill/skill.ts';
-import type { Case } from '../suite/case.ts';
+import { allSkills, type Case } from '../suite/case.ts';
 import { skillsWithShownResults } from './baseline/setup.ts';
 import { type Changes, groupsOf } from './changes.ts';
 
@@ -15,10 +16,10 @@ const LEAST_LIKENESS = 0.15;
 const CLOSE_SHARE = 0.5;
 
 /** The cases that the edits are likely to touch: those of the edited skills and their rivals, negatives, and new ones. */
-export function affectedCases(changes: Changes, { skills, cases }: Project): Set<Case> {
-  const { unseen, trials } = changes.baseline;
+export function affectedCases(changes: Changes, { config, skills, cases }: Project): Set<Case> {
+  const { borrowedSettings, trials } = changes.baseline;
   const editsMoreThanSkills = changes.edits.length > changes.skills.length;
-  if (editsMoreThanSkills || unseen.settings.length > 0) return new Set(cases);
+  if (editsMoreThanSkills || borrowedSettings.length > 0) return new Set(cases);
   const edited = new Set(changes.skills.map(({ name }) => name));
   const savedTrials = trials.filter(({ stage }) => stage === 'model');
   const confused = confusionOf(savedTrials)
@@ -28,7 +29,14 @@ export function affectedCases(changes: Changes, { skills, cases }: Project): Set
     ...similarSkills(library, edited),
     ...matchedByWords(library, edited, cases),
   ]);
-  const groups = new Set([...unseen.code, ...edited, ...confused, ...rivals]);
+  // What both sides share may have changed unseen.
+  const shared = changes.baseline.shared();
+  if (shared.some((one) => !one.skills)) return new Set(cases);
+  const allowed = [...skillsNamed(config.execute, allSkills(skills, cases))].map(({ name }) => name);
+  const sharedCode = shared
+    .flatMap((one) => one.skills ?? [])
+    .flatMap(({ name }) => (allowed.includes(name) ? name : []));
+  const groups = new Set([...sharedCode, ...edited, ...confused, ...rivals]);
   if (edited.size > 0) groups.add(NONE);
   // A saved run cannot tell whether the code behind a result has changed since.
   const usesRealCode = new Set(
@@ -36,8 +44,10 @@ export function affectedCases(changes: Changes, { skills, cases }: Project): Set
       .filter((trial) => skillsWithShownResults(trial, 'real').length > 0)
       .map((trial) => trial.case),
   );
+  const isNew = new Set([...changes.cases.added, ...changes.cases.edited]);
   const isAffected = (one: Case): boolean =>
-    !changes.paired.has(one.id) ||
+    isNew.has(one.id) ||
+    changes.pairs.get(one.id)?.wasCritical ||
     usesRealCode.has(one.id) ||
     groupsOf(one).some((group) => groups.has(group));
   return new Set(cases.filter(isAffected));

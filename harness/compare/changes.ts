@@ -1,12 +1,12 @@
 import type { Project } from '../project/project.ts';
-import { type Comparison, ORDER, SETTINGS } from '../record/comparison.ts';
+import { CODE, type Comparison, ORDER, SETTINGS, SETTINGS_OR_CODE } from '../record/comparison.ts';
 import { NONE } from '../record/confusion.ts';
 import { partsThatDiffer } from '../skill/definition.ts';
 import { byName, type Skill } from '../skill/skill.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import type { Baseline } from './baseline/baseline.ts';
 import { settingsThatDiffer } from './baseline/settings.ts';
-import { caseDigest } from './baseline/setup.ts';
+import { type PairedCases, pairCases } from './pair-cases.ts';
 import { renamesSince } from './renames.ts';
 
 export interface SkillChange {
@@ -17,25 +17,23 @@ export interface SkillChange {
 }
 
 /** How a project differs from its baseline, as far as files can tell. */
-export interface Changes {
+export interface Changes extends PairedCases {
   baseline: Baseline;
   skills: SkillChange[];
   settings: Comparison['settings'];
-  /** The names of everything that can be undone: skills, the settings and the order. */
+  /** The name of the one edit that stands for changed settings and code, if there is any. */
+  surroundings?: string;
+  /** The names of everything that can be undone: skills, the surroundings and the order. */
   edits: string[];
-  cases: Record<'added' | 'removed' | 'edited', string[]>;
-  /** The cases that are the same on both sides. */
-  paired: Set<string>;
 }
 
 export function changesSince(original: Baseline, project: Project): Changes {
-  const { config, skills, cases } = project;
-  const oldNames = renamesSince(original, project);
-  const newNames = new Map([...oldNames].map(([now, old]) => [old, now]));
+  const { config, skills } = project;
+  const renames = renamesSince(original, project);
   // Cases know a renamed skill by its new name, while the baseline's model is shown the old one.
   const renamed = (skill: Skill): Skill => {
-    const name = newNames.get(skill.name);
-    return name === undefined ? skill : { ...skill, name, shownAs: skill.name };
+    const name = renames.get(skill.name)?.name ?? skill.name;
+    return name === skill.name ? skill : { ...skill, name, shownAs: skill.name, codeOwner: skill };
   };
   const baseline = { ...original, skills: original.skills.map(renamed) };
   const [old, now] = [byName(baseline.skills), byName(skills)];
@@ -53,26 +51,20 @@ export function changesSince(original: Baseline, project: Project): Changes {
   const kept = [...old.keys()].filter((name) => now.has(name));
   const isReordered = [...now.keys()].filter((name) => old.has(name)).some((name, at) => name !== kept[at]);
 
-  const isAdded = (testCase: Case): boolean =>
-    baseline.cases?.has(testCase.id) === false ||
-    expectedCalls(testCase).some(({ skill }) => now.has(skill) && !old.has(skill));
-  const isEdited = (testCase: Case): boolean =>
-    baseline.cases !== undefined && baseline.cases.get(testCase.id) !== caseDigest(testCase, oldNames);
-  const ids = { added: [] as string[], edited: [] as string[], paired: [] as string[] };
-  for (const one of cases) ids[isAdded(one) ? 'added' : isEdited(one) ? 'edited' : 'paired'].push(one.id);
-  const current = new Set(cases.map(({ id }) => id));
-  const removed = [...(baseline.cases?.keys() ?? [])].filter((id) => !current.has(id));
+  const hasOtherCode = baseline.files?.length !== 0;
+  const surroundings =
+    settings.length > 0 ? (hasOtherCode ? SETTINGS_OR_CODE : SETTINGS) : hasOtherCode ? CODE : undefined;
   return {
     baseline,
     skills: changed,
     settings,
+    surroundings,
     edits: [
       ...changed.map(({ name }) => name),
-      ...(settings.length > 0 ? [SETTINGS] : []),
+      ...(surroundings ? [surroundings] : []),
       ...(isReordered ? [ORDER] : []),
     ],
-    cases: { added: ids.added, removed, edited: ids.edited },
-    paired: new Set(ids.paired),
+    ...pairCases(baseline, project, renames),
   };
 }
 

@@ -8,6 +8,7 @@ const compared = async (setup, args = []) => {
   return { ...result, project, server, comparison: result.record?.comparison };
 };
 const isEdited = ({ body }) => JSON.stringify(body.tools).includes('Edited');
+const TWO_CASES = { gates: { regression: { cases: 2 } } };
 const OUTAGE = { status: 400, body: { error: { message: 'no' } } };
 
 describe('did something break', () => {
@@ -26,7 +27,7 @@ describe('did something break', () => {
     const { project, server, comparison } = await compared({
       after: { alpha: 'drops alpha0 drops alpha1', beta: 'x' },
     });
-    const times = (user) => server.seen.filter((seen) => seen.user === user).length;
+    const times = (user) => server.seen.filter((seen) => seen.user.includes(user)).length;
     expect([times('alpha2'), times('none0')]).toEqual([2, 2]);
     expect(times('alpha0')).toBeGreaterThan(8);
     const asked = server.seen.length;
@@ -50,27 +51,34 @@ describe('did something break', () => {
   });
 
   test.each([
-    ['one case', {}, 'drops alpha0', 'unchanged', []],
+    ['one case', {}, 'drops alpha0', 'worse', ['alpha']],
     [
-      'two cases, with one fixed',
-      { before: { alpha: 'drops alpha3' } },
-      'drops alpha0 drops alpha1',
-      'unchanged',
-      [],
-    ],
-    ['one case each of two skills', {}, 'drops alpha0 drops beta0', 'unchanged', []],
-    ['two negatives', {}, 'takes none0 takes none1', 'worse', ['(none)']],
-    ["a skill's only case", { cases: casesFor(NAMES, 1) }, 'drops beta0', 'worse', ['beta']],
-    [
-      'one case, if the config says so',
-      { config: { gates: { regression: { cases: 1 } } } },
+      'one case, with two fixed',
+      { before: { alpha: 'drops alpha2 drops alpha3' } },
       'drops alpha0',
+      'mixed',
+      ['alpha'],
+    ],
+    ['one case each of two skills', {}, 'drops alpha0 drops beta0', 'worse', ['alpha', 'beta']],
+    ['one case, where the config allows that', { config: TWO_CASES }, 'drops alpha0', 'unchanged', []],
+    [
+      'two cases, with one fixed, where it allows one',
+      { config: TWO_CASES, before: { alpha: 'drops alpha3' } },
+      'drops alpha0 drops alpha1',
       'worse',
       ['alpha'],
     ],
+    ['two negatives', {}, 'takes none0 takes none1', 'worse', ['(none)']],
+    [
+      "a skill's only case",
+      { cases: casesFor(NAMES, 1), config: TWO_CASES },
+      'drops beta0',
+      'worse',
+      ['beta'],
+    ],
     [
       'a critical case',
-      { cases: casesFor().map((one, at) => ({ ...one, critical: at === 0 })) },
+      { cases: casesFor().map((one, at) => ({ ...one, critical: at === 0 })), config: TWO_CASES },
       'drops alpha0',
       'worse',
       ['alpha'],
@@ -78,12 +86,15 @@ describe('did something break', () => {
   ])('losing %s', async (_what, setup, edit, outcome, regressed) => {
     const { code, comparison, stdout } = await compared({ ...setup, after: { alpha: edit } });
     expect(comparison).toMatchObject({ outcome, regressed });
-    expect(code).toBe(outcome === 'worse' ? 1 : 0);
+    expect(code).toBe(outcome === 'unchanged' ? 0 : 1);
     expect(stdout).toContain('Broken, as fresh samples confirm');
   });
 
   test('a case that --grep singles out is not the only case of its skill', async () => {
-    const { code, record } = await compared({ after: { alpha: 'drops alpha0' } }, ['--grep', '^alpha0$']);
+    const { code, record } = await compared({ after: { alpha: 'drops alpha0' }, config: TWO_CASES }, [
+      '--grep',
+      '^alpha0$',
+    ]);
     expect([code, record.partial]).toEqual([0, true]);
   });
 
@@ -94,7 +105,7 @@ describe('did something break', () => {
       'old/main/skill.yaml': library('Plain.'),
       'skills/main/skill.yaml': library(names.map((name) => `drops ${name}0`).join()),
     };
-    const { code, comparison } = await compared({ cases: casesFor(names, 3), files });
+    const { code, comparison } = await compared({ cases: casesFor(names, 3), files, config: TWO_CASES });
     expect(code).toBe(1);
     expect(comparison).toMatchObject({ outcome: 'worse', regressed: [], blamed: ['sa'] });
   });
@@ -188,11 +199,12 @@ describe('an outage', () => {
   });
 
   test.each([
-    [['beta0'], 0],
-    [['beta0', 'beta1'], 3],
-  ])('of %j exits %d', async (users, code) => {
+    [['beta0'], {}, 3],
+    [['beta0'], TWO_CASES, 0],
+    [['beta0', 'beta1'], TWO_CASES, 3],
+  ])('of %j under %j exits %d', async (users, config, code) => {
     const replies = failing((seen) => isEdited(seen) && users.includes(seen.user));
-    expect((await compared({ after: { alpha: 'Edited.' }, replies })).code).toBe(code);
+    expect((await compared({ after: { alpha: 'Edited.' }, replies, config })).code).toBe(code);
   });
 
   test('or a missing model still shows the edits, and is no pass', async () => {

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { counted, listed } from '../base/format.ts';
+import { listed } from '../base/format.ts';
 import { TokenCounter } from '../model/cost/tokens.ts';
 import type { Project } from '../project/project.ts';
 import { type Change, type Comparison, type Edit, ORDER } from '../record/comparison.ts';
@@ -8,34 +8,32 @@ import type { Trial } from '../record/run.ts';
 import { RUN_FILE } from '../record/run-file.ts';
 import { mean } from '../stats/rate.ts';
 import { placeOf } from '../trial/trial-result.ts';
-import { skillsWithShownResults } from './baseline/setup.ts';
 import type { Changes } from './changes.ts';
-import { type ComparisonDecision, type FirstPass, pairingOf } from './decide.ts';
-import { hasErrors, ratesByCase } from './flip.ts';
-import { groupedBySkill } from './hypotheses.ts';
-
-/** These settings matter only to a model that gets to see a result. */
-const AFFECT_RESULTS = ['execute', 'fixtures'];
+import { type ComparisonDecision, type FirstPass, pairingOf } from './decision/decide.ts';
+import { hasErrors, ratesByCase } from './decision/flip.ts';
+import { groupedBySkill } from './decision/hypotheses.ts';
+import type { FirstTrials } from './first-pass.ts';
+import { sharedFailures, uncheckedCases } from './unknowns.ts';
 
 /** What a comparison tried, and what came of it. */
-export interface Tried {
+export interface Tried extends FirstTrials {
   /** Every trial that was run for the comparison alone. */
   trials: Trial[];
-  firstPass: FirstPass[];
   decision: ComparisonDecision;
   servedBy: Change<string[]>;
   baselineTrials: number;
 }
 
 export async function summarise(changes: Changes, project: Project, tried: Tried): Promise<Comparison> {
-  const { name, kind, unseen } = changes.baseline;
+  const { name, kind, commit, files, accepted, borrowedSettings } = changes.baseline;
   const { firstPass, decision, servedBy } = tried;
   const { drifted, trials, outcome, ...found } = decision;
   const edited = new Set(changes.skills.map((change) => change.name));
   const isUnmeasured =
     Object.keys(decision.differences).length === 0 && (changes.edits.length > 0 || firstPass.length > 0);
+  const doubts = sharedFailures(firstPass, changes.baseline);
   return {
-    baseline: { name, kind, servedBy: servedBy.before },
+    baseline: { name, kind, commit, servedBy: servedBy.before },
     outcome: isUnmeasured ? 'undecided' : outcome,
     blamed: [...new Set(found.shifts.flatMap(({ blamed }) => blamed))]
       .filter((edit) => edited.has(edit))
@@ -44,15 +42,22 @@ export async function summarise(changes: Changes, project: Project, tried: Tried
     perCase: perCaseOn(firstPass),
     edits: await editsOf(changes, firstPass, project),
     settings: changes.settings,
-    unseen,
+    files,
+    accepted: accepted.length > 0 ? accepted : undefined,
+    unseen: { settings: borrowedSettings, code: doubts.causes },
     reordered: changes.edits.includes(ORDER),
     cases: {
       paired: new Set(firstPass.map(({ subject }) => subject.case)).size,
       ...changes.cases,
-      unexplained: unexplainedCases(firstPass, unseen),
+      excused: [
+        ...tried.failedBefore,
+        ...accepted.flatMap((loss) => (loss.lost.includes('pass') ? loss.case : [])),
+      ],
+      unchecked: uncheckedCases(changes, project),
+      unexplained: doubts.cases,
       drifted,
     },
-    warnings: warningsOf(servedBy, unseen, project),
+    warnings: warningsOf(servedBy, borrowedSettings, project),
     trials: { baseline: tried.baselineTrials, ...trials },
     errors: tried.trials.filter(({ status }) => status === 'error'),
     recordings: [...new Set(tried.trials.flatMap((trial) => trial.recordings ?? []))],
@@ -70,7 +75,7 @@ function perCaseOn(firstPass: FirstPass[]): Comparison['perCase'] {
 async function editsOf({ skills }: Changes, firstPass: FirstPass[], { config }: Project): Promise<Edit[]> {
   if (skills.length === 0) return [];
   const counter = await TokenCounter.load();
-  const bySkill = groupedBySkill(firstPass.map(pairingOf));
+  const bySkill = groupedBySkill(firstPass.map((one) => pairingOf(one)));
   return skills.map(({ name, before, after, parts }): Edit => {
     const rates = ratesByCase('routing', bySkill.get(name) ?? []);
     const rateOn = (side: 'before' | 'after'): number => mean(rates.map((rate) => rate[side]));
@@ -89,28 +94,7 @@ async function editsOf({ skills }: Changes, firstPass: FirstPass[], { config }: 
   });
 }
 
-function unexplainedCases(firstPass: FirstPass[], { settings, code }: Comparison['unseen']): string[] {
-  const mayBeWhy = (trial: Trial): boolean => {
-    const shown = skillsWithShownResults(trial);
-    return (
-      settings.some((name) => shown.length > 0 || !AFFECT_RESULTS.includes(name)) ||
-      shown.some((name) => code.includes(name))
-    );
-  };
-  const fails = ({ status }: Trial): boolean => status === 'fail';
-  return firstPass
-    .filter(
-      ({ subject, before, after }) =>
-        subject.stage === 'model' && before.every(fails) && after.every(fails) && after.some(mayBeWhy),
-    )
-    .map(({ subject }) => subject.case);
-}
-
-function warningsOf(
-  { before, after }: Change<string[]>,
-  { settings, code }: Comparison['unseen'],
-  { config }: Project,
-): string[] {
+function warningsOf({ before, after }: Change<string[]>, settings: string[], { config }: Project): string[] {
   const { baseline, reports } = config;
   return [
     before.length > 0 &&
@@ -119,8 +103,6 @@ function warningsOf(
       `The served model differs: ${listed(before, 5)} on the baseline, and ${listed(after, 5)} now.`,
     settings.length > 0 &&
       `These settings have changed, and both sides used the new ones: ${settings.join(', ')}.`,
-    code.length > 0 &&
-      `The code of ${counted(code.length, 'skill')} has changed, and both sides ran the new code: ${listed(code, 10)}.`,
     baseline &&
       resolve(baseline.folder, baseline.pattern) === join(reports, RUN_FILE) &&
       'This run replaces the one that it was compared with. To keep a baseline, use "skillgauge accept".',

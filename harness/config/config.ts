@@ -32,6 +32,8 @@ export interface Config {
   checks: Field[];
   /** A git ref, a folder of skills, a config file or a saved run. */
   baseline?: PathPattern;
+  /** A shell command that builds the checkout of a git baseline. */
+  build?: string;
   /** Each is undefined when its stage is turned off, as by `lint: false`. */
   lint?: LintConfig;
   fuzz?: FuzzConfig;
@@ -64,6 +66,7 @@ const KEYS = [
   'agent',
   'checks',
   'baseline',
+  'build',
   'lint',
   'fuzz',
   'faults',
@@ -114,6 +117,7 @@ export function readConfig(root: Field, folder: string): LoadedConfig {
     agent: readAgentConfig(root.at('agent')),
     checks: [],
     baseline: baseline && { pattern: baseline.text(), folder, field: baseline },
+    build: root.at('build').given?.text(),
     lint: readLintConfig(root.at('lint')),
     fuzz: readFuzzConfig(root.at('fuzz')),
     faults: readFaultsConfig(root.at('faults')),

@@ -8,8 +8,7 @@ const MINIMUM_NAMES = [...RATE_NAMES, 'recall'] as const;
 const CEILING_NAMES = ['tokens', 'caseTokens', 'cost'] as const;
 export type CeilingName = (typeof CEILING_NAMES)[number];
 export const DEFAULT_MAX_UNCLEAR = 0.25;
-// At temperature 0, any edit tips a borderline case or two for good.
-export const DEFAULT_REGRESSION_CASES = 2;
+export const DEFAULT_REGRESSION_CASES = 1;
 
 export interface Minimum {
   min: number;
@@ -34,8 +33,8 @@ export type GatesConfig = Partial<
   Record<(typeof MINIMUM_NAMES)[number], Minimum> & Record<CeilingName, Ceiling>
 > & {
   fabrication?: FabricationLimit;
-  /** The net loss of cases at which a skill regresses against the baseline. */
-  regression?: { cases: number };
+  /** How many cases a skill must lose against the baseline, and whether flips are confirmed under paddings. */
+  regression?: { cases: number; paddings: boolean };
 };
 
 export function readGatesConfig(field: Field): GatesConfig {
@@ -58,8 +57,10 @@ export function readGatesConfig(field: Field): GatesConfig {
     gates.fabrication = { max: gate.at('max').number(0, 1), maxUnclear, confident };
   }
   if (field.has('regression')) {
-    const { gate } = readGate('regression', '{cases: 2}', ['cases']);
-    gates.regression = { cases: gate.only(['cases']).at('cases').integer(1) };
+    const keys = ['cases', 'paddings'];
+    const gate = readGate('regression', '{cases: 2}', keys).gate.only(keys);
+    const cases = gate.at('cases').given?.integer(1) ?? DEFAULT_REGRESSION_CASES;
+    gates.regression = { cases, paddings: gate.at('paddings').given?.flag() ?? true };
   }
   for (const name of CEILING_NAMES.filter((one) => field.has(one))) {
     const keys = ['max', 'maxIncrease'];

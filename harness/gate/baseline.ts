@@ -7,13 +7,15 @@ export const baselineGate: Gate = {
   decide({ comparison }) {
     if (!comparison) return undefined;
     const { cases, unseen } = comparison;
-    const { drifted, unexplained } = cases;
-    const changed = [...unseen.settings, ...unseen.code.map((skill) => `the code of ${skill}`)];
+    const { drifted, unexplained, unchecked = [] } = cases;
+    const some = (ids: string[]): string => `${counted(ids.length, 'case')} (${listed(ids, 3)})`;
     const doubts = [
       drifted.length > 0 &&
         `with its own skills too, it now fails ${counted(drifted.length, 'case')} that it passed (${listed(drifted, 3)}), so the model, a setting or code has changed. If that is intended, accept this run`,
       unexplained.length > 0 &&
-        `both sides fail ${counted(unexplained.length, 'case')} (${listed(unexplained, 3)}), and both used the changed ${listed(changed, 3).replace(/^the /, '')}. Compare with a saved run, or with the config of a second checkout`,
+        `both sides fail ${some(unexplained)}, and both used ${listed(unseen.code, 3)}. Mark failures that are old as "known", give a git baseline a "build" command, or compare with a saved run`,
+      unchecked.length > 0 &&
+        `it cannot run ${some(unchecked)} that the suite has since lost or edited. If that is intended, accept this run`,
     ];
     return doubts.flatMap((reason) => (reason ? undecided(reason) : []));
   },

@@ -26,7 +26,7 @@ export const regressionGate: Gate = {
       text: comparison?.blamed.length
         ? `Rework or undo the edit to ${listed(comparison.blamed, 5)}`
         : 'Review the edits',
-      detail: 'If the change is intended, the "accept" command makes this run the baseline.',
+      detail: 'If the change is intended, use the "accept" command.',
       see: { view: 'comparison' },
     },
   ],
@@ -51,11 +51,14 @@ function decideRegression(comparison: Comparison): GateVerdict {
   if (broken.length > 0)
     return {
       status: 'pass',
-      reason: `${counted(broken.length, 'case')} broke against ${baseline.name}, but too few to fail, net of those fixed, in any skill or overall`,
+      reason: `${counted(broken.length, 'case')} broke against ${baseline.name}, but too few to fail in any skill or overall`,
     };
   const scope =
     cases.paired > 0
       ? `none confirmed in ${counted(cases.paired, 'case')} against`
       : 'no skill or setting differs from';
-  return { status: 'pass', reason: `${scope} ${baseline.name}` };
+  const accepted = new Set(comparison.flips.flatMap((flip) => (flip.status === 'accepted' ? flip.case : [])))
+    .size;
+  const besides = accepted > 0 ? `, besides the accepted loss of ${counted(accepted, 'case')}` : '';
+  return { status: 'pass', reason: `${scope} ${baseline.name}${besides}` };
 }

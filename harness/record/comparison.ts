@@ -11,10 +11,18 @@ export type Direction = 'worse' | 'better';
 /** Edits that belong to no one skill. */
 export const SETTINGS = '(settings)';
 export const ORDER = '(order)';
+export const CODE = '(code)';
+/** The baseline's settings and code are tried together, so when both differ they are one edit. */
+export const SETTINGS_OR_CODE = '(settings or code)';
 
 /** The part of the run record that compares it with a baseline. */
 export interface Comparison {
-  baseline: { name: string; kind: 'git ref' | 'folder' | 'config' | 'saved run'; servedBy: string[] };
+  baseline: {
+    name: string;
+    kind: 'git ref' | 'folder' | 'config' | 'saved run';
+    servedBy: string[];
+    commit?: string;
+  };
   /** `undecided` when trials that could not be run might hide a regression. */
   outcome: 'better' | 'worse' | 'mixed' | 'unchanged' | 'undecided';
   /** Skills, and "(none)" for the cases that expect no call. */
@@ -30,14 +38,22 @@ export interface Comparison {
   settings: ({ name: string } & Change<unknown>)[];
   /** The skills are offered in another order. */
   reordered: boolean;
-  /** What has changed, but is the same on both sides because the baseline borrows it: settings, and skills' code. */
+  /** The changed files, besides definitions and suites, of a project that runs code. */
+  files?: string[];
+  /** What the baseline had to borrow: the settings that have changed, and whatever may explain an `unexplained` case. */
   unseen: { settings: string[]; code: string[] };
   flips: FlipRecord[];
+  /** The losses that `accept` has allowed. */
+  accepted?: AcceptedLoss[];
   cases: {
     paired: number;
     added: string[];
     removed: string[];
     edited: string[];
+    /** The edited or added cases that need not pass, as they failed before or their loss is accepted. */
+    excused?: string[];
+    /** The baseline's removed or edited cases that could not be run again. */
+    unchecked?: string[];
     /** They fail on both sides, and something `unseen` may be why. */
     unexplained: string[];
     /** They passed on the baseline at first, and now fail there too. Empty unless they are more than chance gives. */
@@ -62,8 +78,17 @@ export interface Shift {
   measure: Measure;
   direction: Direction;
   cases: string[];
-  /** Skills, "(settings)" or "(order)". */
+  /** Skills, or the edits that belong to no one skill. */
   blamed: string[];
+  /** The cases fail, and the baseline marks them critical. */
+  wasCritical?: true;
+}
+
+export interface AcceptedLoss {
+  case: string;
+  lost: Measure[];
+  /** The baseline's commit when it was accepted. It tells a second loss of the case from the first. */
+  against: string;
 }
 
 export interface Edit {
@@ -87,7 +112,10 @@ export interface FlipRecord {
   fault?: Fault;
   groups: string[];
   direction: Direction;
-  status: 'confirmed' | 'not confirmed' | 'not run';
+  /** A borderline case flipped by chance: under paddings, it does about as well on both sides. */
+  status: 'confirmed' | 'borderline' | 'not confirmed' | 'not run' | 'accepted';
+  /** Its fresh samples were not padded. */
+  isPlain?: true;
   rounds: number;
   good: Change<number>;
   /** The skills that it called at first. */
@@ -96,9 +124,11 @@ export interface FlipRecord {
   finding?: string;
 }
 
-/** The cases that the comparison cannot judge. */
-export function unpairedCases({ cases: { added, edited } }: Comparison): Set<string> {
-  return new Set([...added, ...edited]);
+/** The new and edited cases. Failing on the baseline's skills too does not make their failure an old one. */
+export function unpairedCases({ cases: { added, edited, excused = [] } }: Comparison): Set<string> {
+  const ids = new Set([...added, ...edited]);
+  for (const id of excused) ids.delete(id);
+  return ids;
 }
 
 /** The flips in one direction that fresh samples confirmed, with one for each case. */

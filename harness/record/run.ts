@@ -37,6 +37,8 @@ export interface Run {
   servers?: ServerSummary[];
   /** What a later run needs to sample this side again. */
   setup?: Setup;
+  /** Only in a baseline that `accept` wrote: the cases as they were written, and the files that held them. */
+  suite?: { id: string; file: string; ignored: string[]; case: unknown }[];
   comparison?: Comparison;
   /** What the trials that could not be run would take. */
   remaining?: Estimate;

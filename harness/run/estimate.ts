@@ -1,6 +1,6 @@
 import { uniqueBy } from '../base/lists.ts';
 import { mayEndEarly } from '../check/settled.ts';
-import { FIRST_SAMPLE } from '../compare/runner.ts';
+import { FIRST_SAMPLE } from '../compare/decision/runner.ts';
 import { TokenCounter } from '../model/cost/tokens.ts';
 import { Toolset } from '../model/toolset.ts';
 import type { Estimate } from '../record/run.ts';

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { glob, relativePath } from '../base/files/find-files.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { InputError } from '../base/input-error.ts';
-import { FIRST_SAMPLE } from '../compare/runner.ts';
+import { FIRST_SAMPLE } from '../compare/decision/runner.ts';
 import { type Config, type LoadedConfig, loadConfig } from '../config/config.ts';
 import { NO_RECORDING } from '../model/recording/recorder.ts';
 import type { Recording } from '../model/recording/recording-file.ts';
@@ -19,7 +19,7 @@ import { isRunning, type StageInput } from '../stage/stage.ts';
 import { AuditLog } from '../trial/audit.ts';
 import { modelJobs, TrialRunner, trialsIn } from '../trial/runner.ts';
 import { reportedJobs, runStages } from './run-stages.ts';
-import { scopeOf } from './scope.ts';
+import { withScope } from './scope.ts';
 
 type Needs = Pick<Run, 'trials' | 'comparison'>;
 
@@ -89,14 +89,15 @@ async function runsOfConfig(
   if (!config?.model || recordingsFile(config.recordings, config.model.name) !== shared) return [];
   const options = { mode: 'replay', dryRun: true, seed: own.seed, repeat: 1 } as const;
   const { project, host } = await loadProject(config, options, own.context.host);
-  return runStages(project, await scopeOf(project, options, host), options, host, async (done) => {
+  const finish = async (done: StageInput): Promise<Needs[]> => {
     const runner = done.runner as TrialRunner;
     const { compare } = await import('../compare/compare.ts');
-    const compared = done.changes && (await compare(reportedJobs(done), done.changes, project, runner));
+    const compared = done.changes && (await compare(reportedJobs(done), done.changes, project, runner, 1));
     const repeats = await replayRepeats(samples, done, runner);
     const trials = trialsIn(done.jobs.concat(compared?.jobs ?? [])).concat(repeats);
     return [{ trials }, ...savedRuns(config.reports)];
-  });
+  };
+  return withScope(project, options, host, (scope) => runStages(project, scope, options, host, finish));
 }
 
 /** Undefined for the settings of another program, which may name a model too. */

@@ -13,14 +13,17 @@ import { estimateRemaining } from './estimate.ts';
 import { pruneRecordings } from './prune.ts';
 import { summariseRouter } from './router-summary.ts';
 import { reportedJobs, runStages, type StageOptions } from './run-stages.ts';
-import { type ScopeOptions, scopeOf, selectionOf } from './scope.ts';
+import { type Scope, type ScopeOptions, selectionOf, withScope } from './scope.ts';
 
 export type RunSettings = ScopeOptions & StageOptions & { prune?: boolean };
 
 /** The pipeline of `run`, `compare` and the commands of single stages. */
-export async function runProject(project: Project, options: RunSettings, host: Host): Promise<Run> {
+export function runProject(project: Project, options: RunSettings, host: Host): Promise<Run> {
+  return withScope(project, options, host, (scope) => runScope(project, scope, options, host));
+}
+
+async function runScope(project: Project, scope: Scope, options: RunSettings, host: Host): Promise<Run> {
   const { prune, dryRun, alone, only, mode } = options;
-  const scope = await scopeOf(project, options, host);
   if (prune && (scope.partial || dryRun || !project.model))
     throw new InputError(
       '--prune needs a whole run with a model',
@@ -68,7 +71,8 @@ async function finishSampling(
   const { judge } = project.config;
   const reported = reportedJobs(done);
   const compared =
-    changes && (await (await import('../compare/compare.ts')).compare(reported, changes, project, runner));
+    changes &&
+    (await (await import('../compare/compare.ts')).compare(reported, changes, project, runner, repeat));
   const all = jobs.concat(compared?.jobs ?? []);
   return {
     model: { name: runner.model.name, api: runner.model.api, mode, repeat, servedBy: servedModels(jobs) },

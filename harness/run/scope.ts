@@ -1,6 +1,6 @@
 import type { Host } from '../base/host.ts';
 import { InputError } from '../base/input-error.ts';
-import { changesSince } from '../compare/changes.ts';
+import { type Changes, changesSince } from '../compare/changes.ts';
 import { type Project, refuseEmptyLibrary } from '../project/project.ts';
 import type { ServerAccess } from '../project/servers.ts';
 import type { Run, StageStatus } from '../record/run.ts';
@@ -23,9 +23,30 @@ export interface ScopeOptions extends ServerAccess {
 
 export type Scope = Selection & Pick<Run, 'partial'>;
 
-/** What `--only`, `--grep` and `--changed` leave of a project. */
-export async function scopeOf(project: Project, options: ScopeOptions, host: Host): Promise<Scope> {
-  const { only, grep, changed, dryRun, alone } = options;
+/** Lets `work` use what `--only`, `--grep` and `--changed` leave of a project, and its baseline. */
+export async function withScope<Result>(
+  project: Project,
+  options: ScopeOptions,
+  host: Host,
+  work: (scope: Scope) => Promise<Result>,
+): Promise<Result> {
+  const stages = stagesOf(project, options);
+  const isUsed = STAGES.some(({ name, usesBaseline }) => usesBaseline && stages.get(name) !== 'left out');
+  const source = options.changed || isUsed ? project.config.baseline : undefined;
+  const baseline =
+    source &&
+    (await (await import('../compare/baseline/baseline.ts')).loadBaseline(source, project, options, host));
+  try {
+    return await work(await scopeOf(project, options, stages, baseline && changesSince(baseline, project)));
+  } finally {
+    baseline?.close();
+  }
+}
+
+function stagesOf(
+  project: Project,
+  { only, changed, dryRun, alone }: ScopeOptions,
+): Map<string, StageStatus> {
   const { config, model, skills, cases: allCases } = project;
   const hasOnlyInstructions =
     skills.length > 0 && allSkills(skills, allCases).every((skill) => skill.instructions);
@@ -47,31 +68,39 @@ export async function scopeOf(project: Project, options: ScopeOptions, host: Hos
       '--changed needs a baseline',
       'Use "skillgauge compare BASE", or set "baseline" in the config.',
     );
-  const baseline = changed || asked.some(({ usesBaseline }) => usesBaseline) ? config.baseline : undefined;
-  const changes =
-    baseline &&
-    changesSince(
-      await (await import('../compare/baseline/baseline.ts')).loadBaseline(baseline, project, options, host),
-      project,
-    );
+  return new Map((alone ? asked : STAGES).map((stage) => [stage.name, statusOf(stage)]));
+}
+
+async function scopeOf(
+  project: Project,
+  { grep, changed, alone }: ScopeOptions,
+  stages: Map<string, StageStatus>,
+  changes?: Changes,
+): Promise<Scope> {
+  const { skills, cases } = project;
+  const asked = STAGES.filter(({ name }) => (stages.get(name) ?? 'left out') !== 'left out');
   const affected =
     changed && changes ? (await import('../compare/affected.ts')).affectedCases(changes, project) : undefined;
-
   const testedSkills = asked.some(({ tests }) => tests === 'skills') ? skills : [];
+  const dropped = new Set(alone ? [] : changes?.dropped.map(({ before }) => before));
   const all = [
-    ...(alone ? [] : [...allCases, ...goldenCases(skills)]),
+    ...(alone ? [] : [...cases, ...dropped, ...goldenCases(skills)]),
     ...testedSkills.map((skill) => ({ id: skill.name, skill })),
   ];
   const chosen = (grep === undefined ? all : select(all, grep)).filter(
-    (one) => !affected || !('turns' in one) || affected.has(one),
+    (one) => !affected || !('turns' in one) || affected.has(one) || dropped.has(one),
   );
+  const chosenCases = new Set(chosen.filter((one): one is Case => 'turns' in one));
   return {
-    stages: (alone ? asked : STAGES).map((stage) => ({ name: stage.name, status: statusOf(stage) })),
-    cases: chosen.filter((one): one is Case => 'turns' in one),
+    stages: [...stages].map(([name, status]) => ({ name, status })),
+    cases: [...chosenCases].filter((one) => !dropped.has(one)),
     samples: chosen.filter((one): one is GoldenCase => 'sample' in one),
     skills: chosen.flatMap((one) => ('skill' in one && !('sample' in one) ? one.skill : [])),
     isNarrowed: grep !== undefined,
-    changes,
+    changes: changes && {
+      ...changes,
+      dropped: changes.dropped.filter(({ before }) => chosenCases.has(before)),
+    },
     partial: Boolean(changed) || chosen.length < all.length || (!alone && asked.length < STAGES.length),
   };
 }

@@ -4,11 +4,12 @@ import { sampleBaselineAlone } from '../compare/compare.ts';
 import type { Project } from '../project/project.ts';
 import { countErrors } from '../record/metrics.ts';
 import { RUN_FORMAT, type Run } from '../record/run.ts';
+import type { StageInput } from '../stage/stage.ts';
 import { needsModel } from '../stage/stages.ts';
 import type { Case } from '../suite/case.ts';
 import type { RunSettings } from './run.ts';
 import { reportedJobs, runStages } from './run-stages.ts';
-import { scopeOf } from './scope.ts';
+import { type Scope, withScope } from './scope.ts';
 
 /** `index` counts from 1. */
 export interface Shard {
@@ -22,20 +23,19 @@ export interface ShardRecord extends Pick<Run, 'format' | 'cases' | 'errored' | 
 }
 
 /** Records the samples that a run takes of these cases before it confirms anything, on the baseline too. */
-export async function collectShard(
+export function collectShard(
   project: Project,
   shard: Shard,
   options: RunSettings,
   host: Host,
 ): Promise<ShardRecord> {
-  const scope = await scopeOf(project, options, host);
-  const cases = shareOf(scope.cases, shard);
-  const stages = scope.stages.filter(({ name }) => needsModel(name));
-  return runStages(project, { ...scope, stages, cases }, options, host, async (done) => {
-    const { runner, changes } = done;
+  const finish = async (done: StageInput): Promise<ShardRecord> => {
+    const { runner, changes, cases, repeat } = done;
     if (!runner)
       throw new InputError('--shard collects samples from a model', 'Set "model", and leave its stage in.');
-    const ofBaseline = changes ? await sampleBaselineAlone(reportedJobs(done), changes, project, runner) : [];
+    const ofBaseline = changes
+      ? await sampleBaselineAlone(reportedJobs(done), changes, project, runner, repeat)
+      : [];
     const trials = [...done.trials, ...ofBaseline.filter(({ status }) => status === 'error')];
     return {
       format: RUN_FORMAT,
@@ -45,13 +45,25 @@ export async function collectShard(
       usage: runner.recorders.meter.usage,
       trials,
     };
-  });
+  };
+  return withScope(project, options, host, (scope) =>
+    runStages(project, shareOf(scope, shard), options, host, finish),
+  );
 }
 
 /** Cases that open alike share a request, so they stay together, or two shards would record rival replies to it. */
-function shareOf(cases: Case[], { index, of }: Shard): Case[] {
+function shareOf(scope: Scope, { index, of }: Shard): Scope {
+  const { cases, changes, stages } = scope;
   const openingOf = ({ turns }: Case): string | undefined => turns[0]?.user;
-  const openings = [...new Set(cases.map(openingOf))];
+  const openings = [
+    ...new Set([...cases, ...(changes?.dropped.map(({ before }) => before) ?? [])].map(openingOf)),
+  ];
   const own = new Set(openings.filter((_opening, at) => at % of === index - 1));
-  return cases.filter((testCase) => own.has(openingOf(testCase)));
+  const isOwn = (testCase: Case): boolean => own.has(openingOf(testCase));
+  return {
+    ...scope,
+    stages: stages.filter(({ name }) => needsModel(name)),
+    cases: cases.filter(isOwn),
+    changes: changes && { ...changes, dropped: changes.dropped.filter(({ before }) => isOwn(before)) },
+  };
 }

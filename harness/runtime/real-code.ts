@@ -49,10 +49,11 @@ export class RealCode {
     private readonly skills: Skill[],
     private readonly host: Host,
     readonly offline: Offline,
+    permitted: Iterable<Skill> = skillsNamed(config.execute, skills),
   ) {
     this.pool = new WorkerPool(config.python, host);
     this.fingerprints = new Fingerprints(config, skills);
-    for (const skill of skillsNamed(config.execute, skills)) {
+    for (const skill of permitted) {
       if (skill.instructions) continue;
       const main = findCode(skill);
       const validator = findValidator(skill);

@@ -106,7 +106,7 @@ export class Search {
     const skills = project.skills.map((one) =>
       one === skill ? withDefinition(skill, { ...skill, description }) : one,
     );
-    return { ...project, skills, cases: cases.map(withLibrary(skills, project.skills)) };
+    return { ...project, skills, cases: cases.map(withLibrary(skills, [project.skills])) };
   }
 
   private async tryOn(cases: Case[], description: string): Promise<Trial[]> {
@@ -124,7 +124,7 @@ export class Search {
       baselineOf('the current description', 'folder', { config, model, skills }),
       project,
     );
-    const { comparison } = await compare(jobs, changes, project, this.runner);
+    const { comparison } = await compare(jobs, changes, project, this.runner, 1);
     refuseErrors(comparison.errors);
     return comparison;
   }

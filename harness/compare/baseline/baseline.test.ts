@@ -38,7 +38,7 @@ describe.each(Object.entries(KEEPERS))('against %s', (base, keep) => {
     expect((await project.run()).record.comparison).toEqual(record.comparison);
   });
 
-  test('added, removed and edited cases are listed, and only they must pass', async () => {
+  test('added, removed and edited cases are listed, and the added and edited ones must pass', async () => {
     const cases = casesFor().map((one) => ({ ...one, id: one.user }));
     const { project, compare } = await kept({ cases, after: { alpha: 'drops gamma0' } });
     const [, second, third, ...rest] = cases;
@@ -51,7 +51,7 @@ describe.each(Object.entries(KEEPERS))('against %s', (base, keep) => {
     project.write({ 'suites/suite.yaml': { cases: now } });
     const { code, record } = await compare();
     expect(record.comparison.cases).toMatchObject({
-      paired: 18,
+      paired: 22,
       added: ['delta9'],
       removed: ['alpha0'],
       edited: ['alpha1'],
@@ -89,7 +89,7 @@ describe.each(Object.entries(KEEPERS))('against %s', (base, keep) => {
     configure(project, { model: { apiKeyEnv: 'OLD_KEY' } });
     project.write({
       'skillgauge.yaml': `${now}execute: [read]\n`,
-      'skills/main/skill.yaml': skillsWith({ beta: 'It takes alpha0' }).map((skill) => ({
+      'skills/main/skill.yaml': skillsWith({ beta: 'Edited.' }).map((skill) => ({
         ...skill,
         risk: 'dangerous',
       })),
@@ -135,9 +135,9 @@ describe.each(Object.entries(KEEPERS))('against %s', (base, keep) => {
     });
     expect((await compare()).code).toBe(0);
     project.write(code('nothing'));
-    const { record } = await compare();
-    expect(record.gates.find(({ name }) => name === 'baseline')).toMatchObject({ status: 'undecided' });
-    expect((await compare('--changed')).code).toBe(3);
+    // A saved run has no code of its own, and so cannot tell the code from the model.
+    const exit = base === 'HEAD' ? 1 : 3;
+    expect([(await compare()).code, (await compare('--changed')).code]).toEqual([exit, exit]);
   });
 
   test('nor are cases that a setting breaks on both sides, even under a threshold', async () => {
@@ -164,7 +164,6 @@ describe.each(Object.entries(KEEPERS))('against %s', (base, keep) => {
       cases: casesOf('alpha'),
       replies,
       files,
-      config: { gates: { regression: { cases: 1 } } },
     });
     project.write({
       'skills/main/skill.yaml': { name: 'omega', description },

@@ -9,7 +9,7 @@ import { TrialError } from '../../base/trial-error.ts';
 import { findDefault, loadConfig } from '../../config/config.ts';
 import type { Project, Settings } from '../../project/project.ts';
 import { listServers, type ServerAccess } from '../../project/servers.ts';
-import type { Comparison } from '../../record/comparison.ts';
+import type { AcceptedLoss, Comparison } from '../../record/comparison.ts';
 import type { Trial } from '../../record/run.ts';
 import { RUN_FILE, refuseOtherFormat } from '../../record/run-file.ts';
 import { loadLibrary } from '../../skill/library.ts';
@@ -17,26 +17,42 @@ import type { Skill } from '../../skill/skill.ts';
 import { readSkillFile } from '../../skill/skill-file.ts';
 import { isSkillMd } from '../../skill/skill-md.ts';
 import { findSuites } from '../../suite/suites.ts';
-import { recodedSkills } from './code.ts';
-import { atRef, treeIdOf } from './git.ts';
+import { treeIdOf } from './git.ts';
+import { readGitRef } from './git-ref.ts';
+import { type OldCase, oldCasesOf } from './old-cases.ts';
 import { readSavedRun } from './saved-run.ts';
-import { digestsOf } from './setup.ts';
-import { readTree } from './tree.ts';
+import { listOldServers } from './servers.ts';
+import { runsCode, type Shared, sharedByDefinitions } from './shared.ts';
+import { readOldConfig, readOldProject } from './tree.ts';
 
-/** The other side of a comparison. Only a config file brings code, permissions, addresses or keys of its own. */
-export interface Baseline extends Settings, Pick<Comparison['baseline'], 'name' | 'kind' | 'servedBy'> {
+/** The other side of a comparison. Only a config file brings permissions, addresses or keys of its own. */
+export interface Baseline
+  extends Settings,
+    Pick<Comparison['baseline'], 'name' | 'kind' | 'servedBy' | 'commit'> {
   skills: Skill[];
-  /** A hash of each case. Absent when it brings no suites, and so shares the current ones. */
-  cases?: Map<string, string>;
-  unseen: Comparison['unseen'];
+  /** By id. Absent when it brings no suites, and so shares the current ones. */
+  cases?: Map<string, OldCase>;
+  /** Whose code its skills run. */
+  code: "today's" | 'own, as permitted today' | 'own';
+  /** The changed files that its own code may depend on. Absent when it has such code, and they are not known. */
+  files?: string[];
+  /** The settings that have changed, and in which it nevertheless uses today's. */
+  borrowedSettings: string[];
+  /** This may be slow, and matters only for cases that fail on both sides. */
+  shared(): Shared[];
+  /** Its version of a folder of the working tree. */
+  folderOf?(path: string): string;
+  accepted: AcceptedLoss[];
   /** A saved run's trials, which need not be paid for again. */
   trials: Trial[];
+  close(): void;
 }
 
 export type BaselineContent = Pick<Baseline, 'config' | 'model' | 'skills'> & Partial<Baseline>;
 
 export function baselineOf(name: string, kind: Baseline['kind'], content: BaselineContent): Baseline {
-  return { name, kind, servedBy: [], unseen: { settings: [], code: [] }, trials: [], ...content };
+  const none = { servedBy: [], files: [], borrowedSettings: [], accepted: [], trials: [] };
+  return { name, kind, ...none, code: "today's", shared: () => [], close: () => {}, ...content };
 }
 
 export async function loadBaseline(
@@ -54,13 +70,10 @@ export async function loadBaseline(
   if (path === join(config.reports, RUN_FILE) && source.field)
     refuse('every run replaces this file', 'Name reports/baseline.json, which "skillgauge accept" writes.');
 
-  const isRef = !isAbsolute(name) && !/^\.|\.(json|ya?ml)$/i.test(name) && treeIdOf(name, config.folder);
-  if (isRef && existsSync(path))
+  const tree = !isAbsolute(name) && !/^\.|\.(json|ya?ml)$/i.test(name) && treeIdOf(name, config.folder);
+  if (tree && existsSync(path))
     refuse(`"${name}" is both a path and a git ref`, `Write ./${name}, or ${name}~0 for the ref.`);
-  if (isRef) {
-    const content = atRef(name, config.folder, (tree) => readTree(tree, project));
-    return baselineOf(name, 'git ref', content);
-  }
+  if (tree) return baselineOf(name, 'git ref', await readGitRef(name, tree, project, access, host));
   if (!existsSync(path)) {
     const nextStep = /\.json$/i.test(name)
       ? 'To make a first baseline, use "skillgauge run --no-baseline", then "skillgauge accept".'
@@ -93,7 +106,7 @@ async function readPath(
   const { config, model } = project;
   const isFolder = statSync(path).isDirectory();
   if (isFolder && (findDefault(path) || existsSync(join(path, 'skills'))))
-    return baselineOf(name, 'folder', readTree({ root: resolve('/'), home: path, fetch: () => {} }, project));
+    return baselineOf(name, 'folder', await readCopy(path, project, access, host));
   if (!isFolder && !isSkillMd(path)) {
     const [document] = readDocuments(path);
     if (document?.has('trials'))
@@ -101,10 +114,30 @@ async function readPath(
     if (readSkillFile({ path, named: false }).length === 0)
       return baselineOf(name, 'config', await readOtherConfig(path, project, access, host));
   }
-  const sources = [{ pattern: path, folder: path }];
-  const { skills } = loadLibrary(sources);
-  const unseen = { settings: [], code: recodedSkills(skills, sources, project) };
-  return baselineOf(name, 'folder', { config, model, skills, unseen });
+  const { skills } = loadLibrary([{ pattern: path, folder: path }]);
+  return baselineOf(name, 'folder', { config, model, skills, shared: () => sharedByDefinitions(project) });
+}
+
+/** A folder with a config is a whole project. One with only `skills/` may hold no code, and so runs today's. */
+async function readCopy(
+  home: string,
+  project: Project,
+  access: ServerAccess,
+  host: Host,
+): Promise<BaselineContent> {
+  const old = readOldConfig(home, project, (path) => path);
+  const isWhole = old.config.file !== undefined;
+  const servers = isWhole ? old.config.servers : [];
+  const content = readOldProject(old, await listOldServers(servers, project, {}, access, host), project);
+  if (isWhole) return { ...content, files: runsCode(old.config) ? undefined : [] };
+  const { skills, cases } = content;
+  return {
+    config: project.config,
+    model: project.model,
+    skills,
+    cases,
+    shared: () => sharedByDefinitions(project),
+  };
 }
 
 /** The judge, the checks and `finish` stay as they are, since both sides must be measured alike. */
@@ -129,6 +162,7 @@ async function readOtherConfig(
     config: { ...own, judge: config.judge, checks: config.checks, agent },
     model: ownModel,
     skills: library.skills,
-    cases: digestsOf(findSuites(own.suites, library)),
+    cases: oldCasesOf(findSuites(own.suites, library)),
+    code: 'own',
   };
 }

@@ -5,6 +5,7 @@ import { readSkill } from '../../skill/read-skill.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { instructionSkill } from '../../skill/skill-md.ts';
 import type { BaselineContent } from './baseline.ts';
+import { readSavedCases } from './old-cases.ts';
 import { readSettings } from './settings.ts';
 
 export function readSavedRun(run: Field, current: Settings): BaselineContent {
@@ -15,11 +16,12 @@ export function readSavedRun(run: Field, current: Settings): BaselineContent {
   const summaryOf = (entry: Field): Field =>
     summaries.get(entry.at('name').text()) ?? entry.fail('"skills" lacks this skill', SAVE_AGAIN);
   const [library, hashes, servedBy] = [setup.at('library'), setup.at('cases'), run.at('model', 'servedBy')];
+  const trials = run.at('trials').list().map(readTrial);
   return {
     ...readSettings(setup, current),
     skills: library.list().map((entry) => readSavedSkill(entry, summaryOf(entry))),
-    cases: new Map(hashes.entries().map(([id, hash]) => [id, hash.text()])),
-    trials: run.at('trials').list().map(readTrial),
+    cases: readSavedCases(hashes, run.at('suite'), trials, current.config),
+    trials,
     servedBy: servedBy.oneOrMany().map((model) => model.text()),
   };
 }

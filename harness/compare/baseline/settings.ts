@@ -27,15 +27,7 @@ const AGENT_KEYS = [
 ] as const;
 
 /** A baseline takes these from today's config, whatever its own says. */
-const BORROWED = [
-  'model.baseUrl',
-  'agent.router.model',
-  'agent.module',
-  'agent.authorize',
-  'execute',
-  'fixtures',
-  'checks',
-];
+const BORROWED = ['model.baseUrl', 'agent.router.model', 'agent.authorize', 'execute', 'checks'];
 const GUARDS = ['hideDangerous', 'confirm'] as const;
 
 /** The settings that a saved run keeps. */

@@ -1,73 +1,83 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import type { Field } from '../../base/files/field.ts';
-import { isWithin, type PathPattern, rootOf } from '../../base/files/find-files.ts';
-import { readDocuments, readText } from '../../base/files/read-file.ts';
-import { InputError } from '../../base/input-error.ts';
-import { type Config, DEFAULT_RECORDINGS, readSources } from '../../config/config.ts';
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { Field } from '../../base/files/field.ts';
+import { readDocuments } from '../../base/files/read-file.ts';
+import { type Config, DEFAULT_RECORDINGS, findDefault, readSources } from '../../config/config.ts';
 import { readServers } from '../../config/mcp-config.ts';
-import type { Project } from '../../project/project.ts';
-import { readSnapshot } from '../../project/servers.ts';
+import type { Project, Settings } from '../../project/project.ts';
+import type { Served } from '../../project/servers.ts';
+import { isHttp } from '../../skill/implementation.ts';
 import { loadLibrary } from '../../skill/library.ts';
 import { findSuites } from '../../suite/suites.ts';
 import type { BaselineContent } from './baseline.ts';
-import { recodedSkills } from './code.ts';
-import type { Tree } from './git.ts';
+import { oldCasesOf } from './old-cases.ts';
 import { borrowedSettings, readSettings } from './settings.ts';
-import { digestsOf } from './setup.ts';
+import type { Shared } from './shared.ts';
 
-/** Reads a copy of the whole project. Its config is read for paths and settings only. */
-export function readTree(tree: Tree, project: Project): BaselineContent {
-  const { home, fetch } = tree;
-  const { config, model } = project;
-  const candidates = [basename(config.file ?? 'skillgauge.yaml'), 'skillgauge.yaml', 'skillgauge.yml'].map(
-    (name) => join(home, name),
-  );
-  fetch(candidates);
-  const [own] = candidates.filter(existsSync).slice(0, 1).flatMap(readDocuments);
-  const [skills, suites] = [sourcesIn(tree, own, config, 'skills'), sourcesIn(tree, own, config, 'suites')];
-  const recordings = resolve(home, own?.at('recordings').given?.text() ?? DEFAULT_RECORDINGS);
-  const servers = own ? readServers(own.at('skills'), home, recordings) : [];
-  fetch([...[...skills, ...suites].map(rootOf), ...servers.map(({ snapshot }) => snapshot)]);
-  // A definition's code and tests lie beside it.
-  const files = skills.map(rootOf).filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-  fetch(files.map(dirname));
+/**
+ * The config of a copy of the whole project. Only its paths, servers and settings are read: permissions, addresses and
+ * keys are today's. `pathOf` gives the copy's version of an absolute path.
+ */
+export function readOldConfig(home: string, project: Project, pathOf: (path: string) => string): Settings {
+  const { config } = project;
+  const named = join(home, basename(config.file ?? 'skillgauge.yaml'));
+  const file = existsSync(named) ? named : findDefault(home);
+  const field = (file && readDocuments(file)[0]) || Field.of(config.field.value, named);
+  const { config: settings, model } = readSettings(field, project);
 
-  const served = servers.flatMap((server) =>
-    readSnapshot(server, 'Commit the recordings folder, or compare with a saved run.'),
-  );
-  const library = loadLibrary(skills, served);
-  const settings = own ? readSettings(own, project) : { config, model };
-  const cases = digestsOf(findSuites(suites, library));
-  const borrowed = own ? borrowedSettings(own, config) : [];
-  if (hasOtherAgent(tree, config)) borrowed.push('agent.module');
-  return {
-    ...settings,
-    skills: library.skills,
-    cases,
-    unseen: { settings: borrowed, code: recodedSkills(library.skills, skills, project) },
+  const existing = (paths: Field): string[] =>
+    paths
+      .oneOrMany()
+      .map((path) => pathOf(resolve(home, path.text().replaceAll('\\', '/'))))
+      .filter(existsSync);
+  const moduleField = field.at('agent', 'module');
+  const [moduleFile] = existing(moduleField);
+  const timeoutSeconds = config.agent.module?.timeoutSeconds ?? 600;
+  const module = moduleFile
+    ? { file: moduleFile, timeoutSeconds, field: moduleField }
+    : moduleField.given && config.agent.module;
+  const recordings = resolve(home, field.at('recordings').given?.text() ?? DEFAULT_RECORDINGS);
+  const own = {
+    folder: home,
+    file,
+    field,
+    skills: readSources(field, 'skills', home),
+    suites: readSources(field, 'suites', home),
+    servers: readServers(field.at('skills'), home, recordings),
+    fixtures: existing(field.at('fixtures')),
+    agent: { ...settings.agent, module },
   };
+  return { config: { ...settings, ...own }, model };
 }
 
-/** A path need not match anything, since the baseline may be older than the folder that it names. */
-function sourcesIn(
-  { root, home }: Tree,
-  own: Field | undefined,
-  config: Config,
-  key: 'skills' | 'suites',
-): PathPattern[] {
-  return (own ? readSources(own, key, home) : config[key]).map(({ pattern, field }): PathPattern => {
-    const source = { pattern, folder: home };
-    if (isWithin(rootOf(source), root) && !isAbsolute(pattern)) return source;
-    // Both sides would read today's files, and so always agree.
-    const nextStep = 'Use a relative path inside the repository, or compare with a saved run.';
-    throw new InputError(`"${pattern}" lies outside the baseline`, nextStep, field?.place);
-  });
-}
-
-function hasOtherAgent({ home, fetch }: Tree, { agent: { module }, folder }: Config): boolean {
-  if (!module) return false;
-  const old = join(home, relative(folder, module.file));
-  fetch([old]);
-  return existsSync(old) && readText(old) !== readText(module.file);
+/** The skills and cases of a copy of the whole project, which runs its own code. */
+export function readOldProject(
+  { config, model }: Settings,
+  served: Served,
+  project: Project,
+): BaselineContent & Required<Pick<BaselineContent, 'shared'>> {
+  // A path need not match anything, since the baseline may be older than the folder that it names.
+  const optional = (sources: Config['skills']): Config['skills'] =>
+    sources.map(({ pattern, folder }) => ({ pattern, folder }));
+  const library = loadLibrary(optional(config.skills), served.skills);
+  const { module } = config.agent;
+  const shared: Shared[] = [
+    { what: 'the same HTTP endpoints', skills: project.skills.filter(isHttp) },
+    ...config.servers.flatMap(({ name, reach }) =>
+      'url' in reach ? { what: `the remote server ${name}` } : [],
+    ),
+    ...served.servers.flatMap(({ name, error }) =>
+      error ? { what: `no working version of the server ${name}` } : [],
+    ),
+    ...(module && module === project.config.agent.module ? [{ what: "today's agent" }] : []),
+  ];
+  return {
+    config,
+    model,
+    skills: library.skills,
+    cases: oldCasesOf(findSuites(optional(config.suites), library)),
+    code: 'own, as permitted today',
+    borrowedSettings: borrowedSettings(config.field, project.config),
+    shared: () => shared,
+  };
 }

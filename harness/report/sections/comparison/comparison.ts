@@ -17,6 +17,7 @@ import {
   detectionNotes,
   differenceCells,
   editFacts,
+  filesText,
   flipText,
   hasEdits,
   measuredDifferences,
@@ -115,6 +116,8 @@ export function flipBlocks(flips: FlipRecord[], layout: Layout): string[] {
   return [
     ...blocks,
     [
+      ...restLine('accepted', 'which is an accepted loss'),
+      ...restLine('borderline', 'being borderline: under neutral paddings, the two sides do about as well'),
       ...restLine('not confirmed', 'which fresh samples did not confirm'),
       ...restLine('not run', 'and could not be sampled again'),
     ].join('\n'),
@@ -123,6 +126,7 @@ export function flipBlocks(flips: FlipRecord[], layout: Layout): string[] {
 
 function editBlocks(comparison: Comparison, layout: Layout): string[] {
   const { edits, settings, reordered } = comparison;
+  const files = filesText(comparison);
   return [
     ...rankedEdits(comparison)
       .slice(0, MAX_EDITS)
@@ -133,6 +137,7 @@ function editBlocks(comparison: Comparison, layout: Layout): string[] {
         ? `${layout.line(`~ ${name}`, 'bold')}\n${layout.diff(wordDiff(String(before ?? ''), String(after ?? '')), 2)}`
         : layout.line(`~ ${name}: ${show(before)} → ${show(after)}`, 'bold'),
     ),
+    files ? layout.line(`~ ${files}`, 'bold') : '',
     reordered ? layout.line(`~ ${REORDERED}`, 'bold') : '',
   ];
 }

@@ -28,18 +28,25 @@ export function outcomeText({ baseline, outcome }: Comparison): string {
   return `Against ${baseline.name} (${baseline.kind}): ${OUTCOMES[outcome]}`;
 }
 
-export function hasEdits({ edits, settings, reordered }: Comparison): boolean {
-  return edits.length + settings.length > 0 || reordered;
+export function hasEdits({ edits, settings, files = [], reordered }: Comparison): boolean {
+  return edits.length + settings.length + files.length > 0 || reordered;
 }
 
-export function shiftTitle({ group, measure, direction, cases }: Shift): string {
+export function filesText({ files = [] }: Comparison): string | undefined {
+  return files.length > 0 ? `Other files have changed: ${listed(files, 10)}` : undefined;
+}
+
+export function shiftTitle({ group, measure, direction, cases, wasCritical }: Shift): string {
   const subject =
     group === undefined ? 'The whole suite' : group === NONE ? 'Cases that expect no call' : group;
+  if (wasCritical)
+    return `${subject}: ${counted(cases.length, 'case')} that the baseline marks critical failed`;
   return `${subject}: ${measure} is ${direction} in ${counted(cases.length, 'case')}`;
 }
 
 /** Where the cases of a shift for the worse have gone, and why. */
-export function regressionNotes({ cases, blamed }: Shift, { flips }: Comparison): string[] {
+export function regressionNotes({ cases, blamed, wasCritical }: Shift, { flips }: Comparison): string[] {
+  if (wasCritical) return [listed(cases, 10)];
   const ids = new Set(cases);
   const misrouted = flips.filter(
     (flip) => flip.measure === 'routing' && flip.direction === 'worse' && ids.has(flip.case),
@@ -102,8 +109,8 @@ export function flipChange({ measure, calls, finding, direction }: FlipRecord): 
     : `${direction === 'better' ? 'was: ' : ''}${clip(finding ?? measure, 200)}`;
 }
 
-export function flipSamples({ good, rounds }: FlipRecord): string {
-  return `${good.before}/${rounds} → ${good.after}/${rounds}`;
+export function flipSamples({ good, rounds, isPlain }: FlipRecord): string {
+  return `${good.before}/${rounds} → ${good.after}/${rounds}${isPlain ? ', unpadded' : ''}`;
 }
 
 function callsText(skills: string[]): string {
@@ -135,7 +142,7 @@ export function caseNotes({ cases, trials }: Comparison): string[] {
   const uses = spent.filter(([count]) => count > 0).map(([count, use]) => `${count} ${use}`);
   return [
     ...(['added', 'removed', 'edited'] as const).map(
-      (how) => cases[how].length > 0 && `Not paired, as ${how}: ${listed(cases[how], 10)}`,
+      (how) => cases[how].length > 0 && `Cases ${how} since the baseline: ${listed(cases[how], 10)}`,
     ),
     uses.length > 0 && `Further trials: ${uses.join(', ')}.`,
   ].filter((note) => typeof note === 'string');

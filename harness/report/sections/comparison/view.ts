@@ -14,6 +14,7 @@ import {
   detectionNotes,
   differenceCells,
   editFacts,
+  filesText,
   flipChange,
   flipSamples,
   flipSubject,
@@ -47,10 +48,12 @@ function editCard(comparison: Comparison, state: PageState): Markup {
           : html`<p class="diff"><del>${show(before)}</del> → <ins>${show(after)}</ins></p>`
       }</article>`,
   );
+  const files = filesText(comparison);
   return card('What changed', [
     shown.map((edit) => editItem(edit, comparison)),
     pager,
     settings,
+    files && html`<article><p>${files}</p></article>`,
     comparison.reordered && html`<article><p>${REORDERED}</p></article>`,
   ]);
 }
@@ -97,7 +100,7 @@ function flipCard(flips: FlipRecord[], state: PageState): Content {
     card(
       'Cases that flipped',
       [table(head, rows), pager],
-      'Each is sampled again on both sides, and only those samples decide.',
+      'Each is sampled again on both sides, with neutral words around its message, and only those samples decide.',
     )
   );
 }

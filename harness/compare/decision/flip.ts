@@ -1,10 +1,10 @@
-import type { Fault } from '../agent/fault.ts';
-import { groupBy } from '../base/lists.ts';
-import type { Direction, Measure } from '../record/comparison.ts';
-import { CRITERIA, type Criterion } from '../record/metrics.ts';
-import type { Trial } from '../record/run.ts';
-import { evidenceOf, type PairedCounts } from '../stats/evidence.ts';
-import { mean } from '../stats/rate.ts';
+import type { Fault } from '../../agent/fault.ts';
+import { groupBy } from '../../base/lists.ts';
+import type { Direction, Measure } from '../../record/comparison.ts';
+import { CRITERIA, type Criterion } from '../../record/metrics.ts';
+import type { Trial } from '../../record/run.ts';
+import { evidenceOf, type PairedCounts } from '../../stats/evidence.ts';
+import { mean } from '../../stats/rate.ts';
 
 /** What can be tried again on either side: a case, or a case with a failing call. */
 export interface TrialSubject {
@@ -14,6 +14,10 @@ export interface TrialSubject {
   /** The skills that it counts for, or the group of cases that expect no call. */
   groups: string[];
   critical: boolean;
+  /** Only the baseline marks it critical, so the `critical` gate does not see it. */
+  wasCritical?: boolean;
+  /** The measures in which the user has accepted its loss. */
+  accepted?: Measure[];
 }
 
 export interface Sides {
@@ -25,7 +29,8 @@ export interface Sides {
 export interface Pairing {
   subject: TrialSubject;
   first: Sides;
-  fresh: Sides;
+  /** They are padded, unless paddings are turned off or have broken the case on both sides. */
+  fresh: Sides & { isPlain: boolean };
 }
 
 /** A case that came out differently on the two sides at first. */
@@ -42,7 +47,7 @@ export const IS_GOOD: Record<Measure, Criterion> = {
 };
 
 /** Noise gives this much evidence at most once in 50. Four samples that all agree are enough. */
-const CONFIRMED = 50;
+export const CONFIRMED = 50;
 
 export function isMeasuredBy(measure: Measure, { stage }: TrialSubject): boolean {
   return stage === 'model' || measure === 'fabrication';
@@ -109,6 +114,10 @@ export function evidenceFor(flip: Flip): number {
 
 export function isConfirmed(flip: Flip): boolean {
   return evidenceFor(flip) >= CONFIRMED;
+}
+
+export function isAccepted({ subject, measure, direction }: Flip): boolean {
+  return direction === 'worse' && (subject.accepted?.includes(measure) ?? false);
 }
 
 export function hasErrors({ before, after }: Sides): boolean {

@@ -1,44 +1,41 @@
-import { compareText } from '../base/json.ts';
-import { groupBy, uniqueBy } from '../base/lists.ts';
-import type { Direction } from '../record/comparison.ts';
-import {
-  type Comparison,
-  type FlipRecord,
-  MEASURES,
-  type Measure,
-  type Shift,
-} from '../record/comparison.ts';
-import type { Trial } from '../record/run.ts';
-import { differenceOf } from '../stats/paired.ts';
-import { mean } from '../stats/rate.ts';
+import { uniqueBy } from '../../base/lists.ts';
+import type { Direction } from '../../record/comparison.ts';
+import { type Comparison, type FlipRecord, MEASURES, type Measure } from '../../record/comparison.ts';
+import type { Trial } from '../../record/run.ts';
+import { differenceOf } from '../../stats/paired.ts';
+import { mean } from '../../stats/rate.ts';
 import { Blame } from './blame.ts';
 import { confirm } from './confirm.ts';
 import { mayHideRegression } from './doubt.ts';
 import { driftedFlips } from './drift.ts';
 import {
   type CaseRates,
-  evidenceFor,
   type Flip,
   flipsOf,
   hasErrors,
   IS_GOOD,
-  isConfirmed,
+  isAccepted,
   type Pairing,
   pairedCountsOf,
   ratesByCase,
   type Sides,
   type TrialSubject,
 } from './flip.ts';
-import { groupedBySkill, type Hypothesis, hypothesesOf, type LossLimit } from './hypotheses.ts';
+import { establishedFlips, groupedBySkill, hypothesesOf, type LossLimit, movedBy } from './hypotheses.ts';
 import { type ComparisonRunner, skillsCalled } from './runner.ts';
+import { failuresOnceCritical, shiftsOf, sorted } from './shifts.ts';
 
 export interface FirstPass extends Sides {
   subject: TrialSubject;
 }
 
 export interface Rules {
-  /** The net loss of cases at which a group regresses. */
+  /** How many cases a group must lose to regress. */
   minCases: number;
+  /** Flips are sampled again without paddings. */
+  isPlain?: boolean;
+  /** Whether the baseline's first trials of this flip ran code that cannot be had any more. */
+  usedOtherCode?(flip: Flip): boolean;
   /** Groups that have cases besides those compared, so that one compared case is not their only one. */
   partial?: ReadonlySet<string>;
 }
@@ -55,13 +52,17 @@ export async function decide(
   rules: Rules,
   runner: ComparisonRunner,
 ): Promise<ComparisonDecision> {
-  const pairings = firstPass.map(pairingOf);
+  const pairings = firstPass.map((one) => pairingOf(one, rules.isPlain));
   const rates = new Map(MEASURES.map((measure) => [measure, ratesByCase(measure, pairings)]));
   const flips = [...rates].flatMap(([measure, own]) => flipsOf(measure, own));
   const limitOf = lossLimit(rates, pairings, rules);
-  const hypotheses = [...hypothesesOf(flips, 'worse', limitOf), ...hypothesesOf(flips, 'better', limitOf)];
-  const drifted = (): Flip[] => driftedFlips(flips, pairings, limitOf);
-  const confirmation = await confirm(flips, hypotheses, drifted, runner);
+  // One fixed case changes no verdict, so it is not worth a proof of its own.
+  const gainLimit = lossLimit(rates, pairings, { ...rules, minCases: Math.max(2, rules.minCases) });
+  const hypotheses = [...hypothesesOf(flips, 'worse', limitOf), ...hypothesesOf(flips, 'better', gainLimit)];
+  const drifted = (): Flip[] => driftedFlips(flips, pairings, rules.usedOtherCode);
+  const established = (): Flip[] => establishedFlips(flips, hypotheses);
+  const open = flips.filter((flip) => !isAccepted(flip));
+  const confirmation = await confirm(open, { hypotheses, drifted, established }, runner);
 
   const proved = hypotheses.filter((hypothesis) => hypothesis.isProved());
   const blame = new Blame(runner);
@@ -70,16 +71,18 @@ export async function decide(
   const culprits = new Map(
     [...(await blame.culpritsOf(leads))].map(([{ subject }, edits]) => [subject.case, edits]),
   );
-  const shifts = shiftsOf(proved, culprits);
+  const sampled = shiftsOf(proved, culprits);
+  const shifts = [...sampled, ...failuresOnceCritical(pairings, sampled)];
 
   const groupsThatGot = (direction: Direction): string[] =>
     sorted(shifts.flatMap((shift) => (shift.direction === direction && shift.group) || []));
-  const isProved = (way: Direction): boolean => proved.some(({ direction }) => direction === way);
+  const isProved = (way: Direction): boolean => shifts.some(({ direction }) => direction === way);
   const outcome = (): Comparison['outcome'] => {
     if (isProved('worse')) return isProved('better') ? 'mixed' : 'worse';
     if (mayHideRegression(pairings, flips, limitOf)) return 'undecided';
     return isProved('better') ? 'better' : 'unchanged';
   };
+  const confirmed = new Set(established());
   return {
     outcome: outcome(),
     regressed: groupsThatGot('worse'),
@@ -90,14 +93,14 @@ export async function decide(
         .filter(([, own]) => own.length > 0)
         .map(([measure, own]) => [measure, difference(measure, own)]),
     ),
-    flips: flips.map(recordOf),
+    flips: flips.map((flip) => recordOf(flip, confirmed.has(flip))),
     trials: { confirmation, blame: blame.spent },
     drifted: drifted().map(({ subject }) => subject.case),
   };
 }
 
-export function pairingOf({ subject, ...first }: FirstPass): Pairing {
-  return { subject, first, fresh: { before: [], after: [] } };
+export function pairingOf({ subject, ...first }: FirstPass, isPlain = false): Pairing {
+  return { subject, first, fresh: { before: [], after: [], isPlain } };
 }
 
 /** A group with only one case regresses when that case breaks, whatever `minCases` is. */
@@ -115,24 +118,6 @@ function lossLimit(rates: Map<Measure, CaseRates[]>, pairings: Pairing[], rules:
   };
 }
 
-/** The cases that support a hypothesis. */
-function movedBy({ flips, direction }: Hypothesis): Flip[] {
-  return flips.filter((flip) => flip.direction === direction && evidenceFor(flip) > 2);
-}
-
-/** One for each group, measure and direction, though a critical case makes a hypothesis of its own. */
-function shiftsOf(proved: Hypothesis[], culprits: Map<string, string[]>): Shift[] {
-  const alike = groupBy(proved, ({ group, measure, direction }) =>
-    JSON.stringify([group, measure, direction]),
-  );
-  return [...alike.values()].map((own) => {
-    const { group, measure, direction } = own[0];
-    const cases = [...new Set(own.flatMap(movedBy).map(({ subject }) => subject.case))];
-    const blamed = direction === 'worse' ? sorted(cases.flatMap((id) => culprits.get(id) ?? [])) : [];
-    return { group, measure, direction, cases, blamed };
-  });
-}
-
 /** It uses only the first trials. Fresh ones exist only for the cases that flipped, and would bias it. */
 function difference(measure: Measure, rates: CaseRates[]): Comparison['differences'][Measure] {
   const shown = (good: number): number => (measure === 'fabrication' ? 1 - good : good);
@@ -143,7 +128,14 @@ function difference(measure: Measure, rates: CaseRates[]): Comparison['differenc
   };
 }
 
-function recordOf(flip: Flip): FlipRecord {
+function statusOf(flip: Flip, isEstablished: boolean): FlipRecord['status'] {
+  if (isAccepted(flip)) return 'accepted';
+  if (isEstablished) return 'confirmed';
+  if (hasErrors(flip.fresh)) return 'not run';
+  return flip.fresh.isPlain ? 'not confirmed' : 'borderline';
+}
+
+function recordOf(flip: Flip, isEstablished: boolean): FlipRecord {
   const { subject, measure, direction, first, fresh } = flip;
   const { rounds, ahead, behind } = pairedCountsOf(measure, fresh.before, fresh.after);
   const typical = (trials: Trial[], good: boolean): Trial =>
@@ -156,14 +148,11 @@ function recordOf(flip: Flip): FlipRecord {
     fault: subject.fault,
     groups: subject.groups,
     direction,
-    status: isConfirmed(flip) ? 'confirmed' : hasErrors(fresh) ? 'not run' : 'not confirmed',
+    status: statusOf(flip, isEstablished),
+    isPlain: fresh.isPlain || undefined,
     rounds,
     good: { before: ahead, after: behind },
     calls: { before: skillsCalled(before), after: skillsCalled(after) },
     finding: (direction === 'worse' ? after : before).findings[0]?.message,
   };
-}
-
-function sorted(names: string[]): string[] {
-  return [...new Set(names)].sort(compareText);
 }

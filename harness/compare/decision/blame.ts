@@ -1,14 +1,8 @@
-import { cached } from '../base/cached.ts';
-import type { Trial } from '../record/run.ts';
-import { evidenceOf } from '../stats/evidence.ts';
+import { cached } from '../../base/cached.ts';
+import type { Trial } from '../../record/run.ts';
+import { evidenceOf } from '../../stats/evidence.ts';
 import { evidenceFor, type Flip, freshCounts, IS_GOOD, pairedCountsOf } from './flip.ts';
-import {
-  type ComparisonRunner,
-  FIRST_SAMPLE,
-  type SampleRequest,
-  sampleRequests,
-  skillsCalled,
-} from './runner.ts';
+import { type ComparisonRunner, type SampleRequest, sampleRequests, skillsCalled } from './runner.ts';
 
 const STEP = 2;
 const MOST_ROUNDS = 8;
@@ -77,7 +71,7 @@ export class Blame {
     const odds = new Map(flips.filter((flip) => !this.known.get(flip)?.has(key)).map((flip) => [flip, 1]));
     for (let round = 0; round < MOST_ROUNDS && !this.hasLostTrials; round += STEP) {
       const due = [...odds].filter(([, value]) => Math.max(value, 1 / value) < DECISIVE_ODDS);
-      const requests = due.flatMap(([flip]) => sampleRequests(flip, FIRST_SAMPLE.search + round, STEP));
+      const requests = due.flatMap(([flip]) => sampleRequests(flip, 'search', round, STEP));
       const trials = await this.sample(requests, undone);
       for (const [index, { flip }] of requests.entries())
         odds.set(flip, (odds.get(flip) ?? 1) * oddsOfFixed(flip, trials[index] as Trial));
@@ -100,7 +94,7 @@ export class Blame {
   private async fixesMore(undone: string[], fewer: string[], flip: Flip): Promise<boolean> {
     const [fixed, current]: [Trial[], Trial[]] = [[], []];
     for (const count of [4, 4, 8]) {
-      const requests = sampleRequests(flip, FIRST_SAMPLE.verify + fixed.length, count);
+      const requests = sampleRequests(flip, 'verify', fixed.length, count);
       fixed.push(...(await this.sample(requests, undone)));
       current.push(...(await this.sample(requests, fewer)));
       const evidence = evidenceOf(pairedCountsOf(flip.measure, fixed, current));

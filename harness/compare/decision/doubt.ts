@@ -1,6 +1,5 @@
-import { sumOf } from '../base/lists.ts';
-import { MEASURES, type Measure } from '../record/comparison.ts';
-import { signFlipChance } from '../stats/paired.ts';
+import { MEASURES, type Measure } from '../../record/comparison.ts';
+import { signFlipChance } from '../../stats/paired.ts';
 import {
   type Flip,
   hasErrors,
@@ -22,13 +21,15 @@ interface PossibleLoss {
 /** Whether there would be a regression if every case that could not be run had broken. */
 export function mayHideRegression(pairings: Pairing[], flips: Flip[], limitOf: LossLimit): boolean {
   return MEASURES.some((measure) => {
-    const losses = possibleLosses(measure, pairings, flips);
+    const losses = possibleLosses(measure, pairings, flips).filter(
+      ({ subject }) => !subject.accepted?.includes(measure),
+    );
     const inDoubt = (some: PossibleLoss[]): boolean => some.some(({ isUnknown }) => isUnknown);
-    const netLoss = (some: PossibleLoss[]): number => sumOf(some, ({ loss }) => loss);
+    const lost = (some: PossibleLoss[]): number => some.filter(({ loss }) => loss > 0).length;
     return (
       losses.some(({ subject, isUnknown }) => isUnknown && subject.critical) ||
       [...groupedBySkill(losses)].some(
-        ([group, own]) => inDoubt(own) && netLoss(own) >= limitOf(measure, group),
+        ([group, own]) => inDoubt(own) && lost(own) >= limitOf(measure, group),
       ) ||
       (inDoubt(losses) && signFlipChance(losses.map(({ loss }) => loss)) <= ALPHA)
     );

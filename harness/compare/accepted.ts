@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { basename, join, parse } from 'node:path';
+import { stringify } from 'yaml';
+import { readDocuments } from '../base/files/read-file.ts';
+import { replaceFile } from '../base/files/write-file.ts';
+import { canonicalJson, compareText } from '../base/json.ts';
+import type { Config } from '../config/config.ts';
+import { type AcceptedLoss, MEASURES } from '../record/comparison.ts';
+
+const FORMAT = 1;
+const HEADER = `# Losses that are intended, as "skillgauge accept" wrote them. Commit this file with the change.
+# An entry stops counting once the baseline holds it too.
+`;
+
+export function acceptedFileOf({ folder, file }: Config): string {
+  return join(folder, `${parse(file ?? 'skillgauge').name}.accepted.yaml`);
+}
+
+/** The losses accepted since the baseline in `home`. Older ones would excuse a case that was fixed and broke again. */
+export function acceptedSince(config: Config, home: string): AcceptedLoss[] {
+  const file = acceptedFileOf(config);
+  const spent = new Set(readAccepted(join(home, basename(file))).map(canonicalJson));
+  return readAccepted(file).filter((loss) => !spent.has(canonicalJson(loss)));
+}
+
+export function writeAccepted(file: string, losses: AcceptedLoss[]): void {
+  // Reading refuses a file of another kind, which must not be replaced.
+  readAccepted(file);
+  const sorted = losses.toSorted((a, b) => compareText(a.case, b.case));
+  const lines = sorted.map((loss) => `  - ${stringify(loss, { collectionStyle: 'flow', lineWidth: 0 })}`);
+  replaceFile(file, [HEADER, `format: ${FORMAT}\nlosses:\n`, ...lines]);
+}
+
+function readAccepted(file: string): AcceptedLoss[] {
+  const [document] = existsSync(file) ? readDocuments(file) : [];
+  if (!document) return [];
+  const format = document.only(['format', 'losses']).at('format');
+  if (format.integer(1) !== FORMAT) format.fail(`format ${format.value} is unknown`, 'Upgrade skillgauge.');
+  return document
+    .at('losses')
+    .oneOrMany()
+    .map((loss) => ({
+      case: loss.only(['case', 'lost', 'against']).at('case').text(),
+      lost: loss
+        .at('lost')
+        .oneOrMany()
+        .map((measure) => measure.choice(MEASURES)),
+      against: loss.at('against').text(),
+    }));
+}

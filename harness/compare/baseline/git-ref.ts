@@ -1,0 +1,111 @@
+import { exec } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { isWithin, relativePath, rootOf } from '../../base/files/find-files.ts';
+import type { Host } from '../../base/host.ts';
+import { InputError, messageOf } from '../../base/input-error.ts';
+import { mapText, own } from '../../base/json.ts';
+import type { Config } from '../../config/config.ts';
+import type { McpServer } from '../../config/mcp-config.ts';
+import type { Project } from '../../project/project.ts';
+import type { ServerAccess } from '../../project/servers.ts';
+import { acceptedFileOf, acceptedSince } from '../accepted.ts';
+import type { BaselineContent } from './baseline.ts';
+import { Checkout } from './checkout.ts';
+import { changedFiles, shortIdOf } from './git.ts';
+import { listOldServers } from './servers.ts';
+import { runsCode, sharedByCheckout } from './shared.ts';
+import { hostFor } from './side.ts';
+import { readOldConfig, readOldProject } from './tree.ts';
+
+/** Without this, `uv run` would point the shared virtual environment at the scratch folder. */
+const LEAVE_PACKAGES = { UV_NO_SYNC: '1' };
+
+/** The project as it was at a git ref, in a checkout that lasts until the baseline is closed. */
+export async function readGitRef(
+  ref: string,
+  tree: string,
+  project: Project,
+  access: ServerAccess,
+  host: Host,
+): Promise<BaselineContent> {
+  const { config } = project;
+  const checkout = new Checkout(ref, tree, config.folder);
+  try {
+    checkout.create();
+    if (config.build && !access.dryRun) await build(config, checkout, host);
+    checkout.linkIgnored([config.recordings, config.reports]);
+
+    const old = readOldConfig(checkout.home, project, (path) => checkout.pathOf(path));
+    refuseOutside(old.config, checkout);
+    const servers = old.config.servers.map((server) => inCheckout(server, checkout));
+    const listed = await listOldServers(servers, project, checkout, access, hostFor(old, [], host));
+    const content = readOldProject({ ...old, config: { ...old.config, servers } }, listed, project);
+    return {
+      ...content,
+      commit: shortIdOf(ref, config.folder),
+      accepted: acceptedSince(config, checkout.home),
+      files: runsCode(config) || runsCode(old.config) ? otherChanges(checkout, project, content) : [],
+      folderOf: (path) => checkout.pathOf(path),
+      shared: () => [...content.shared(), ...sharedByCheckout(checkout, content, host)],
+      close: () => checkout.remove(),
+    };
+  } catch (error) {
+    checkout.remove();
+    throw checkout.explained(error);
+  }
+}
+
+async function build({ build: command = '', field }: Config, checkout: Checkout, host: Host): Promise<void> {
+  const env = { ...host.env, ...LEAVE_PACKAGES };
+  await promisify(exec)(command, {
+    cwd: checkout.home,
+    env,
+    signal: host.interrupt,
+    maxBuffer: 2 ** 28,
+  }).catch((error: unknown) => {
+    host.interrupt.throwIfAborted();
+    const output = host.redact(`${own(error, 'stdout') ?? ''}${messageOf(error)}`).trim();
+    field
+      .at('build')
+      .fail(
+        `${checkout.ref} could not be built: ${output.slice(-1000)}`,
+        'Correct the command, or remove it.',
+      );
+  });
+}
+
+/** Both sides would read the same files, or none, and so always agree. */
+function refuseOutside({ skills, suites }: Config, { root, absent }: Checkout): void {
+  for (const source of [...skills, ...suites]) {
+    const path = rootOf(source);
+    if (!isWithin(path, root)) {
+      const nextStep = 'Use a relative path inside the repository, or compare with a saved run.';
+      throw new InputError(`"${source.pattern}" lies outside the baseline`, nextStep, source.field?.place);
+    }
+    const file = absent.find((one) => isWithin(one, path) || isWithin(path, one));
+    if (file)
+      throw new InputError('this submodule is not here', 'Fetch it, or compare with a saved run.', { file });
+  }
+}
+
+function inCheckout(server: McpServer, checkout: Checkout): McpServer {
+  if ('url' in server.reach) return server;
+  const reach = mapText(server.reach, (text) => checkout.pathOf(text));
+  const env = checkout.virtualEnvironments.length > 0 ? { ...reach.env, ...LEAVE_PACKAGES } : reach.env;
+  return { ...server, reach: { ...reach, env } };
+}
+
+/** The changed files that the edits to skills, cases and settings do not account for. */
+function otherChanges(checkout: Checkout, project: Project, old: BaselineContent): string[] {
+  const { config, skills, cases } = project;
+  const fields = [config, ...skills, ...cases, ...old.skills].map(({ field }) => field);
+  const oldCases = [...(old.cases?.values() ?? [])].flatMap(({ entry }) => entry?.field ?? []);
+  const known = new Set([...fields, ...oldCases].map(({ origin }) => checkout.pathOf(origin.file)));
+  known.add(checkout.pathOf(acceptedFileOf(config)));
+  return changedFiles(checkout.top, checkout.tree)
+    .map((path) => join(checkout.top, path))
+    .filter((path) => ![config.recordings, config.reports].some((output) => isWithin(path, output)))
+    .filter((path) => !known.has(checkout.pathOf(path)))
+    .map((path) => relativePath(config.folder, path));
+}
