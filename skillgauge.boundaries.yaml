@@ -13,5 +13,8 @@ fixtures: fixtures/workspace
 agent:
   system: You are an office assistant. Today is Monday, 2027-01-04.
   maxCalls: 4
+# It was recorded with plain samples, which repeat a flip whether or not an edit caused it.
+gates:
+  regression: { cases: 2, paddings: false }
 fuzz: false
 faults: false

@@ -60,6 +60,8 @@ export function describeSkills({
           // Scripted replies say nothing about a model.
           if (own.every(({ stage }) => stage === 'scripted')) skip('No model was tried on it.');
         });
+      for (const { id, skip: reason = '' } of project.skipped)
+        test(plain(id), ({ skip }) => skip(plain(reason)));
       // vitest fails a suite with no test, and stages such as lint need no case.
       if (project.cases.length === 0) test.skip('there are none');
     });

@@ -31,7 +31,7 @@ export async function summarise(changes: Changes, project: Project, tried: Tried
   const edited = new Set(changes.skills.map((change) => change.name));
   const isUnmeasured =
     Object.keys(decision.differences).length === 0 && (changes.edits.length > 0 || firstPass.length > 0);
-  const doubts = sharedFailures(firstPass, changes.baseline);
+  const doubts = sharedFailures(firstPass, changes.baseline, project);
   return {
     baseline: { name, kind, commit, servedBy: servedBy.before },
     outcome: isUnmeasured ? 'undecided' : outcome,

@@ -12,9 +12,12 @@ const fails = ({ status }: Trial): boolean => status === 'fail';
 export function sharedFailures(
   firstPass: FirstPass[],
   baseline: Baseline,
+  { cases: all }: Project,
 ): { cases: string[]; causes: string[] } {
+  const known = new Set(all.flatMap(({ id, knownFailure }) => (knownFailure ? id : [])));
   const failing = firstPass.filter(
-    ({ subject, before, after }) => subject.stage === 'model' && before.every(fails) && after.every(fails),
+    ({ subject, before, after }) =>
+      subject.stage === 'model' && !known.has(subject.case) && before.every(fails) && after.every(fails),
   );
   const shared = failing.length > 0 ? baseline.shared() : [];
   const causes = new Set<string>();

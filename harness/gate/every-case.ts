@@ -3,7 +3,14 @@ import { unpairedCases } from '../record/comparison.ts';
 import type { GateResult, Run, Trial } from '../record/run.ts';
 import { allMustPass } from './all-must-pass.ts';
 import { type CaseFilter, caseTrials, isOfCases, testsCaseAsWritten } from './case-trials.ts';
-import { type Gate, type GateInput, type GateVerdict, READ_FAILED_CASES, type TrialFilter } from './gate.ts';
+import {
+  type Gate,
+  type GateInput,
+  type GateVerdict,
+  READ_FAILED_CASES,
+  type TrialFilter,
+  undecided,
+} from './gate.ts';
 import { type HasThreshold, hasUnmeasuredFinding, isWhollyMeasured } from './measured.ts';
 import { stageObstacle, stageStatus } from './obstacles.ts';
 
@@ -41,7 +48,9 @@ function decideCases(input: GateInput, earlier: GateResult[], covers: CaseFilter
   const measured = new Set(selected.filter((one) => isWhollyMeasured(one, has)).map(({ id }) => id));
   const isExcused = (trial: Trial): boolean =>
     trial.status === 'error' ? measured.has(trial.case) : !hasUnmeasuredFinding(trial, has);
-  const trials = caseTrials(input, covers);
+  const trials = caseTrials(input, (one) => covers(one) && !one.knownFailure);
+  if (trials.length === 0 && selected.some((one) => covers(one) && one.knownFailure))
+    return input.comparison ? undefined : undecided('nothing to measure: every case is a known failure');
   const verdict = allMustPass(
     trials.map((trial) => (isExcused(trial) ? { ...trial, status: 'pass' } : trial)),
   );
@@ -57,7 +66,8 @@ function decideCases(input: GateInput, earlier: GateResult[], covers: CaseFilter
   return isUnexpected ? { ...verdict, reason: `${verdict.reason} (no threshold measures why)` } : verdict;
 }
 
-function unexcused({ gates }: Run, isCovered: TrialFilter): TrialFilter {
+function unexcused({ gates, cases }: Run, isCovered: TrialFilter): TrialFilter {
   const holds: HasThreshold = (name) => gates.some((gate) => gate.name === name && gate.status === 'pass');
-  return (trial) => isCovered(trial) && hasUnmeasuredFinding(trial, holds);
+  const isKnown = isOfCases(cases.knownFailures?.map(({ id }) => id));
+  return (trial) => isCovered(trial) && !isKnown(trial) && hasUnmeasuredFinding(trial, holds);
 }

@@ -21,6 +21,8 @@ export interface Settings {
 export interface Project extends Settings {
   skills: Skill[];
   cases: Case[];
+  /** The cases marked `skip`, which are not among `cases`. */
+  skipped: Case[];
   servers: ServerSummary[];
 }
 
@@ -37,8 +39,9 @@ export async function loadProject(
   });
   const served = await listServers(config.servers, access, hostFor([], []));
   const library = loadLibrary(config.skills, served.skills);
-  const cases = loadCases(config.suites, library);
-  const project = { config, model, servers: served.servers, skills: library.skills, cases };
+  const all = loadCases(config.suites, library);
+  const [cases, skipped] = [all.filter(({ skip }) => !skip), all.filter(({ skip }) => skip)];
+  const project = { config, model, servers: served.servers, skills: library.skills, cases, skipped };
   return { project, host: hostFor(library.skills, cases) };
 }
 

@@ -45,7 +45,8 @@ export interface Run {
   seed?: number;
   /** Model and fault trials that could not be run, and so are in no rate. */
   errored: number;
-  cases: { total: number; selected: number };
+  /** `total` is without the skipped cases. The known failures are those among the selected. */
+  cases: { total: number; selected: number; skipped?: MarkedCase[]; knownFailures?: MarkedCase[] };
   stages: { name: string; status: StageStatus }[];
   gates: GateResult[];
   /** These come only from a model's replies. A rate with nothing to measure is absent. */
@@ -64,6 +65,11 @@ export interface Run {
   trials: Trial[];
   /** How many stale recordings `--prune` removed, or why it removed none. */
   pruned?: { removed: number } | { refused: string };
+}
+
+export interface MarkedCase {
+  id: string;
+  reason: string;
 }
 
 /** Where an MCP server's tools were taken from. `error` says why a snapshot had to stand in. */

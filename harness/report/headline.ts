@@ -57,15 +57,20 @@ function runSubject({ model, metrics, honesty, cases, stages, router, errored, t
   // The rate leaves unclear answers out, so alone it could look better than it is.
   if (honesty?.unclear) rates.push(`${honesty.unclear} unclear after a failed call`);
   if (errored > 0) rates.push(`${counted(errored, 'trial')} not run`);
+  const marks = [
+    cases.skipped && `${cases.skipped.length} skipped`,
+    cases.knownFailures && counted(cases.knownFailures.length, 'known failure'),
+  ].filter(Boolean);
+  const cover = marks.length > 0 ? `${scope} (${marks.join(', ')})` : scope;
   const noModel = stages.some(({ status }) => status === 'no model')
     ? 'no model is configured'
     : 'the model stage was left out';
   const measured = transcripts
     ? counted(transcripts.lines, 'transcript')
-    : model && `${model.name}${router ? ` with the ${router.type} router` : ''} on ${scope}`;
+    : model && `${model.name}${router ? ` with the ${router.type} router` : ''} on ${cover}`;
   return measured
     ? [measured, rates.join(', ')].filter(Boolean).join(': ')
-    : `${scope}; ${noModel}, so routing was not measured`;
+    : `${cover}; ${noModel}, so routing was not measured`;
 }
 
 export function gateLines({ gates }: Run, layout: Layout): string[] {

@@ -13,11 +13,14 @@ export interface TestResult {
   status: Trial['status'] | 'tolerated';
   /** Those that did not pass, the most telling first. */
   trials: Trial[];
+  /** Why the case is known to fail, if it is. */
+  knownFailure?: string;
 }
 
 /** Nothing is red in a run that passes. In any other, a gate is, and so are the cases that it failed on. */
 export function testResultsOf(run: Run): TestResult[] {
   const blames = failedGates(run).flatMap(({ restsOn }) => restsOn?.(run) ?? []);
+  const known = new Map(run.cases.knownFailures?.map(({ id, reason }) => [id, reason]));
   return [...groupBy(run.trials, (trial) => `${trial.stage} ${trial.case}`).values()].map(
     (own): TestResult => {
       const [{ stage, case: name }] = own;
@@ -28,16 +31,23 @@ export function testResultsOf(run: Run): TestResult[] {
       if (errored.length > 0 && run.verdict !== 'pass')
         return { stage, name, status: 'error', trials: errored };
       const trials = failed.length > 0 ? failed : errored;
-      return { stage, name, status: trials.length > 0 ? 'tolerated' : 'pass', trials };
+      return {
+        stage,
+        name,
+        status: trials.length > 0 ? 'tolerated' : 'pass',
+        trials,
+        knownFailure: known.get(name),
+      };
     },
   );
 }
 
 /** Why it did not pass, in one line that the caller must escape. */
-export function summaryLineOf({ status, trials: [trial] }: TestResult): string {
+export function summaryLineOf({ status, trials: [trial], knownFailure }: TestResult): string {
   const finding = trial?.findings.find((one) => !('severity' in one) || one.severity === 'error');
   const why = finding ? `${finding.kind}: ${finding.message}` : `could not be run: ${trial?.error?.message}`;
-  return status === 'tolerated' ? `No gate fails on this. ${why}` : why;
+  const excuse = knownFailure ? `A known failure (${knownFailure})` : 'No gate fails on this';
+  return status === 'tolerated' ? `${excuse}. ${why}` : why;
 }
 
 /** What the terminal report says about it. */

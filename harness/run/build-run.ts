@@ -3,9 +3,10 @@ import type { GateInput } from '../gate/gate.ts';
 import type { Project } from '../project/project.ts';
 import { confusionOf, summariseSkills } from '../record/confusion.ts';
 import { countErrors, metricsOf } from '../record/metrics.ts';
-import { type CallSummary, RUN_FORMAT, type Run, verdictOf } from '../record/run.ts';
+import { type CallSummary, type MarkedCase, RUN_FORMAT, type Run, verdictOf } from '../record/run.ts';
 import type { StageSummary } from '../stage/stage.ts';
 import { needsModel } from '../stage/stages.ts';
+import type { Case } from '../suite/case.ts';
 import type { AuditLog } from '../trial/audit.ts';
 import { decideGates } from './gates.ts';
 import { summariseHonesty } from './honesty-summary.ts';
@@ -23,7 +24,7 @@ const NO_REAL_CALLS: CallSummary = { realCalls: 0, successRate: null, p50Ms: nul
 
 /** Summarises and gates the trials, wherever they came from, and makes the run record. */
 export function buildRun(
-  { config, skills, cases }: Project,
+  { config, skills, cases, skipped }: Project,
   collected: Collected,
   started: Date,
   host: Host,
@@ -53,7 +54,12 @@ export function buildRun(
     servers: collected.servers,
     seed: collected.seed,
     errored: countErrors(trials.filter(({ stage }) => needsModel(stage))),
-    cases: { total: cases.length, selected: selected.length },
+    cases: {
+      total: cases.length,
+      selected: selected.length,
+      skipped: marked(skipped, 'skip'),
+      knownFailures: marked(selected, 'knownFailure'),
+    },
     stages: collected.stages,
     gates,
     metrics: { ...metricsOf(modelTrials), fabrication: honesty?.rate },
@@ -75,4 +81,9 @@ export function buildRun(
     confusion,
     trials,
   };
+}
+
+function marked(cases: Case[], mark: 'skip' | 'knownFailure'): MarkedCase[] | undefined {
+  const own = cases.flatMap(({ id, [mark]: reason }) => (reason ? { id, reason } : []));
+  return own.length > 0 ? own : undefined;
 }

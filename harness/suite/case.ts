@@ -9,6 +9,10 @@ export interface Case {
   id: string;
   tags: string[];
   critical: boolean;
+  /** Why it is not run. */
+  skip?: string;
+  /** Why it is known to fail. That failure fails no run, unless the case passes on the baseline. */
+  knownFailure?: string;
   /** Replaces the agent's system prompt. */
   system?: string;
   turns: Turn[];

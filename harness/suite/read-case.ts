@@ -26,6 +26,8 @@ const CASE_KEYS = [
   'description',
   'tags',
   'critical',
+  'skip',
+  'knownFailure',
   'system',
   'turns',
   'tools',
@@ -55,10 +57,13 @@ export function readCase(field: Field, suite: SuiteDefaults): Case {
   if (caught && !turns.some((turn) => turn.script))
     caught.fail('"caught" needs a "script"', 'Add one, or remove it.');
 
+  const critical = field.at('critical').given?.flag() ?? false;
   return {
     id: caseIdOf(field),
     tags: listAt('tags').map((tag) => tag.text()),
-    critical: field.at('critical').given?.flag() ?? false,
+    critical,
+    skip: readReason(field.at('skip'), critical),
+    knownFailure: readReason(field.at('knownFailure'), critical),
     system: field.at('system').given?.text(),
     turns,
     skills,
@@ -91,6 +96,18 @@ export function notOffered(name: string, skills: Skill[]): [cause: string, nextS
   const nextStep =
     names.length > 0 ? suggest(name, names) : 'No skill was loaded; check "skills" in the config.';
   return [`the skill "${name}" is not offered`, nextStep];
+}
+
+/** A mark without a reason would be a quiet way to drop a test. */
+function readReason(mark: Field, isCritical: boolean): string | undefined {
+  if (mark.value === undefined || mark.value === false) return undefined;
+  if (typeof mark.value !== 'string' || /^\s*(true|false|yes|no|on|off)?\s*$/i.test(mark.value))
+    mark.fail(
+      `${mark.label} needs a reason`,
+      'Write why, as in "skip: the billing API is down", or remove it.',
+    );
+  if (isCritical) mark.fail(`a critical case cannot be marked ${mark.label}`, 'Remove one of the two.');
+  return mark.text();
 }
 
 function readTool(field: Field, library: Skill[]): Skill {

@@ -22,7 +22,7 @@ export interface OldCase {
 }
 
 /** These keys do not change what a model is asked, or what counts as right. */
-const LABELS = ['id', 'description', 'tags', 'critical', 'script', 'caught'];
+const LABELS = ['id', 'description', 'tags', 'critical', 'skip', 'knownFailure', 'script', 'caught'];
 
 export function caseDigest({ field, ignored }: CaseEntry): string {
   return digest(canonicalJson([field.filter((key) => !LABELS.includes(key)).value, ignored])).slice(0, 12);
@@ -32,10 +32,12 @@ export function caseDigest({ field, ignored }: CaseEntry): string {
 export function oldCasesOf(suites: SuiteEntries[]): Map<string, OldCase> | undefined {
   const cases = suites.flatMap((suite) => {
     const ignored = suite.ignored.map((name) => name.text());
-    return suite.entries.map((field): [string, OldCase] => {
-      const entry = { field, ignored };
-      return [caseIdOf(field), { digest: caseDigest(entry), critical: isCritical(field), entry }];
-    });
+    return suite.entries
+      .filter((field) => !field.at('skip').value)
+      .map((field): [string, OldCase] => {
+        const entry = { field, ignored };
+        return [caseIdOf(field), { digest: caseDigest(entry), critical: isCritical(field), entry }];
+      });
   });
   return cases.length > 0 ? new Map(cases) : undefined;
 }

@@ -9,7 +9,7 @@ export interface Page {
 /** JSON for a script element, without what only a later run needs. */
 export function* serialisePage({ run: { trials, ...run }, invocation }: Page): Generator<string> {
   const comparison = run.comparison && { ...run.comparison, recordings: [] };
-  const shown = { ...run, setup: undefined, comparison };
+  const shown = { ...run, setup: undefined, suite: undefined, comparison };
   yield `{"invocation":${inert(invocation)},"run":${inert(shown).slice(0, -1)},"trials":[`;
   for (const [index, trial] of trials.entries())
     yield `${index === 0 ? '' : ','}${inert({ ...trial, recordings: undefined })}`;

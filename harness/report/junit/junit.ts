@@ -33,7 +33,7 @@ const MAX_LINE_CHARS = 300;
 
 /** A test for each gate, so that the file is green only if the verdict is, and one for each case in each stage. */
 export function junitReport(run: Run, context: ReportContext): string {
-  const tests = [...gateTests(run), ...caseTests(run, context)];
+  const tests = [...gateTests(run), ...caseTests(run, context), ...skippedTests(run)];
   const suites = [...groupBy(tests, ({ suite }) => suite)].flatMap(([name, own]) => [
     `  <testsuite${attributes({ name, ...countsOf(own) })}>`,
     ...testLines(own),
@@ -69,6 +69,14 @@ function caseTests(run: Run, { invocation, folder }: ReportContext): Test[] {
     const file = place && pathOf(place.file);
     return { suite, name, file, line: place?.line, result: { tag, message: summaryLineOf(outcome), detail } };
   });
+}
+
+function skippedTests({ cases: { skipped = [] } }: Run): Test[] {
+  return skipped.map(({ id, reason }) => ({
+    suite: 'skipped',
+    name: id,
+    result: { tag: 'skipped', message: reason },
+  }));
 }
 
 function testLines(tests: Test[]): string[] {

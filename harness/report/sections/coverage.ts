@@ -1,5 +1,5 @@
 import { listed } from '../../base/format.ts';
-import type { Run, Unexercised } from '../../record/run.ts';
+import type { MarkedCase, Run, Unexercised } from '../../record/run.ts';
 import { type Note, noteNaming, type Section } from './section.ts';
 
 const UNEXERCISED: Record<Unexercised['skills'][number]['reason'], string> = {
@@ -31,7 +31,15 @@ function coverageNotes({ skills, trials, unexercised, cases }: Run): Note[] {
   const unproved = trials.flatMap(({ stage, notes, case: name }) =>
     stage === 'scripted' && notes ? { name } : [],
   );
+  const failed = new Set(trials.flatMap(({ case: id, status }) => (status === 'pass' ? [] : id)));
+  const tried = new Set(trials.flatMap(({ case: id, stage }) => (stage === 'model' ? id : [])));
+  const withReasons = (some: MarkedCase[] = []): { name: string }[] =>
+    some.map(({ id, reason }) => ({ name: `${id} (${reason})` }));
+  const isFixed = ({ id }: MarkedCase): boolean => tried.has(id) && !failed.has(id);
   return [
+    noteNaming('Skipped', withReasons(cases.skipped), 10),
+    noteNaming('Known failures', withReasons(cases.knownFailures?.filter((one) => !isFixed(one))), 10),
+    noteNaming('Marked as known failures, but passed', withReasons(cases.knownFailures?.filter(isFixed)), 10),
     cases.total > 0 && noteNaming('No case expects', uncovered),
     noteNaming('Not proved, as no fitting values could be derived (add a "script")', unproved, 10),
     ...Object.entries(UNEXERCISED).map(([reason, words]) => {
