@@ -60,6 +60,14 @@ test.each([
   expect(stdout).toContain('unpadded');
 });
 
+test.each([
+  ['drops alpha0', 0],
+  ['drops alpha0 drops alpha1', 1],
+])('where every padding mends what "%s" breaks, it exits %d', async (alpha, exit) => {
+  const replies = (seen) => (seen.user.includes(' ') ? [unpadded(seen).user.slice(0, -1)] : obedient(seen));
+  expect((await compared({ replies, after: { alpha } })).code).toBe(exit);
+});
+
 test('a Chinese message is padded in Chinese', async () => {
   const cases = [{ user: '请查 alpha0', expect: { calls: ['alpha'] } }];
   const { server } = await compared({ cases, after: { alpha: 'drops alpha0' } });

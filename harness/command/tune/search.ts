@@ -15,7 +15,7 @@ import { modelJobs, type TrialRunner, trialsIn } from '../../trial/runner.ts';
 import { withBoundaries } from './boundaries.ts';
 import { type Mistake, mistakesOf } from './mistakes.ts';
 import { rewritesBy } from './rewrites.ts';
-import { type Candidate, gainOf, type Tuning } from './tuning.ts';
+import { type Candidate, gainOf, LEAST_GAIN, type Tuning } from './tuning.ts';
 
 const FINALISTS = 3;
 /** Some APIs refuse a longer description. */
@@ -59,10 +59,10 @@ export class Search {
 
     tuning.heldOut = await this.compareOn(heldOut, tuning.picked.description);
     tuning.harms = this.harms([picked, tuning.heldOut]);
-    return !tuning.harms && gainOf(tuning.heldOut) >= DEFAULT_REGRESSION_CASES ? 'better' : 'not better';
+    return !tuning.harms && gainOf(tuning.heldOut) >= LEAST_GAIN ? 'better' : 'not better';
   }
 
-  /** Both halves count together: one broken case in each fails neither half, but would fail `compare`. */
+  /** Both halves count together: where the config allows one broken case, one in each half would still fail `compare`. */
   private harms(comparisons: Comparison[]): string | undefined {
     const { name } = this.skill;
     const regressed = comparisons.filter(hasRegression);
@@ -71,7 +71,7 @@ export class Search {
     const broken = comparisons
       .flatMap((one) => confirmedFlips(one, 'worse'))
       .filter(({ groups }) => !groups.includes(name));
-    return broken.length >= DEFAULT_REGRESSION_CASES
+    return broken.length >= (this.project.config.gates.regression?.cases ?? DEFAULT_REGRESSION_CASES)
       ? `it breaks ${counted(broken.length, 'case')} of other skills`
       : undefined;
   }

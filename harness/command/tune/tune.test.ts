@@ -10,16 +10,17 @@ const casesOf = (word, skill, count) =>
 const CASES = [...casesOf('umbrella', 'weather', 8), ...casesOf('pollen', 'air', 8)];
 
 /** A scripted model that picks `weather` when `isDrawn` says so, and rewrites any description as NEW. */
-const setUp = (isDrawn, { cases = CASES, files } = {}) =>
+const setUp = (isDrawn, { cases = CASES, files, config } = {}) =>
   liveProject({
     cases,
+    config,
     files: { [FILE]: SKILLS, ...files },
     replies: ({ user, body }) => {
       const weather = body.tools?.find((tool) => tool.function.name === 'weather');
       return weather ? [isDrawn(weather.function.description ?? '', user) ? 'weather' : 'air'] : `"${NEW}"`;
     },
   });
-const byWord = (description, user) => description.includes(user.split(' ')[0]);
+const byWord = (description, user) => description.includes(/umbrella|pollen/.exec(user)[0]);
 const byRewrite = (description, user) => description === NEW && user.startsWith('umbrella');
 const tuned = async (project, ...args) => {
   const { stdout, code } = await project.command(['tune', 'weather', '--json', ...args]);
@@ -70,7 +71,8 @@ test('nor by stealing one case in each half', async () => {
     ...casesOf('umbrella shop', 'air', 2),
     ...casesOf('pollen', 'air', 4),
   ];
-  const { project } = await setUp(byWord, { cases });
+  expect((await tuned((await setUp(byWord, { cases })).project)).outcome).toBe('nothing better');
+  const { project } = await setUp(byWord, { cases, config: { gates: { regression: { cases: 2 } } } });
   expect(await tuned(project)).toMatchObject({
     outcome: 'not better',
     harms: 'it breaks 2 cases of other skills',

@@ -2,7 +2,6 @@ import type { Host } from '../../base/host.ts';
 import { InputError, suggest } from '../../base/input-error.ts';
 import { TrialError } from '../../base/trial-error.ts';
 import { groupsOf } from '../../compare/changes.ts';
-import { DEFAULT_REGRESSION_CASES } from '../../config/gates-config.ts';
 import type { Project } from '../../project/project.ts';
 import type { Skill } from '../../skill/skill.ts';
 import { withContext } from '../../trial/context.ts';
@@ -11,12 +10,12 @@ import { type SamplingOptions, withTrialRunner } from '../../trial/runner.ts';
 import { refuseMissingSkills } from '../../trial/trial-result.ts';
 import { Search } from './search.ts';
 import { splitCases } from './split.ts';
-import type { Tuning } from './tuning.ts';
+import { LEAST_GAIN, type Tuning } from './tuning.ts';
 
 export type TuneOptions = SamplingOptions & { seed: number };
 
 /** A gain counts from two cases, and each half needs that many. */
-const FEWEST_CASES = 2 * DEFAULT_REGRESSION_CASES;
+const FEWEST_CASES = 2 * LEAST_GAIN;
 
 export function skillToTune(name: string, { skills }: Project): Skill {
   const skill = skills.find((one) => one.name === name);

@@ -2,6 +2,9 @@ import type { Usage } from '../../model/cost/usage.ts';
 import { type Comparison, confirmedFlips } from '../../record/comparison.ts';
 import type { Trial } from '../../record/run.ts';
 
+/** The held-out cases that a description must gain to count as better. */
+export const LEAST_GAIN = 2;
+
 export interface Candidate {
   source: 'boundary sentences' | 'rewrite';
   description: string;

@@ -2,7 +2,7 @@ import { uniqueBy } from '../../base/lists.ts';
 import type { Trial } from '../../record/run.ts';
 import { unprovedDrift } from './drift.ts';
 import { evidenceFor, type Flip, freshCounts, hasErrors, isConfirmed } from './flip.ts';
-import type { Hypothesis } from './hypotheses.ts';
+import { groupedBySkill, type Hypothesis } from './hypotheses.ts';
 import { type ComparisonRunner, sampleRequests } from './runner.ts';
 
 /** Samples on each side, by the end of each step. */
@@ -51,9 +51,9 @@ export async function confirm(
 
   await resample(() => []);
 
-  // A padding may have broken a case on both sides, and so hidden a real change. Plain samples show whether the flip
-  // repeats. If it does, they decide, but only once every padding has failed, as a borderline case passes under some.
-  const inDoubt = (): Set<Flip> => new Set(neverGoodOnWorseSide(flips, questions.established()));
+  // Paddings may have broken or mended a case on both sides, and so hidden a real change. Plain samples show whether the
+  // flip repeats. If it does, they decide, but only once every padding has agreed, as a borderline case varies among them.
+  const inDoubt = (): Set<Flip> => new Set(hiddenByPaddings(flips, questions.established()));
   const plain = [...inDoubt()].map((flip) => ({
     flip,
     copy: { ...flip, fresh: { before: [], after: [], isPlain: true } },
@@ -75,19 +75,23 @@ export async function confirm(
   return spent;
 }
 
-/** One flip for each subject whose padded samples have neither proved nor contradicted it. */
-function neverGoodOnWorseSide(flips: Flip[], established: Flip[]): Flip[] {
+/**
+ * One flip for each subject about which paddings have said nothing: its worse side fails under all of them, or both sides
+ * pass under all. A chance flip can do the latter too, so that counts only when a skill has lost several such cases.
+ */
+function hiddenByPaddings(flips: Flip[], established: Flip[]): Flip[] {
   const keyOf = ({ subject, direction }: Flip): string =>
     JSON.stringify([subject.case, subject.fault, direction]);
   const known = new Set(established.map(keyOf));
   const open = flips.filter(
-    (flip) =>
-      !flip.fresh.isPlain &&
-      !hasErrors(flip.fresh) &&
-      freshCounts(flip).behind === 0 &&
-      !known.has(keyOf(flip)),
+    (flip) => !flip.fresh.isPlain && !hasErrors(flip.fresh) && !known.has(keyOf(flip)),
   );
-  return uniqueBy(open, keyOf);
+  const mended = open.filter((flip) => {
+    const { rounds, ahead, behind } = freshCounts(flip);
+    return flip.direction === 'worse' && ahead === rounds && behind === rounds;
+  });
+  const several = [...groupedBySkill(uniqueBy(mended, keyOf)).values()].filter((own) => own.length > 1);
+  return uniqueBy([...open.filter((flip) => freshCounts(flip).behind === 0), ...several.flat()], keyOf);
 }
 
 function isOpen(flip: Flip): boolean {
