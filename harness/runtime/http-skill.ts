@@ -63,9 +63,9 @@ async function send(url: URL, init: RequestInit): Promise<unknown> {
     const response = await fetch(url, init);
     const text = await response.text();
     if (response.ok) return parseExactJson(text) ?? text;
-    return {
-      error: { code: `HTTP_${response.status}`, message: clip(text, 2000) || `HTTP ${response.status}` },
-    };
+    // A word that is cut in half may be a secret, which would no longer be recognised and blanked.
+    const message = text.length > 2000 ? clip(text, 2000).replace(/[\w.+/=%-]*…$/, '…') : text;
+    return { error: { code: `HTTP_${response.status}`, message: message || `HTTP ${response.status}` } };
   } catch (error) {
     return { error: { code: 'UNREACHABLE', message: messageOf(own(error, 'cause') ?? error) } };
   }

@@ -34,7 +34,11 @@ export function skillsNamed(words: Field[], skills: Skill[]): Set<Skill> {
     if (!known.has(word)) field.fail(`"${word}" is no risk level, group or skill`, suggest(word, [...known]));
     return word;
   });
-  return new Set(skills.filter((skill) => labelsOf(skill).some((label) => named.includes(label))));
+  return new Set(skills.filter((skill) => isNamedBy(named, skill)));
+}
+
+export function isNamedBy(words: string[], skill: Skill): boolean {
+  return labelsOf(skill).some((label) => words.includes(label));
 }
 
 // `execute: [read]` must not switch on a skill, or a whole folder, that happens to be named "read".

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { refuseAbsent } from '../base/files/absent-files.ts';
 import type { Field } from '../base/files/field.ts';
 import { type FoundFile, findFiles, type PathPattern } from '../base/files/find-files.ts';
-import { isJsonLines } from '../base/files/parse-json.ts';
+import { isJsonLines, refuseRepeatedKeys } from '../base/files/parse-json.ts';
 import { isLfsPointer, MAX_FILE_BYTES, readDocuments, readText } from '../base/files/read-file.ts';
 import { InputError } from '../base/input-error.ts';
 import type { Library } from '../skill/library.ts';
@@ -67,6 +67,7 @@ function readFile(file: SuiteFile, formats: SuiteFormat[], fallback?: SuiteForma
   if (byExtension) return [byExtension.read(file)];
   const documents = readDocuments(file.path);
   if (fallback && documents.length === 0) throw new InputError(...NO_CASES, { file: file.path, line: 1 });
+  if (hasExtension(file, ['json', 'jsonl', 'ndjson'])) refuseRepeatedKeys(file.text(), file.path);
   if (isJsonLines(file.path)) {
     const reader = (formats.find(({ lines }) => lines?.takes(documents)) ?? fallback)?.lines;
     return reader ? [reader.read(documents, file)] : [];

@@ -73,3 +73,19 @@ test('--grep selects by id, tag or message, and can be anchored', async () => {
   expect(await selected('^smo')).toEqual(['rain (zh)']);
   expect((await project.run(['--grep', 'r.in'])).code).toBe(2);
 });
+
+test.each([
+  ['more.json', '{"cases": [{"user": "u",\n"expect": {"never": ["a"],\n"never": ["b"]}}]}', 3],
+  [
+    'more.jsonl',
+    '{"user": "u", "expect": {"calls": []}}\n{"user": "v", "expect": {"never": ["a"], "never": ["b"]}}',
+    2,
+  ],
+])('a key that %s gives twice is refused', async (name, text, line) => {
+  const project = offlineProject([{ user: 'w', expect: { calls: [] } }], { [`suites/${name}`]: text });
+  const { code, stderr } = await project.run();
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringContaining(`${name}:${line}: the key "never" is given twice`),
+  ]);
+});

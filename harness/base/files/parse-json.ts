@@ -19,6 +19,30 @@ export function parseJsonDocument(text: string, file: string, line?: number): Fi
   return new Field(value, { file, lineOf: line === undefined ? lineFinder(text) : () => line });
 }
 
+/** JSON keeps only the last of two equal keys, which in a suite would drop a check. */
+export function refuseRepeatedKeys(text: string, file: string): void {
+  for (const [at, part] of (isJsonLines(file) ? text.split('\n') : [text]).entries()) {
+    const open: Set<string>[] = [];
+    const onObjectProperty = (key: string, _offset: number, _length: number, line: number): void => {
+      if (open.at(-1)?.has(key))
+        throw new InputError(`the key "${key}" is given twice`, 'Remove or rename one of the two.', {
+          file,
+          line: at + line + 1,
+        });
+      open.at(-1)?.add(key);
+    };
+    visit(
+      part,
+      {
+        onObjectBegin: () => void open.push(new Set()),
+        onObjectEnd: () => void open.pop(),
+        onObjectProperty,
+      },
+      LENIENT,
+    );
+  }
+}
+
 function lineFinder(text: string): (path: Path) => number | undefined {
   let outline: Outline | undefined;
   return (path) => {

@@ -95,6 +95,15 @@ test('a case that always failed is an old failure, and the checkout is removed',
   expect(urls.map((url) => existsSync(new URL(url)))).toEqual([true, false]);
 });
 
+test('a skill whose new risk takes it out of "execute" runs on neither side, which is no pass', async () => {
+  const skill = (risk) => ({ 'skills/main/skill.yaml': { name: 'alpha', description: 'Forecasts.', risk } });
+  const files = { ...skill('read'), 'skills/main/implementation.mjs': saying('sunny') };
+  const { project, compare } = await committed({ files, config: { execute: ['read'] } });
+  project.write(skill('write'));
+  const { code, record } = await compare();
+  expect([code, record.comparison.unseen.code]).toEqual([3, ['the changed execute']]);
+});
+
 describe('an ignored build output', () => {
   const files = {
     'skills/main/implementation.mjs': importing('../../dist/sky.mjs'),

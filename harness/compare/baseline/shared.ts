@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { join, parse } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import { isWithin, relativePath } from '../../base/files/find-files.ts';
 import type { Host } from '../../base/host.ts';
 import { parseJson } from '../../base/json.ts';
@@ -57,6 +58,8 @@ export function sharedByCheckout(checkout: Checkout, old: BaselineContent, host:
     const isUsed = (hasServers || runsCode(config)) && isMentioned(top, tree, parse(path).name);
     return isUsed ? [{ what, skills: reach }] : [];
   });
+  // A worker thread cannot change its current folder, from which an agent may read its prompts.
+  if (config.agent.module && !isMainThread) paths.push({ what: "today's current folder" });
   const inPython = local.filter(isInPython);
   const mayUsePython = hasServers || (runsCode(config) && inPython.length > 0);
   if (!mayUsePython || !importsFromWorkingTree(checkout, config, host)) return paths;

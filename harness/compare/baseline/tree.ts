@@ -6,8 +6,9 @@ import { type Config, DEFAULT_RECORDINGS, findDefault, readSources } from '../..
 import { readServers } from '../../config/mcp-config.ts';
 import type { Project, Settings } from '../../project/project.ts';
 import type { Served } from '../../project/servers.ts';
-import { isHttp } from '../../skill/implementation.ts';
+import { isHttp, isNamedBy } from '../../skill/implementation.ts';
 import { loadLibrary } from '../../skill/library.ts';
+import { byName, type Skill } from '../../skill/skill.ts';
 import { findSuites } from '../../suite/suites.ts';
 import type { BaselineContent } from './baseline.ts';
 import { oldCasesOf } from './old-cases.ts';
@@ -77,7 +78,32 @@ export function readOldProject(
     skills: library.skills,
     cases: oldCasesOf(findSuites(optional(config.suites), library)),
     code: 'own, as permitted today',
-    borrowedSettings: borrowedSettings(config.field, project.config),
+    borrowedSettings: [
+      ...new Set([
+        ...borrowedSettings(config.field, project.config),
+        ...(hasLostPermission(config, library.skills, project) ? ['execute'] : []),
+      ]),
+    ],
     shared: () => shared,
   };
+}
+
+/** A raised risk or another group can take a skill out of `execute`, and then neither side gets its real results. */
+function hasLostPermission({ field }: Config, old: Skill[], { config, skills }: Project): boolean {
+  const words = field
+    .at('execute')
+    .oneOrMany()
+    .map((word) => word.text());
+  const now = byName(skills);
+  return old.some((skill) => {
+    const today = now.get(skill.name);
+    return (
+      today &&
+      isNamedBy(words, skill) &&
+      !isNamedBy(
+        config.execute.map((word) => word.text()),
+        today,
+      )
+    );
+  });
 }
