@@ -4,14 +4,15 @@ import { isForeignFile } from '../base/files/own-file.ts';
 import { readDocuments } from '../base/files/read-file.ts';
 import { replaceFile } from '../base/files/write-file.ts';
 import { InputError } from '../base/input-error.ts';
-import { groupBy } from '../base/lists.ts';
+import { groupBy, uniqueBy } from '../base/lists.ts';
 import { acceptedFileOf, writeAccepted } from '../compare/accepted.ts';
 import { baselineOf } from '../compare/baseline/baseline.ts';
 import { savedSuiteOf } from '../compare/baseline/old-cases.ts';
 import { readSavedRun } from '../compare/baseline/saved-run.ts';
 import { changesSince } from '../compare/changes.ts';
 import type { Project } from '../project/project.ts';
-import { type AcceptedLoss, type Comparison, MEASURES } from '../record/comparison.ts';
+import { type AcceptedLoss, AS_IT_WAS, MEASURES } from '../record/comparison.ts';
+import type { Run } from '../record/run.ts';
 import { RUN_FILE, RUN_OPENING, runIn, serialiseRun } from '../record/run-file.ts';
 
 const RUN_AGAIN = 'Use "skillgauge run" on all cases, then accept that.';
@@ -37,7 +38,7 @@ export function acceptRun(project: Project, out?: string): Acceptance {
   const run = runIn(saved);
   if (!run.model || !run.trials.some(({ stage }) => stage === 'model'))
     refuse('the last run has no model stage');
-  const losses = out === undefined ? lossesIn(run.comparison) : [];
+  const losses = out === undefined ? lossesIn(run) : [];
   const inUse = config.baseline && resolve(config.baseline.folder, config.baseline.pattern);
   const savedInUse = inUse?.toLowerCase().endsWith('.json') ? inUse : undefined;
   const keepsRun = losses.length === 0 || savedInUse !== undefined;
@@ -50,7 +51,10 @@ export function acceptRun(project: Project, out?: string): Acceptance {
   const acceptance: Acceptance = {};
   if (losses.length > 0) {
     const path = acceptedFileOf(config);
-    writeAccepted(path, [...(run.comparison?.accepted ?? []), ...losses]);
+    writeAccepted(
+      path,
+      uniqueBy([...(run.comparison?.accepted ?? []), ...losses], (loss) => `${loss.lost} ${loss.case}`),
+    );
     acceptance.losses = { path, count: losses.length };
   }
   if (!keepsRun) return acceptance;
@@ -64,22 +68,30 @@ export function acceptRun(project: Project, out?: string): Acceptance {
 }
 
 /** The losses that keep a comparison with a git ref from passing. */
-function lossesIn(comparison: Comparison | undefined): AcceptedLoss[] {
+function lossesIn({ comparison, trials }: Run): AcceptedLoss[] {
   const against = comparison?.baseline.commit;
   if (!comparison || against === undefined) return [];
-  const { shifts, flips, cases } = comparison;
+  const { shifts, flips, cases, lostTests = [] } = comparison;
   const lost = [
     ...shifts.flatMap(({ direction, cases: ids, measure }) =>
       direction === 'worse' ? ids.map((id) => ({ case: id, measure })) : [],
     ),
-    ...(cases.unchecked ?? []).map((id) => ({ case: id, measure: 'pass' })),
+    ...[...(cases.unchecked ?? []), ...cases.drifted, ...lostTests.map((what) => `(${what})`)].map((id) => ({
+      case: id,
+      measure: 'pass',
+    })),
   ];
   const ids = new Set(lost.map((loss) => loss.case));
+  const failedAnew = trials
+    .filter(
+      ({ stage, status, case: id }) => stage === 'model' && status === 'fail' && ids.has(id + AS_IT_WAS),
+    )
+    .map((trial) => ({ case: trial.case, measure: 'pass' }));
   // A misrouted case has lost its pass as well.
   const alike = flips.filter(
     (flip) => flip.direction === 'worse' && flip.status !== 'accepted' && ids.has(flip.case),
   );
-  return [...groupBy([...lost, ...alike], (loss) => loss.case)].map(([id, own]) => ({
+  return [...groupBy([...lost, ...failedAnew, ...alike], (loss) => loss.case)].map(([id, own]) => ({
     case: id,
     lost: MEASURES.filter((measure) => own.some((loss) => loss.measure === measure)),
     against,

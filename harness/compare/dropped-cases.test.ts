@@ -169,6 +169,22 @@ describe('accept, after a failed comparison with a git ref', () => {
     expect((await compare()).code).toBe(0);
   });
 
+  test('accepts the old version of an edited case only while its new one passes', async () => {
+    const { project } = await editedProject({ cases: CASES, config: LENIENT });
+    commitAll(project);
+    const exits = [];
+    const compare = async () => exits.push((await project.command(['compare', 'HEAD'])).code);
+    const [first, ...rest] = CASES;
+    project.write({ 'suites/suite.yaml': { cases: [{ ...first, expect: { calls: ['beta'] } }, ...rest] } });
+    for (const words of [{ beta: 'takes alpha0' }, { gamma: 'takes alpha0' }]) {
+      project.write({ 'skills/main/skill.yaml': skillsWith(words) });
+      await compare();
+      await project.command(['accept']);
+      await compare();
+    }
+    expect(exits).toEqual([1, 0, 1, 0]);
+  });
+
   test('accepts the removal of a skill with its critical cases', async () => {
     const cases = casesFor(NAMES).map((one) => ({ ...one, critical: true }));
     const { project } = await editedProject({ cases });

@@ -55,6 +55,15 @@ export async function takeFirstPass(
     return start(pairs.get(job.testCase.id) as CasePair, job, job.testCase.critical, trials);
   });
   const ofDropped = dropped.map((pair) => start(pair, { stage: 'model' }, false, []));
+  const newVersions = new Map(
+    ofToday.flatMap((one) => (one.subject.stage === 'model' ? [[one.subject.case, one]] : [])),
+  );
+  const oldIdOf = ({ subject }: FirstPass): string => runner.pairs.get(subject)?.oldId as string;
+  // The loss of an edited case's old version was accepted because its new one passes.
+  for (const old of ofDropped) {
+    const now = newVersions.get(oldIdOf(old));
+    if (now && shareGood('pass', now.after) === 0 && !now.subject.accepted) old.subject.accepted = undefined;
+  }
   const samples = Array.from({ length: repeat }, (_item, sample) => sample);
   const fill = async (side: 'before' | 'after', some: FirstPass[]): Promise<void> => {
     const requests = some.flatMap((one) =>
@@ -74,10 +83,6 @@ export async function takeFirstPass(
   );
 
   // An edit that makes no difference to a case's outcomes leaves one case to confirm and report, and not two.
-  const newVersions = new Map(
-    ofToday.flatMap((one) => (one.subject.stage === 'model' ? [[one.subject.case, one]] : [])),
-  );
-  const oldIdOf = ({ subject }: FirstPass): string => runner.pairs.get(subject)?.oldId as string;
   const differs = (old: FirstPass): boolean => {
     const now = newVersions.get(oldIdOf(old));
     return !now || (old.subject.wasCritical && !now.subject.critical) || outcomesOf(now) !== outcomesOf(old);

@@ -1,6 +1,7 @@
 import { InputError } from '../base/input-error.ts';
 import { groupBy } from '../base/lists.ts';
 import type { Project } from '../project/project.ts';
+import { AS_IT_WAS } from '../record/comparison.ts';
 import { byName, type Skill } from '../skill/skill.ts';
 import { type Case, expectedCalls } from '../suite/case.ts';
 import { readCase } from '../suite/read-case.ts';
@@ -82,7 +83,7 @@ export function pairCases(baseline: Baseline, { skills, cases }: Project, rename
     const before = entry && onBaseline(entry);
     if (!entry || typeof before !== 'object') paired.unread.push(id);
     else {
-      const name = ids.has(id) ? `${id} (as it was)` : id;
+      const name = ids.has(id) ? `${id}${AS_IT_WAS}` : id;
       paired.dropped.push({
         name,
         before,

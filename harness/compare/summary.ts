@@ -13,7 +13,7 @@ import { type ComparisonDecision, type FirstPass, pairingOf } from './decision/d
 import { hasErrors, ratesByCase } from './decision/flip.ts';
 import { groupedBySkill } from './decision/hypotheses.ts';
 import type { FirstTrials } from './first-pass.ts';
-import { sharedFailures, uncheckedCases } from './unknowns.ts';
+import { lostTests, sharedFailures, uncheckedCases } from './unknowns.ts';
 
 /** What a comparison tried, and what came of it. */
 export interface Tried extends FirstTrials {
@@ -43,6 +43,7 @@ export async function summarise(changes: Changes, project: Project, tried: Tried
     edits: await editsOf(changes, firstPass, project),
     settings: changes.settings,
     files,
+    lostTests: lostTests(changes, project),
     accepted: accepted.length > 0 ? accepted : undefined,
     unseen: { settings: borrowedSettings, code: doubts.causes },
     reordered: changes.edits.includes(ORDER),

@@ -1,5 +1,9 @@
+import type { Field } from '../base/files/field.ts';
+import { InputError } from '../base/input-error.ts';
 import type { Project } from '../project/project.ts';
 import type { Trial } from '../record/run.ts';
+import { findCode, isNamedBy } from '../skill/implementation.ts';
+import { byName, type Skill } from '../skill/skill.ts';
 import type { Baseline } from './baseline/baseline.ts';
 import { skillsWithShownResults } from './baseline/setup.ts';
 import { runsCode } from './baseline/shared.ts';
@@ -48,4 +52,37 @@ export function uncheckedCases({ unread, edits, baseline }: Changes, { config }:
   return edits.length > 0 || runsCode(config)
     ? unread.filter((id) => !failed.has(id) && !accepted.has(id))
     : [];
+}
+
+/** What a git baseline tested and today's project no longer does. It could hide a break, until it is accepted. */
+export function lostTests({ baseline, edits }: Changes, { config, skills }: Project): string[] {
+  if (baseline.kind !== 'git ref') return [];
+  const written = (field: Field): string[] => field.oneOrMany().map((word) => word.text());
+  const [before, after] = [baseline.config.field, config.field];
+  const today = byName(skills);
+  const runs = (skill: Skill, root: Field): boolean =>
+    isNamedBy(written(root.at('execute')), skill) && hasCode(skill);
+  const ofSkills = baseline.skills.flatMap((old) => {
+    const now = today.get(old.name);
+    if (!now || !runs(old.codeOwner ?? old, before)) return [];
+    if (!runs(now, after)) return `the code of ${now.name} no longer runs`;
+    const isTestedLess = now.samples.length < old.samples.length;
+    return isTestedLess ? `${now.name} has fewer golden samples` : [];
+  });
+  const checks = written(before.at('checks')).filter((check) => !written(after.at('checks')).includes(check));
+  const lost = [
+    ...(baseline.skills.length === 0 && skills.length > 0 ? ['the baseline has no skills'] : []),
+    ...(baseline.files?.length === 0 ? [] : ofSkills),
+    ...(edits.length > 0 ? checks.map((check) => `the check ${check} is gone`) : []),
+  ];
+  return lost.filter((what) => !baseline.accepted.some((loss) => loss.case === `(${what})`));
+}
+
+function hasCode(skill: Skill): boolean {
+  try {
+    return findCode(skill) !== undefined;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }

@@ -6,7 +6,7 @@ export const baselineGate: Gate = {
   name: 'baseline',
   decide({ comparison }) {
     if (!comparison) return undefined;
-    const { cases, unseen } = comparison;
+    const { cases, unseen, lostTests = [] } = comparison;
     const { drifted, unexplained, unchecked = [] } = cases;
     const some = (ids: string[]): string => `${counted(ids.length, 'case')} (${listed(ids, 3)})`;
     const doubts = [
@@ -16,6 +16,7 @@ export const baselineGate: Gate = {
         `both sides fail ${some(unexplained)}, and both used ${listed(unseen.code, 3)}. Mark an old failure with "knownFailure", give a git baseline a "build" command, or compare with a saved run`,
       unchecked.length > 0 &&
         `it cannot run ${some(unchecked)} that the suite has since lost or edited. If that is intended, accept this run`,
+      lostTests.length > 0 && `${listed(lostTests, 3)}. If that is intended, accept this run`,
     ];
     return doubts.flatMap((reason) => (reason ? undecided(reason) : []));
   },

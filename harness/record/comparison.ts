@@ -15,6 +15,9 @@ export const CODE = '(code)';
 /** The baseline's settings and code are tried together, so when both differ they are one edit. */
 export const SETTINGS_OR_CODE = '(settings or code)';
 
+/** What follows the id of an edited case, to name the baseline's version of it. */
+export const AS_IT_WAS = ' (as it was)';
+
 /** The part of the run record that compares it with a baseline. */
 export interface Comparison {
   baseline: {
@@ -43,6 +46,8 @@ export interface Comparison {
   /** What the baseline had to borrow: the settings that have changed, and whatever may explain an `unexplained` case. */
   unseen: { settings: string[]; code: string[] };
   flips: FlipRecord[];
+  /** What the baseline tested, and this run does not. */
+  lostTests?: string[];
   /** The losses that `accept` has allowed. */
   accepted?: AcceptedLoss[];
   cases: {

@@ -34,6 +34,14 @@ import { Workspace } from './workspace.ts';
 /** Which skills may only replay recorded results. */
 export type Offline = 'none' | 'remote' | 'all';
 
+/** What is special about the code of an old version of the project. */
+interface BaselineCode {
+  /** Takes the place of `execute`. */
+  permitted: Skill[];
+  /** Keeps its results apart from those that the same files gave by themselves. */
+  label?: string;
+}
+
 type SkillCode = { main?: Code; formatter?: FunctionCode; validator?: FunctionCode };
 
 /** The real code of the skills that `execute` allows, inside their guardrails. No other code is ever loaded. */
@@ -49,11 +57,11 @@ export class RealCode {
     private readonly skills: Skill[],
     private readonly host: Host,
     readonly offline: Offline,
-    permitted: Iterable<Skill> = skillsNamed(config.execute, skills),
+    private readonly baseline?: BaselineCode,
   ) {
     this.pool = new WorkerPool(config.python, host);
     this.fingerprints = new Fingerprints(config, skills);
-    for (const skill of permitted) {
+    for (const skill of baseline?.permitted ?? skillsNamed(config.execute, skills)) {
       if (skill.instructions) continue;
       const main = findCode(skill);
       const validator = findValidator(skill);
@@ -97,6 +105,12 @@ export class RealCode {
 
   /** Which of the skill's recorded results still hold. */
   originOf(skill: Skill): Origin {
+    const origin = this.originByFiles(skill);
+    const label = this.baseline?.label;
+    return label && origin.source ? { ...origin, source: digest(label + origin.source) } : origin;
+  }
+
+  private originByFiles(skill: Skill): Origin {
     this.inputs ??= new Inputs(this.config, this.skills);
     const { inputs, offline } = this;
     const { main, formatter } = this.allowed.get(skill) ?? {};

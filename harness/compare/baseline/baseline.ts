@@ -40,6 +40,8 @@ export interface Baseline
   borrowedSettings: string[];
   /** This may be slow, and matters only for cases that fail on both sides. */
   shared(): Shared[];
+  /** Whether its code runs with some of today's files, so that its results are not truly those of its commit. */
+  sharesFiles?(): boolean;
   /** Its version of a folder of the working tree. */
   folderOf?(path: string): string;
   accepted: AcceptedLoss[];

@@ -1,4 +1,6 @@
 import {
+  constants,
+  cpSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -22,7 +24,7 @@ export class Checkout {
   /** The top of the working tree. */
   readonly top: string;
   /** The config's folder in the checkout. */
-  readonly home: string;
+  home: string;
   /** The paths of today that it uses in place of its own, other than installed packages. */
   readonly shared: string[] = [];
   readonly virtualEnvironments: string[] = [];
@@ -34,20 +36,20 @@ export class Checkout {
     readonly ref: string,
     readonly tree: string,
     folder: string,
+    private readonly isBuilt: boolean,
   ) {
     const { top, prefix } = placeInRepository(folder);
     this.top = resolve(top);
     this.home = resolve(this.root, prefix);
   }
 
-  /** Writes the files out, and links in what a build would need: installed packages and `.env` files. */
+  /** Writes the files out, with what a build would need: installed packages and `.env` files. */
   create(): void {
     this.write(this.top, this.tree);
-    mkdirSync(this.home, { recursive: true });
     // Node also looks for packages in the folders above a repository.
     for (let above = dirname(this.top); above !== dirname(above); above = dirname(above))
       if (existsSync(join(above, 'node_modules')))
-        this.linkPackages(join(above, 'node_modules'), join(this.scratch, 'node_modules'));
+        this.addPackages(join(above, 'node_modules'), join(this.scratch, 'node_modules'));
   }
 
   /** Links in the other ignored files. This follows any build, which must not write through a link to today's. */
@@ -56,7 +58,8 @@ export class Checkout {
       outputs.some((one) => isWithin(one, path) || isWithin(path, one));
     for (const path of this.ignored) {
       const isCache = /[\\/]__pycache__|\.pyc$/.test(path);
-      if (!isCache && !overlaps(path) && link(path, this.pathOf(path))) this.shared.push(path);
+      if (isCache || overlaps(path) || !link(path, this.pathOf(path))) continue;
+      (isVirtualEnvironment(path) ? this.virtualEnvironments : this.shared).push(path);
     }
   }
 
@@ -93,10 +96,12 @@ export class Checkout {
     }
     const pathsThatAre = (which: 'ignored' | 'not ignored'): string[] =>
       untrackedPaths(repository, which).map((path) => join(repository, path));
-    for (const path of pathsThatAre('not ignored')) this.linkInstalled(path);
-    for (const path of pathsThatAre('ignored')) {
-      if (/^\.env\b/.test(basename(path))) link(path, this.pathOf(path));
-      if (!this.linkInstalled(path)) this.ignored.push(path);
+    const isInstalled = (path: string): boolean =>
+      basename(path) === 'node_modules' || isVirtualEnvironment(path);
+    for (const path of [...pathsThatAre('not ignored').filter(isInstalled), ...pathsThatAre('ignored')]) {
+      if (basename(path) === 'node_modules') this.addPackages(path, this.pathOf(path));
+      else if (/^\.env\b/.test(basename(path)) && !isVirtualEnvironment(path)) copy(path, this.pathOf(path));
+      else this.ignored.push(path);
     }
   }
 
@@ -110,34 +115,48 @@ export class Checkout {
     if (!isWithin(target, this.top) && basename(today) !== 'node_modules') this.shared.push(today);
   }
 
-  private linkInstalled(path: string): boolean {
-    if (basename(path) === 'node_modules') this.linkPackages(path, this.pathOf(path));
-    else if (!existsSync(join(path, 'pyvenv.cfg'))) return false;
-    else if (link(path, this.pathOf(path))) this.virtualEnvironments.push(path);
-    return true;
-  }
-
-  /** Each package gets its own link, so that a workspace's packages can lead to their old source. */
-  private linkPackages(folder: string, target: string): void {
+  /** Each package is added by itself, so that a workspace's packages can lead to their old source. */
+  private addPackages(folder: string, target: string): void {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-      const path = join(folder, name);
-      if (name.startsWith('@')) this.linkPackages(path, join(target, name));
+      const [path, added] = [join(folder, name), join(target, name)];
+      if (name.startsWith('@')) this.addPackages(path, added);
       else if (name !== '.cache' && existsSync(path)) {
         const real = realpathSync(path);
-        link(/[\\/]node_modules[\\/]/.test(real) ? real : this.pathOf(real), join(target, name));
+        const isPackage = /[\\/]node_modules[\\/]/.test(real);
+        // A build may write into the packages, as code generators do, so it gets copies.
+        if (this.isBuilt && !lstatSync(path).isSymbolicLink()) copy(path, added);
+        else link(isPackage && !this.isBuilt ? real : this.pathOf(real), added);
       }
     }
   }
 }
 
+function isVirtualEnvironment(path: string): boolean {
+  return existsSync(join(path, 'pyvenv.cfg'));
+}
+
+function copy(source: string, path: string): void {
+  if (!existsSync(source) || !makeRoomFor(path)) return;
+  cpSync(realpathSync(source), path, {
+    recursive: true,
+    verbatimSymlinks: true,
+    mode: constants.COPYFILE_FICLONE,
+  });
+}
+
 /** False if something is there already. */
 function link(target: string, path: string): boolean {
+  if (!makeRoomFor(path)) return false;
+  symlinkSync(target, path, 'junction');
+  return true;
+}
+
+function makeRoomFor(path: string): boolean {
   let folder = dirname(path);
   while (!existsSync(folder)) folder = dirname(folder);
-  // Below a link, the new one would be made in the working tree.
+  // Below a link, it would be made in the working tree.
   if (realpathSync(folder) !== folder || !lstatSync(folder).isDirectory()) return false;
   if (lstatSync(path, { throwIfNoEntry: false })) return false;
   mkdirSync(dirname(path), { recursive: true });
-  symlinkSync(target, path, 'junction');
   return true;
 }

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -102,6 +102,91 @@ test('a skill whose new risk takes it out of "execute" runs on neither side, whi
   project.write(skill('write'));
   const { code, record } = await compare();
   expect([code, record.comparison.unseen.code]).toEqual([3, ['the changed execute']]);
+});
+
+describe('a change that stops testing something is undecided until it is accepted', () => {
+  const golden = (...results) => results.map((result, at) => ({ skill: 'alpha', arguments: { at }, result }));
+  const files = {
+    'skills/main/skill.yaml': {
+      name: 'alpha',
+      description: 'Forecasts.',
+      risk: 'read',
+      parameters: { at: {} },
+    },
+    'skills/main/implementation.mjs': saying('sunny'),
+    'skills/main/tests/golden.yaml': golden('sunny', 'sunny'),
+    'check.mjs': 'export default () => true;',
+  };
+  const withoutLine = (project, key) =>
+    project.write({
+      'skillgauge.yaml': project.read('skillgauge.yaml').replace(new RegExp(`^${key}:.*\n`, 'm'), ''),
+    });
+  test.each([
+    [
+      'the code of alpha no longer runs',
+      (project) => rmSync(join(project.folder, 'skills/main/implementation.mjs')),
+    ],
+    ['the code of alpha no longer runs', (project) => withoutLine(project, 'execute')],
+    [
+      'alpha has fewer golden samples',
+      (project) => project.write({ 'skills/main/tests/golden.yaml': golden('sunny') }),
+    ],
+    ['the check check.mjs is gone', (project) => withoutLine(project, 'checks')],
+  ])('%s', async (what, change) => {
+    const { project, compare } = await committed({ files, config: { execute: 'read', checks: 'check.mjs' } });
+    change(project);
+    project.write({ 'src/other.mjs': '' });
+    const { code, record } = await compare();
+    expect([code, record.comparison.lostTests]).toEqual([3, [what]]);
+    await project.command(['accept']);
+    expect((await compare()).code).toBe(0);
+  });
+});
+
+test('a project that has moved is compared with itself, and one that is new is no pass', async () => {
+  const { project } = await committed({ cases: casesFor(), replies: obedient });
+  const compare = () => project.command(['compare', 'HEAD', '--config', 'app/skillgauge.yaml']);
+  for (const file of ['skillgauge.yaml', 'suites/suite.yaml', 'skills/main/skill.yaml'])
+    project.write({ [`app/${file}`]: project.read(file) });
+  expect((await compare()).code).toBe(3);
+  rmSync(join(project.folder, 'skillgauge.yaml'));
+  expect((await compare()).code).toBe(0);
+  project.write({
+    'app/skills/main/skill.yaml': skillsWith().slice(1),
+    'app/suites/suite.yaml': { cases: casesFor().slice(4) },
+  });
+  expect((await compare()).code).toBe(1);
+});
+
+describe('installed packages', () => {
+  const files = {
+    'skills/main/implementation.mjs': importing('sky/index.mjs'),
+    'package.json': { version: '1' },
+  };
+
+  test('that were updated leave a case that fails on both sides undecided, and spoil no recording', async () => {
+    const { project, compare } = await committed({ files, config: { execute: ['alpha'] } });
+    project.write({ 'package.json': { version: '2' }, 'node_modules/sky/index.mjs': saying('nothing') });
+    const { code, record } = await compare();
+    expect([code, record.comparison.unseen.code]).toEqual([3, ["today's installed packages"]]);
+    project.write({ 'package.json': { version: '1' }, 'node_modules/sky/index.mjs': saying('sunny') });
+    expect((await project.run()).code).toBe(0);
+  });
+
+  test("and .env files are copied for a build, which cannot write to today's", async () => {
+    const { project, compare } = await committed({
+      files: { ...files, 'sky.mjs': saying('sunny'), '.gitignore': `${IGNORED}.env\n` },
+      config: { execute: ['alpha'], build: 'cp sky.mjs node_modules/sky/index.mjs && echo > .env' },
+    });
+    const today = {
+      'sky.mjs': saying('nothing'),
+      'node_modules/sky/index.mjs': saying('nothing'),
+      '.env': 'A=1',
+    };
+    project.write(today);
+    expect((await compare()).code).toBe(1);
+    for (const [file, text] of Object.entries(today)) expect(project.read(file)).toBe(text);
+  });
 });
 
 describe('an ignored build output', () => {

@@ -1,11 +1,12 @@
 import { exec } from 'node:child_process';
-import { join } from 'node:path';
+import { existsSync, mkdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { isWithin, relativePath, rootOf } from '../../base/files/find-files.ts';
 import type { Host } from '../../base/host.ts';
 import { InputError, messageOf } from '../../base/input-error.ts';
 import { mapText, own } from '../../base/json.ts';
-import type { Config } from '../../config/config.ts';
+import { type Config, findDefault } from '../../config/config.ts';
 import type { McpServer } from '../../config/mcp-config.ts';
 import type { Project } from '../../project/project.ts';
 import type { ServerAccess } from '../../project/servers.ts';
@@ -14,7 +15,7 @@ import type { BaselineContent } from './baseline.ts';
 import { Checkout } from './checkout.ts';
 import { changedFiles, shortIdOf } from './git.ts';
 import { listOldServers } from './servers.ts';
-import { runsCode, sharedByCheckout } from './shared.ts';
+import { runsCode, type Shared, sharedByCheckout } from './shared.ts';
 import { hostFor } from './side.ts';
 import { readOldConfig, readOldProject } from './tree.ts';
 
@@ -30,24 +31,36 @@ export async function readGitRef(
   host: Host,
 ): Promise<BaselineContent> {
   const { config } = project;
-  const checkout = new Checkout(ref, tree, config.folder);
+  const isBuilt = config.build !== undefined && !access.dryRun;
+  const checkout = new Checkout(ref, tree, config.folder, isBuilt);
   try {
     checkout.create();
-    if (config.build && !access.dryRun) await build(config, checkout, host);
+    const changed = changedFiles(checkout.top, tree).map((path) => join(checkout.top, path));
+    checkout.home = homeOf(config, checkout, changed);
+    mkdirSync(checkout.home, { recursive: true });
+    if (isBuilt) await build(config, checkout, host);
     checkout.linkIgnored([config.recordings, config.reports]);
 
     const old = readOldConfig(checkout.home, project, (path) => checkout.pathOf(path));
     refuseOutside(old.config, checkout);
     const servers = old.config.servers.map((server) => inCheckout(server, checkout));
     const listed = await listOldServers(servers, project, checkout, access, hostFor(old, [], host));
-    const content = readOldProject({ ...old, config: { ...old.config, servers } }, listed, project);
+    // The build may have made a virtual environment of its own.
+    const python = [checkout.pathOf(config.python)].find(existsSync) ?? config.python;
+    const content = readOldProject({ ...old, config: { ...old.config, servers, python } }, listed, project);
+    let found: Shared[] | undefined;
+    const sharedFiles = (): Shared[] => (found ??= sharedByCheckout(checkout, content, changed, host));
     return {
       ...content,
       commit: shortIdOf(ref, config.folder),
       accepted: acceptedSince(config, checkout.home),
-      files: runsCode(config) || runsCode(old.config) ? otherChanges(checkout, project, content) : [],
+      files:
+        runsCode(config) || runsCode(old.config) || old.config.field.has('execute')
+          ? otherChanges(checkout, changed, project, content)
+          : [],
       folderOf: (path) => checkout.pathOf(path),
-      shared: () => [...content.shared(), ...sharedByCheckout(checkout, content, host)],
+      shared: () => [...content.shared(), ...sharedFiles()],
+      sharesFiles: () => sharedFiles().length > 0,
       close: () => checkout.remove(),
     };
   } catch (error) {
@@ -56,11 +69,18 @@ export async function readGitRef(
   }
 }
 
+/** The project may have been moved within the repository since. */
+function homeOf({ file = 'skillgauge.yaml' }: Config, checkout: Checkout, changed: string[]): string {
+  const { home } = checkout;
+  if (existsSync(join(home, basename(file))) || (existsSync(home) && findDefault(home))) return home;
+  const [moved, rival] = changed.filter((path) => basename(path) === basename(file) && !existsSync(path));
+  return moved && !rival ? dirname(checkout.pathOf(moved)) : home;
+}
+
 async function build({ build: command = '', field }: Config, checkout: Checkout, host: Host): Promise<void> {
-  const env = { ...host.env, ...LEAVE_PACKAGES };
   await promisify(exec)(command, {
     cwd: checkout.home,
-    env,
+    env: host.env,
     signal: host.interrupt,
     maxBuffer: 2 ** 28,
   }).catch((error: unknown) => {
@@ -97,14 +117,18 @@ function inCheckout(server: McpServer, checkout: Checkout): McpServer {
 }
 
 /** The changed files that the edits to skills, cases and settings do not account for. */
-function otherChanges(checkout: Checkout, project: Project, old: BaselineContent): string[] {
+function otherChanges(
+  checkout: Checkout,
+  changed: string[],
+  project: Project,
+  old: BaselineContent,
+): string[] {
   const { config, skills, cases } = project;
   const fields = [config, ...skills, ...cases, ...old.skills].map(({ field }) => field);
   const oldCases = [...(old.cases?.values() ?? [])].flatMap(({ entry }) => entry?.field ?? []);
   const known = new Set([...fields, ...oldCases].map(({ origin }) => checkout.pathOf(origin.file)));
   known.add(checkout.pathOf(acceptedFileOf(config)));
-  return changedFiles(checkout.top, checkout.tree)
-    .map((path) => join(checkout.top, path))
+  return changed
     .filter((path) => ![config.recordings, config.reports].some((output) => isWithin(path, output)))
     .filter((path) => !known.has(checkout.pathOf(path)))
     .map((path) => relativePath(config.folder, path));

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { isWithin, relativePath } from '../../base/files/find-files.ts';
 import type { Host } from '../../base/host.ts';
@@ -19,6 +19,9 @@ export interface Shared {
   /** The skills whose real results it could change. Without them, it could change any trial. */
   skills?: Skill[];
 }
+
+const LISTS_PACKAGES =
+  /^(package\.json|pyproject\.toml|setup\.(py|cfg)|(requirements|constraints).*\.txt|npm-shrinkwrap\.json|.*[.-]lock(b|\.json|\.yaml)?)$/;
 
 /** Prints the folders that Python imports from, with those of editable installs, which may be found by a hook. */
 const IMPORT_FOLDERS = `
@@ -43,7 +46,12 @@ export function sharedByDefinitions({ config, skills }: Project): Shared[] {
   return [{ what: "today's code", skills }, ...(config.agent.module ? [{ what: "today's agent" }] : [])];
 }
 
-export function sharedByCheckout(checkout: Checkout, old: BaselineContent, host: Host): Shared[] {
+export function sharedByCheckout(
+  checkout: Checkout,
+  old: BaselineContent,
+  changed: string[],
+  host: Host,
+): Shared[] {
   const { top, tree } = checkout;
   const { config, skills } = old;
   const local = skills.filter((skill) => !isAtAddress(skill));
@@ -58,6 +66,8 @@ export function sharedByCheckout(checkout: Checkout, old: BaselineContent, host:
     const isUsed = (hasServers || runsCode(config)) && isMentioned(top, tree, parse(path).name);
     return isUsed ? [{ what, skills: reach }] : [];
   });
+  if ((hasServers || runsCode(config)) && changed.some((path) => LISTS_PACKAGES.test(basename(path))))
+    paths.push({ what: "today's installed packages", skills: reach });
   // A worker thread cannot change its current folder, from which an agent may read its prompts.
   if (config.agent.module && !isMainThread) paths.push({ what: "today's current folder" });
   const inPython = local.filter(isInPython);

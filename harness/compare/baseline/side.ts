@@ -41,12 +41,13 @@ export async function baselineSide(
   const permitted = [...owners, ...ownTools].flatMap((skill) =>
     names.has(skill.name) ? (skill.codeOwner ?? skill) : [],
   );
+  const label = permitted.length > 0 && baseline.sharesFiles?.() ? `shared ${config.build ?? ''}` : undefined;
   const unpermitted = { ...config, execute: [] };
   const context = await inFolderOf(baseline, () => contextFor({ config: unpermitted }));
   return {
     context: {
       ...context,
-      code: new RealCode(unpermitted, originals, host, own.code.offline, permitted),
+      code: new RealCode(unpermitted, originals, host, own.code.offline, { permitted, label }),
     },
     owners,
   };
