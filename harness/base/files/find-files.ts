@@ -14,8 +14,6 @@ export interface PathPattern {
   field?: Field;
 }
 
-type Search = typeof searchWhole;
-
 export interface FoundFile {
   path: string;
   /** False when it was only found by searching a folder, where unrelated files are normal. */
@@ -26,17 +24,13 @@ export interface FoundFile {
 const UNRELATED = /(^|\/)(\.[^/]*|node_modules)$|(^|\/)(tests|evals?)\/(files|fixtures)(\/|$)/;
 
 /** Sorted, because the order of skills is part of what a model sees. */
-export function glob(
-  patterns: string[],
-  folder: string,
-  { dot = false, search = globSync as Search } = {},
-): string[] {
+export function glob(patterns: string[], folder: string, { dot = false, isWhole = false } = {}): string[] {
   const options = {
     absolute: true,
     caseSensitiveMatch: false,
     ignore: ['**/node_modules/**', '**/.git/**', '**/.venv/**'],
   };
-  return search(patterns, { ...options, dot, cwd: folder })
+  return (isWhole ? searchWhole : globSync)(patterns, { ...options, dot, cwd: folder })
     .sort(compareText)
     .map((path) => resolve(path));
 }
@@ -106,7 +100,7 @@ function searchFolder(folder: string, patterns: string[]): string[] {
   const isMarkdown = (pattern: string): boolean => pattern.endsWith('.md');
   const [markdown, others] = [patterns.filter(isMarkdown), patterns.filter((one) => !isMarkdown(one))];
   const hidden = markdown.length > 0 ? glob(markdown, folder, { dot: true }) : [];
-  return [...glob(others, folder, { search: searchWhole }), ...hidden].sort(compareText);
+  return [...glob(others, folder, { isWhole: true }), ...hidden].sort(compareText);
 }
 
 /** The file or folder that a source names, or the folder in which its glob starts. */
