@@ -117,7 +117,7 @@ export interface FlipRecord {
   fault?: Fault;
   groups: string[];
   direction: Direction;
-  /** A borderline case flipped by chance: under paddings, it does about as well on both sides. */
+  /** A borderline case has flipped, but shows no large change under paddings. */
   status: 'confirmed' | 'borderline' | 'not confirmed' | 'not run' | 'accepted';
   /** Its fresh samples were not padded. */
   isPlain?: true;

@@ -67,7 +67,7 @@ function readFile(file: SuiteFile, formats: SuiteFormat[], fallback?: SuiteForma
   if (byExtension) return [byExtension.read(file)];
   const documents = readDocuments(file.path);
   if (fallback && documents.length === 0) throw new InputError(...NO_CASES, { file: file.path, line: 1 });
-  if (hasExtension(file, ['json', 'jsonl', 'ndjson'])) refuseRepeatedKeys(file.text(), file.path);
+  if (hasExtension(file, ['json', 'jsonl', 'ndjson'])) refuseRepeatedKeys(file.text(), file.path, documents);
   if (isJsonLines(file.path)) {
     const reader = (formats.find(({ lines }) => lines?.takes(documents)) ?? fallback)?.lines;
     return reader ? [reader.read(documents, file)] : [];

@@ -20,7 +20,10 @@ export function parseJsonDocument(text: string, file: string, line?: number): Fi
 }
 
 /** JSON keeps only the last of two equal keys, which in a suite would drop a check. */
-export function refuseRepeatedKeys(text: string, file: string): void {
+export function refuseRepeatedKeys(text: string, file: string, documents: Field[]): void {
+  // Counting keys is much quicker than finding the repeated one.
+  const keysIn = (json: string): number => json.split(/"\s*:/).length;
+  if (keysIn(text) === keysIn(JSON.stringify(documents.map(({ value }) => value)))) return;
   for (const [at, part] of (isJsonLines(file) ? text.split('\n') : [text]).entries()) {
     const open: Set<string>[] = [];
     const onObjectProperty = (key: string, _offset: number, _length: number, line: number): void => {

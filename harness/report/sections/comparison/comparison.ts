@@ -117,7 +117,7 @@ export function flipBlocks(flips: FlipRecord[], layout: Layout): string[] {
     ...blocks,
     [
       ...restLine('accepted', 'which is an accepted loss'),
-      ...restLine('borderline', 'being borderline: under neutral paddings, the two sides do about as well'),
+      ...restLine('borderline', 'being borderline, with no large change under neutral paddings'),
       ...restLine('not confirmed', 'which fresh samples did not confirm'),
       ...restLine('not run', 'and could not be sampled again'),
     ].join('\n'),
